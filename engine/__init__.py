@@ -1,0 +1,1 @@
+"""Measures, matching and ranking: arrays in, numbers out, no I/O."""

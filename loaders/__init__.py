@@ -1,0 +1,1 @@
+"""Files and services to the data model, and the local store."""

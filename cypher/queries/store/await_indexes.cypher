@@ -1,0 +1,3 @@
+UNWIND ['semkin_handle', 'semkin_number', 'semkin_key'] AS name
+CALL db.awaitIndex(name)
+RETURN name

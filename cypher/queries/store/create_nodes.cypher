@@ -1,0 +1,4 @@
+UNWIND $rows AS row
+CREATE (node:Semkin:$($label) {dataset: $dataset, version: $version})
+SET node += row
+RETURN elementId(node) AS made

@@ -1,0 +1,3 @@
+MATCH (version:Semkin {handle: 'version/' + $version})
+USING INDEX version:Semkin(handle)
+RETURN [version.facts] AS row

@@ -1,0 +1,1 @@
+CREATE INDEX semkin_key IF NOT EXISTS FOR (node:Semkin) ON (node.version, node.key)

@@ -1,0 +1,9 @@
+// Encloses every read. A version retires before its sweep begins, so if it has not retired once
+// the rows are collected, none is missing.
+CALL () {
+  /* inner query */
+}
+WITH collect(row) AS rows
+OPTIONAL MATCH (version:Semkin {handle: 'version/' + $version})
+USING INDEX version:Semkin(handle)
+RETURN rows, coalesce(version.state <> 'retired', false) AS is_whole

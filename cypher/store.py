@@ -1,0 +1,142 @@
+"""The Neo4j store.
+
+A name's `Dataset` node points at a `Version` node, which goes from loading to current to retired,
+and never back. Only a loading version takes writes, and only a retired one is swept.
+"""
+
+import json
+import logging
+import math
+from contextlib import suppress
+from importlib import import_module
+from time import monotonic
+from typing import Any, Protocol, cast
+
+from semkin.cypher.connection import Connection, query
+from semkin.cypher.sweep import abandon, sweep
+from semkin.cypher.versions import Facts, Reader, Writer, interrupted
+from semkin.engine.errors import StoreError
+from semkin.engine.store import Content, Dataset, Kind, OntologyRows, check_unchanged
+
+FRESH_SECONDS = 1.0
+_MODULES = {"ontology": "ontologies", "corpus": "corpora", "collection": "collections"}
+_SCHEMA = ("handle_constraint", "number_index", "key_index", "await_indexes")
+
+logger = logging.getLogger(__name__)
+
+
+class GraphMapping(Protocol):
+    """A module that maps one kind of dataset to nodes and edges, and back."""
+
+    def write(self, content: Any, writer: Writer) -> Facts: ...
+
+    def read(self, reader: Reader) -> Any: ...
+
+
+def _mapping(kind: str) -> GraphMapping:
+    return cast(GraphMapping, import_module(f"{__package__}.{_MODULES[kind]}"))
+
+
+class Neo4jStore:
+    """Implements `Store`. It connects on first use, and again by itself after an outage."""
+
+    def __init__(self, url: str) -> None:
+        self.connection = Connection(url)
+        self.address = f"{self.connection.url}/{self.connection.database or ''}".rstrip("/")
+        self._listing: tuple[float, dict[str, Dataset]] = (-math.inf, {})
+        self._changed_at = -math.inf
+
+    @property
+    def round_trips(self) -> int:
+        return self.connection.round_trips
+
+    def datasets(self) -> list[Dataset]:
+        asked_at = monotonic()
+        found = [
+            Dataset(name, kind, version, format_, json.loads(summary))
+            for name, kind, version, format_, summary in self.connection.read(
+                query("store/datasets")
+            )
+        ]
+        self._listing = (asked_at, {dataset.name: dataset for dataset in found})
+        return found
+
+    def find(self, name: str, *, fresh: bool = False) -> Dataset | None:
+        asked_at, known = self._listing
+        is_recent = asked_at > max(self._changed_at, monotonic() - FRESH_SECONDS)
+        if is_recent and not fresh and name in known:
+            return known[name]
+        return next((dataset for dataset in self.datasets() if dataset.name == name), None)
+
+    def publish(self, name: str, content: Content, *, replacing: str | None) -> Dataset:
+        dataset = Dataset.new(name, content)
+        for step in _SCHEMA:
+            self.connection.write(query(f"store/{step}"))
+        sweep(self.connection)
+        with self.connection.holding_open({"semkin_load": dataset.version}):
+            user = self.connection.username
+            self.connection.write(
+                query("store/begin"), dataset=name, version=dataset.version, user=user
+            )
+            try:
+                facts = _mapping(content.kind).write(content, Writer(self.connection, dataset))
+                self._switch(dataset, facts, replacing)
+            except Exception:
+                with suppress(StoreError):
+                    abandon(self.connection, dataset.version)
+                    sweep(self.connection)
+                raise
+        self._tidy()
+        return dataset
+
+    def drop(self, name: str) -> None:
+        try:
+            self.connection.write(query("store/drop"), name=name)
+        finally:
+            self._forget_listing()
+        self._tidy()
+
+    def read(self, dataset: Dataset, kind: type[Kind]) -> Kind:
+        return cast(Kind, _mapping(kind.kind).read(self.reader(dataset)))
+
+    def reader(self, dataset: Dataset) -> Reader:
+        dataset.check_format()
+        return Reader(self.connection, dataset, self._forget_listing)
+
+    def ontology_rows(self, dataset: Dataset) -> OntologyRows:
+        from semkin.cypher.ontologies import StoredRows
+
+        return StoredRows(self.reader(dataset))
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _switch(self, dataset: Dataset, facts: Facts, replacing: str | None) -> None:
+        try:
+            answer = self.connection.write(
+                query("store/switch"),
+                name=dataset.name,
+                kind=dataset.kind,
+                version=dataset.version,
+                format=dataset.format,
+                summary=json.dumps(dataset.summary),
+                facts=json.dumps(facts),
+                replacing=replacing,
+            )
+        finally:
+            self._forget_listing()
+        if not answer:
+            raise interrupted(dataset)
+        [[found]] = answer
+        if found != dataset.version:  # Equal if the switch was made, but its first answer was lost.
+            check_unchanged(dataset.name, found, replacing)
+
+    def _tidy(self) -> None:
+        """Sweep after a change that has succeeded, and must not be reported as failed."""
+        try:
+            sweep(self.connection)
+        except StoreError as error:
+            logger.warning("The next load or drop will sweep the old version. %s", error)
+
+    def _forget_listing(self) -> None:
+        self._changed_at = monotonic()

@@ -1,0 +1,43 @@
+"""Deleting versions that nothing can read any more."""
+
+from semkin.cypher.connection import Connection, enclosed, query
+from semkin.cypher.versions import BATCH
+from semkin.engine.progress import report
+
+EDGE_BATCH = 2 * BATCH
+
+
+def sweep(connection: Connection) -> None:
+    """Delete retired versions, and the remains of killed loads."""
+    # A load opens its transaction before it creates its version, so look in the other order.
+    loading = connection.write(query("store/loading"), user=connection.username)
+    if loading:
+        running = connection.write(query("store/running_loads"))
+        for [version] in loading:
+            if [version] not in running:
+                abandon(connection, version)
+    for [version] in connection.write(query("store/retired")):
+        _delete(connection, version)
+
+
+def abandon(connection: Connection, version: str) -> None:
+    """Retire a version if it is still loading. After this it takes no writes."""
+    connection.write(query("store/abandon"), version=version)
+
+
+def _delete(connection: Connection, version: str) -> None:
+    def delete_some(what: str) -> int:
+        cypher = enclosed("store/while_retired", f"store/delete_{what}")
+        [[deleted]] = connection.write(cypher, version=version, nodes=BATCH, edges=EDGE_BATCH)
+        return int(deleted)
+
+    done = 0
+    while True:
+        report("Sweeping an old version from Neo4j", done)
+        # Edges go first and apart, as a few hubs may have more than one transaction can hold.
+        if delete_some("edges") < EDGE_BATCH:
+            deleted = delete_some("nodes")
+            done += deleted
+            if deleted < BATCH:
+                break
+    connection.write(query("store/delete_version"), version=version)

@@ -1,0 +1,134 @@
+"""Writing and reading the nodes and edges of one version, whatever kind of dataset it is.
+
+Every node has the label `Semkin`, its `dataset` and `version`, and a `number` that counts from 0
+within its own label. `Semkin(version, number)` is indexed, and so is `Semkin(version, key)`, where
+`key` is an integer by which a kind may look its nodes up.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semkin.cypher.connection import Connection, Rows, enclosed
+from semkin.engine.errors import StoreError, SweptError
+from semkin.engine.progress import track
+from semkin.engine.store import Dataset
+
+BATCH = 10_000
+Facts = dict[str, Any]
+"""What is true of a version as a whole, such as its language: a few JSON values."""
+Nodes = NDArray[np.object_]
+"""Stored nodes, by number. Index it with an array of numbers to get the ends of edges."""
+Column = Iterable[Any] | NDArray[Any]
+
+
+def _plain(column: Column) -> Iterator[Any]:
+    """A column's values as Python objects, a batch at a time."""
+    if isinstance(column, np.ndarray):
+        for start in range(0, len(column), BATCH):
+            yield from column[start : start + BATCH].tolist()
+    else:
+        yield from column
+
+
+class Writer:
+    """Adds to a version that is loading. Columns are of equal length; None leaves a value out."""
+
+    def __init__(self, connection: Connection, dataset: Dataset) -> None:
+        self._connection = connection
+        self._dataset = dataset
+
+    def nodes(self, label: str, size: int, /, **properties: Column) -> Nodes:
+        """Create all the version's nodes of one label."""
+        rows = self._maps({"number": range(size), **properties})
+        made = self.write("store/create_nodes", rows, f"{label} nodes", size, label=label)
+        return np.array(made, np.object_)
+
+    def edges(self, kind: str, sources: Nodes, targets: Nodes, /, **properties: Column) -> None:
+        """Create edges of one type."""
+        columns: list[Iterable[Any]] = [_plain(sources), _plain(targets)]
+        if properties:
+            columns.append(self._maps(properties))
+        rows = zip(*columns, strict=True)
+        self.write("store/create_edges", rows, f"{kind} edges", len(sources), type=kind)
+
+    def write(
+        self, name: str, rows: Iterable[Any], what: str, size: int, /, **parameters: Any
+    ) -> list[Any]:
+        """Run a query on batches of `$rows`, and gather the column `made` that it must return."""
+        cypher = enclosed("store/while_loading", name)
+        parameters |= {"dataset": self._dataset.name, "version": self._dataset.version}
+        remaining = track(rows, f"Writing {what} to Neo4j", size, BATCH)
+        made = []
+        while batch := list(islice(remaining, BATCH)):
+            answer = self._connection.write(cypher, repeatable=False, rows=batch, **parameters)
+            if not answer:
+                raise interrupted(self._dataset)
+            made += answer[0][0]
+        return made
+
+    @staticmethod
+    def _maps(columns: Mapping[str, Column]) -> Iterator[dict[str, Any]]:
+        for row in zip(*map(_plain, columns.values()), strict=True):
+            yield {key: cell for key, cell in zip(columns, row, strict=True) if cell is not None}
+
+
+def interrupted(dataset: Dataset) -> StoreError:
+    return StoreError(
+        f"The load of {dataset.name!r} lost its connection to Neo4j, and changed nothing. "
+        "Run it again."
+    )
+
+
+class Reader:
+    """Reads a published version. Each answer is complete, or else `SweptError` is raised."""
+
+    def __init__(
+        self, connection: Connection, dataset: Dataset, on_swept: Callable[[], None]
+    ) -> None:
+        self.dataset = dataset
+        self._connection = connection
+        self._on_swept = on_swept
+
+    def fetch(self, name: str, /, **parameters: Any) -> Rows:
+        """In one round trip, the column `row` of a query, which is given `$version`."""
+        cypher = enclosed("store/unless_swept", name)
+        [(rows, is_whole)] = self._connection.read(
+            cypher, version=self.dataset.version, **parameters
+        )
+        if not is_whole:
+            self._on_swept()
+            raise SweptError(
+                f"Dataset {self.dataset.name!r} was replaced or dropped while it was being read. "
+                "Try again."
+            )
+        return list(rows)
+
+    def pages(
+        self, name: str, size: int, /, *, page: int = BATCH, **parameters: Any
+    ) -> Iterator[Rows]:
+        """`fetch` for numbers from `$start` up to `$stop`, a page at a time until `size`."""
+        stage = f"Reading {self.dataset.name} from Neo4j"
+        for start in track(range(0, size, page), stage, every=1):
+            yield self.fetch(name, start=start, stop=start + page, **parameters)
+
+    def nodes(self, label: str, size: int, properties: Sequence[str]) -> list[list[Any]]:
+        """A column for each property of a label's nodes, by number. None marks a missing value."""
+        columns: list[list[Any]] = [[] for _ in properties]
+        for rows in self.pages("store/nodes", size, label=label, properties=list(properties)):
+            for place, column in enumerate(columns):
+                column += [row[place] for row in rows]
+        if len(columns[0]) != size:
+            raise StoreError(
+                f"Dataset {self.dataset.name!r} has {len(columns[0])} of its {size} {label} nodes, "
+                "so something else has changed it. Load it again with --replace."
+            )
+        return columns
+
+    def facts(self) -> Facts:
+        [[text]] = self.fetch("store/facts")
+        return dict(json.loads(text))

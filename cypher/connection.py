@@ -6,8 +6,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from functools import cache
-from importlib.resources import files
 from threading import Event, Lock, Thread
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -29,17 +27,6 @@ ATTEMPTS = 4
 
 # The driver logs each failure that it also raises, which would print it twice.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-
-
-@cache
-def query(name: str) -> str:
-    """The text of `queries/<name>.cypher`."""
-    return files(__package__).joinpath(f"queries/{name}.cypher").read_text(encoding="utf-8")
-
-
-def enclosed(outer: str, inner: str) -> str:
-    """One query, with another in the place that it marks."""
-    return query(outer).replace("/* inner query */", query(inner))
 
 
 class Connection:

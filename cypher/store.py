@@ -12,7 +12,8 @@ from importlib import import_module
 from time import monotonic
 from typing import Any, Protocol, cast
 
-from semkin.cypher.connection import Connection, query
+from semkin.cypher.connection import Connection
+from semkin.cypher.files import query
 from semkin.cypher.sweep import abandon, sweep
 from semkin.cypher.versions import Facts, Reader, Writer, interrupted
 from semkin.engine.errors import StoreError

@@ -1,6 +1,7 @@
 """Deleting versions that nothing can read any more."""
 
-from semkin.cypher.connection import Connection, enclosed, query
+from semkin.cypher.connection import Connection
+from semkin.cypher.files import enclosed, query
 from semkin.cypher.versions import BATCH
 from semkin.engine.progress import report
 

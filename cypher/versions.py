@@ -13,7 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from semkin.cypher.connection import Connection, Rows, enclosed
+from semkin.cypher.connection import Connection, Rows
+from semkin.cypher.files import enclosed
 from semkin.engine.errors import StoreError, SweptError
 from semkin.engine.progress import track
 from semkin.engine.store import Dataset

@@ -1,0 +1,17 @@
+"""The queries and other texts that are packed beside the code."""
+
+from functools import cache
+from importlib.resources import files
+
+FOLDER = files(__package__)
+
+
+@cache
+def query(name: str) -> str:
+    """The text of `queries/<name>.cypher`."""
+    return FOLDER.joinpath(f"queries/{name}.cypher").read_text(encoding="utf-8")
+
+
+def enclosed(outer: str, inner: str) -> str:
+    """One query, with another in the place that it marks."""
+    return query(outer).replace("/* inner query */", query(inner))

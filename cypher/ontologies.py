@@ -1,0 +1,231 @@
+"""An ontology as concepts, the terms that name them and the edges between them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+
+from semkin.cypher.versions import Column, Facts, Nodes, Reader, Writer
+from semkin.engine.ontology import (
+    NO_CONCEPT,
+    PARTS_OF_SPEECH,
+    Aliases,
+    Names,
+    Ontology,
+    Relations,
+    Tree,
+)
+from semkin.engine.store import TreeRow
+from semkin.engine.tables import Ints, Longs, Ragged, Strings, offsets_of, owners_of
+from semkin.engine.text.terms import ID, STEMS, WORDS, Profile, Terms, profile_of, terms_of
+
+Value = TypeVar("Value")
+
+IS_A = "IS_A"
+_FORMS = {WORDS: "words", STEMS: "stems", ID: "id"}
+_PROPERTIES = (
+    "id",
+    "definition",
+    "examples",
+    "part_of_speech",
+    "category",
+    "depth",
+    "last",
+    "height",
+)
+_NAME_PROPERTIES = ("label", "synonyms", "languages", "tagged", "ranks")
+_INFLECTION = ("form", "base", "part_of_speech")
+
+
+def write(ontology: Ontology, writer: Writer) -> Facts:
+    terms = terms_of(ontology)
+    # Concepts and aliases carry their own ids' heads, so ids need no Term nodes.
+    id_heads = terms.heads[terms.forms == ID]
+    concepts = writer.nodes(
+        "Concept", len(ontology), key=id_heads[: len(ontology)], **_concept_columns(ontology)
+    )
+    children, parents = owners_of(ontology.parents.offsets), ontology.parents.values
+    in_tree = ontology.tree.parent[children] == parents
+    writer.edges(IS_A, concepts[children], concepts[parents], tree=in_tree)
+
+    relations = ontology.relations
+    types = _edge_types(relations.names)
+    for kind, edge_type in enumerate(types):
+        chosen = relations.kinds == kind
+        sources, targets = relations.sources[chosen], relations.targets[chosen]
+        writer.edges(edge_type, concepts[sources], concepts[targets])
+
+    meant = ontology.aliases.concepts
+    aliases = writer.nodes(
+        "Alias", len(meant), id=ontology.aliases.ids, key=id_heads[len(ontology) :]
+    )
+    writer.edges("MEANS", aliases[meant != NO_CONCEPT], concepts[meant[meant != NO_CONCEPT]])
+
+    _write_terms(terms, concepts, writer)
+    inflections = [row.split("\t") for row in ontology.irregular]
+    columns = {name: [row[at] for row in inflections] for at, name in enumerate(_INFLECTION)}
+    writer.nodes("Inflection", len(inflections), **columns)
+    profile = profile_of(ontology, terms)._asdict()
+    del profile["irregular"]
+    return {
+        "concepts": len(ontology),
+        "relations": dict(zip(types, relations.names, strict=True)),
+        "profile": profile,
+    }
+
+
+def _concept_columns(ontology: Ontology) -> dict[str, Column]:
+    """Empty values are left out, and so are lists of nothing but empty values."""
+    names, letters = ontology.names, {bit: letter for letter, bit in PARTS_OF_SPEECH.items()}
+    texts = list(_split(list(names.texts), names.offsets))
+    by_name: dict[str, list[Any]] = {
+        "languages": list(names.languages),
+        "tagged": names.tagged.tolist(),
+        "ranks": names.ranks.tolist(),
+    }
+    return {
+        "id": ontology.ids,
+        "label": (row[0] for row in texts),
+        "synonyms": (row[1:] or None for row in texts),
+        "definition": (text or None for text in ontology.definitions),
+        "examples": (lines.split("\n") if lines else None for lines in ontology.examples),
+        "part_of_speech": (letters[bit] or None for bit in ontology.parts_of_speech.tolist()),
+        "category": (text or None for text in ontology.categories),
+        "depth": ontology.depth,
+        "height": ontology.tree.height,
+        "first": range(len(ontology)),
+        "last": ontology.tree.last,
+        **{
+            name: (row if any(row) else None for row in _split(values, names.offsets))
+            for name, values in by_name.items()
+        },
+    }
+
+
+def _split(values: list[Value], offsets: Longs) -> Iterator[list[Value]]:
+    return (values[start:end] for start, end in pairwise(offsets.tolist()))
+
+
+def _edge_types(relations: list[str]) -> list[str]:
+    """Each relation in capitals, with underscores added until it is unlike the others."""
+    types = [IS_A]
+    for relation in relations:
+        edge_type = "".join(c if c.isalnum() else "_" for c in relation[:200].upper())
+        while not edge_type or edge_type in types:
+            edge_type += "_"
+        types.append(edge_type)
+    return types[1:]
+
+
+def _write_terms(terms: Terms, concepts: Nodes, writer: Writer) -> None:
+    rows = np.flatnonzero(terms.forms != ID)
+    keys = zip(
+        (terms.texts[row] for row in rows.tolist()),
+        terms.forms[rows].tolist(),
+        terms.heads[rows].tolist(),
+        strict=True,
+    )
+    distinct: dict[tuple[str, int, int], int] = {}
+    numbers = np.fromiter((distinct.setdefault(key, len(distinct)) for key in keys), np.int64)
+    nodes = writer.nodes(
+        "Term",
+        len(distinct),
+        text=(text for text, _, _ in distinct),
+        form=(_FORMS[form] for _, form, _ in distinct),
+        key=(head for _, _, head in distinct),
+    )
+    named = concepts[terms.concepts[rows]]
+    writer.edges(
+        "NAMES", nodes[numbers], named, weight=terms.weights[rows], traits=terms.traits[rows]
+    )
+
+
+def read(reader: Reader) -> Ontology:
+    facts = reader.facts()
+    size, types = facts["concepts"], facts["relations"]
+    ids, definitions, examples, letters, categories, depth, last, height, *names = reader.nodes(
+        "Concept", size, _PROPERTIES + _NAME_PROPERTIES
+    )
+    kinds_by_type = {edge_type: kind for kind, edge_type in enumerate(types)} | {IS_A: -1}
+    pages = reader.pages("ontology/edges", size, kinds=kinds_by_type)
+    edges = np.concatenate([np.array(page, np.int32).reshape(-1, 4) for page in pages])
+    edges = edges[np.lexsort(edges.T[::-1])]
+    is_a, others = edges[edges[:, 1] < 0], edges[edges[:, 1] >= 0]
+    children, _, parents, in_tree = is_a.T
+    parent = np.full(size, NO_CONCEPT, np.int32)
+    parent[children[in_tree > 0]] = parents[in_tree > 0]
+    aliases = reader.fetch("ontology/aliases")
+    return Ontology(
+        ids=Strings.of(ids),
+        names=_names(*names),
+        definitions=Strings.of(text or "" for text in definitions),
+        examples=Strings.of("\n".join(lines or ()) for lines in examples),
+        parts_of_speech=np.array([PARTS_OF_SPEECH[letter or ""] for letter in letters], np.uint8),
+        categories=Strings.of(text or "" for text in categories),
+        parents=Ragged.from_pairs(children, parents, size),
+        depth=_ints(depth),
+        tree=Tree(parent, _ints(last), _ints(height)),
+        relations=Relations(list(types.values()), *others[:, :3].T.copy()),
+        aliases=Aliases(
+            Strings.of(alias for alias, _ in aliases), _ints([concept for _, concept in aliases])
+        ),
+        irregular=Strings.of(StoredRows(reader).profile().irregular),
+        language=facts["profile"]["language"],
+    )
+
+
+def _ints(values: Sequence[int]) -> Ints:
+    return np.array(values, np.int32)
+
+
+def _names(labels: list[str], synonyms: list[Any], *by_name: list[Any]) -> Names:
+    texts = [[label, *(rest or ())] for label, rest in zip(labels, synonyms, strict=True)]
+
+    def filled(column: list[Any], empty: Value) -> list[Value]:
+        rows = (row or [empty] * len(names) for row, names in zip(column, texts, strict=True))
+        return list(chain.from_iterable(rows))
+
+    languages, tagged, ranks = by_name
+    return Names(
+        offsets_of(map(len, texts)),
+        Strings.of(chain.from_iterable(texts)),
+        Strings.of(filled(languages, "")),
+        _ints(filled(tagged, 0)),
+        _ints(filled(ranks, 0)),
+    )
+
+
+class StoredRows:
+    """Implements `OntologyRows`."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+
+    def profile(self) -> Profile:
+        [(facts, inflections)] = self._reader.fetch("ontology/profile")
+        return Profile(irregular=inflections, **json.loads(facts)["profile"])
+
+    def terms(self, heads: Sequence[int]) -> Terms:
+        rows = self._reader.fetch("ontology/terms", heads=_distinct(heads))
+        texts, forms, found, concepts, weights, traits = (
+            zip(*rows, strict=True) if rows else [()] * 6
+        )
+        numbers = {name: form for form, name in _FORMS.items()}
+        return Terms(
+            list(texts),
+            _ints([numbers[form] for form in forms]),
+            np.array(found, np.int64),
+            _ints(concepts),
+            np.array(weights, np.float32),
+            _ints(traits),
+        )
+
+    def relevancy(self, concepts: Sequence[int]) -> list[TreeRow]:
+        rows = self._reader.fetch("ontology/relevancy", concepts=_distinct(concepts))
+        return list(map(TreeRow._make, rows))
+
+
+def _distinct(numbers: Sequence[int]) -> list[int]:
+    return list(map(int, set(numbers)))

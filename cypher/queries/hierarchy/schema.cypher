@@ -1,0 +1,3 @@
+RETURN
+  COLLECT { CALL db.labels() YIELD label RETURN label },
+  COLLECT { CALL db.relationshipTypes() YIELD relationshipType RETURN relationshipType }

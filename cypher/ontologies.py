@@ -71,6 +71,7 @@ def write(ontology: Ontology, writer: Writer) -> Facts:
     del profile["irregular"]
     return {
         "concepts": len(ontology),
+        "edges": len(parents) + len(relations.kinds),
         "relations": dict(zip(types, relations.names, strict=True)),
         "profile": profile,
     }
@@ -151,6 +152,7 @@ def read(reader: Reader) -> Ontology:
     kinds_by_type = {edge_type: kind for kind, edge_type in enumerate(types)} | {IS_A: -1}
     pages = reader.pages("ontology/edges", size, kinds=kinds_by_type)
     edges = np.concatenate([np.array(page, np.int32).reshape(-1, 4) for page in pages])
+    reader.check_count("edges between concepts", len(edges), facts["edges"])
     edges = edges[np.lexsort(edges.T[::-1])]
     is_a, others = edges[edges[:, 1] < 0], edges[edges[:, 1] >= 0]
     children, _, parents, in_tree = is_a.T

@@ -123,12 +123,16 @@ class Reader:
         for rows in self.pages("store/nodes", size, label=label, properties=list(properties)):
             for place, column in enumerate(columns):
                 column += [row[place] for row in rows]
-        if len(columns[0]) != size:
-            raise StoreError(
-                f"Dataset {self.dataset.name!r} has {len(columns[0])} of its {size} {label} nodes, "
-                "so something else has changed it. Load it again with --replace."
-            )
+        self.check_count(f"{label} nodes", len(columns[0]), size)
         return columns
+
+    def check_count(self, what: str, found: int, written: int) -> None:
+        """Kernels trust their tables, so refuse a graph that was edited by hand."""
+        if found != written:
+            raise StoreError(
+                f"Dataset {self.dataset.name!r} has {found:,} {what} in place of {written:,}, so "
+                "something else has changed it. Load it again with --replace."
+            )
 
     def facts(self) -> Facts:
         [[text]] = self.fetch("store/facts")

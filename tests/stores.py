@@ -1,0 +1,65 @@
+"""Small ontologies and helpers for the tests of stores."""
+
+import dataclasses
+from pathlib import Path
+
+import numpy as np
+
+from semkin.engine.build import build
+from semkin.engine.draft import Concept, Draft, Irregular, Name
+
+ROOT = Path(__file__).parent.parent
+AWKWARD_IDS = [
+    'it\'s "quoted"',
+    "R&D #1; 50% a+b",
+    "') DETACH DELETE concept //",
+    "back\\slash \\u0027 `tick` $ids",
+    "<b>naïve</b> 猫 🐈\nline",
+]
+
+
+def open_store(address):
+    from semkin.cypher.store import Neo4jStore
+    from semkin.loaders.local import LocalStore
+
+    return Neo4jStore(address) if "://" in address else LocalStore(Path(address))
+
+
+def chain(size):
+    concepts = [Concept(f"C:{at}", [Name(f"level {at}")]) for at in range(size)]
+    return build(Draft(concepts, [(f"C:{at}", f"C:{at - 1}") for at in range(1, size)]))
+
+
+def awkward():
+    """Several roots and parents, a cycle, aliases, clashing relations, and text like code."""
+    plain = [Concept(word, [Name(word)]) for word in ("thing", "animal", "pet", "yin", "yang")]
+    goose = Concept(
+        "goose",
+        [Name("goose", "", 3, 1), Name("Goose"), Name("Gans", "de"), Name("farm goose", "", 0, 2)],
+        "A long-necked bird. " * 1000,
+        ["the goose honked", "a\tgaggle"],
+        "n",
+        "noun.animal",
+    )
+    odd = [Concept(id_, [Name(id_), Name("long" * 3000)]) for id_ in AWKWARD_IDS]
+    is_a = [("animal", "thing"), ("pet", "thing"), ("goose", "animal"), ("goose", "pet")]
+    is_a += [("yin", "yang"), ("yang", "yin"), *((id_, "pet") for id_ in AWKWARD_IDS)]
+    relations = ["part_of", "Part of", "is_a", "names", "]->(x) DELETE x //`"]
+    return build(
+        Draft(
+            [*plain, goose, *odd],
+            is_a,
+            [("goose", relation, "thing") for relation in relations] + [("pet", "part_of", "pet")],
+            {"X:old": "goose", "X:gone": None},
+            [Irregular("geese", "goose", "n")],
+        )
+    )
+
+
+def flattened(table):
+    """A table as plain values, which are equal only if types and contents are."""
+    if isinstance(table, np.ndarray):
+        return table.dtype, table.shape, table.flags.c_contiguous, table.tobytes()
+    if dataclasses.is_dataclass(table):
+        return {name: flattened(value) for name, value in vars(table).items()}
+    return list(map(flattened, table)) if isinstance(table, tuple) else table

@@ -1,0 +1,105 @@
+"""From raw inputs to the concepts that they mention."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from semkin.engine.errors import InputError
+from semkin.engine.measure import ConceptRef, Input, Word
+from semkin.engine.tables import Bools, Ints, Longs, offsets_of
+from semkin.engine.text.keys import keys_of
+from semkin.engine.text.lexicon import Lexicon
+from semkin.engine.text.mentions import WHOLE_TEXT, Mentions, StemKeys, find_mentions
+from semkin.engine.text.stems import Stems
+from semkin.engine.text.terms import Profile
+from semkin.engine.text.tokens import STOP_WORD, Tokens, tokenize
+
+LONGEST_NAME = 64
+
+_NO_STEMS = StemKeys(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+class Reading(NamedTuple):
+    """A batch of inputs, read. A set counts as one text for each of its members."""
+
+    texts: Sequence[str]
+    members: Longs | None
+    """Input i has texts `members[i]` to `members[i + 1]`. None when no input is a set."""
+    tokens: Tokens
+    mentions: Mentions
+    offsets: Longs
+    """Input i has mentions `offsets[i]` to `offsets[i + 1]`."""
+
+    def senses(self, mention: int) -> Ints:
+        rows = self.mentions.senses
+        return self.mentions.concepts[rows[mention] : rows[mention + 1]]
+
+    def word(self, mention: int, concepts: tuple[ConceptRef, ...] = ()) -> Word:
+        """A mention as it was written, with its span in its input."""
+        index = int(self.mentions.offsets.searchsorted(mention, "right")) - 1
+        text = self.texts[index]
+        if self.mentions.flags[mention] & WHOLE_TEXT:
+            start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+        else:
+            first, after = self.mentions.tokens[mention : mention + 2]
+            start, end = int(self.tokens.starts[first]), int(self.tokens.ends[after - 1])
+        shift = 0
+        if self.members is not None:
+            first_member = self.members[self.members.searchsorted(index, "right") - 1]
+            shift = sum(len(member) + 1 for member in self.texts[first_member:index])
+        return Word(text[start:end], start + shift, end + shift, concepts)
+
+    def written(self, mentions: Longs) -> list[list[str]]:
+        """For each input, those of these mentions that are in it, as written and each once."""
+        found: list[dict[str, None]] = [{} for _ in range(len(self.offsets) - 1)]
+        inputs = self.offsets.searchsorted(mentions, "right") - 1
+        for index, mention in zip(inputs.tolist(), mentions.tolist(), strict=True):
+            found[index][self.word(mention).text] = None
+        return [list(words) for words in found]
+
+    def unknown(self) -> list[list[str]]:
+        """For each input, the words that name no concept, less function words."""
+        is_unknown = self.mentions.senses[1:] == self.mentions.senses[:-1]
+        return self.written(np.flatnonzero(is_unknown & self.is_content()))
+
+    def is_content(self) -> Bools:
+        return ~(self.mentions.flags & STOP_WORD).astype(np.bool_)
+
+
+class Matcher:
+    def __init__(self, lexicon: Lexicon, profile: Profile) -> None:
+        self.lexicon = lexicon
+        self._language = profile.language
+        self._stems = Stems(profile.language, profile.irregular) if profile.stemmed else None
+
+    def read(self, inputs: Sequence[Input], longest: int = LONGEST_NAME) -> Reading:
+        """Match names of up to `longest` words."""
+        texts, members = _flattened(inputs)
+        tokens = tokenize(texts, self._language)
+        stems = self._stem_keys(tokens)
+        self._prepare(texts, tokens, stems)
+        mentions, obsolete = find_mentions(self.lexicon, tokens, stems, longest)
+        if obsolete >= 0:
+            raise InputError(
+                f"{texts[obsolete].strip()} is obsolete and has no replacement. Use a current id."
+            )
+        offsets = mentions.offsets if members is None else mentions.offsets[members]
+        return Reading(texts, members, tokens, mentions, offsets)
+
+    def _prepare(self, texts: Sequence[str], tokens: Tokens, stems: StemKeys) -> None:
+        """A chance to add the terms that a batch needs."""
+
+    def _stem_keys(self, tokens: Tokens) -> StemKeys:
+        if self._stems is None:
+            return _NO_STEMS
+        _, firsts, repeats = np.unique(tokens.keys, return_index=True, return_inverse=True)
+        inside, alone = self._stems.of([tokens.word(token) for token in firsts.tolist()])
+        return StemKeys(keys_of(inside)[repeats], keys_of(alone)[repeats])
+
+
+def _flattened(inputs: Sequence[Input]) -> tuple[Sequence[str], Longs | None]:
+    if tuple not in map(type, inputs):
+        return cast(Sequence[str], inputs), None
+    sets = [(given,) if isinstance(given, str) else given for given in inputs]
+    return [member for members in sets for member in members], offsets_of(map(len, sets))

@@ -1,0 +1,153 @@
+"""An ontology's names and ids, normalised into the rows that text is matched against."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from semkin.engine.ontology import Ontology
+from semkin.engine.tables import Ints, Longs, Singles, owners_of
+from semkin.engine.text.keys import keys_of
+from semkin.engine.text.stems import Stems
+from semkin.engine.text.tokens import (
+    AFTER_BREAK,
+    ALL_CAPS,
+    CAPITAL,
+    CONJUNCTION,
+    NEGATION,
+    STOP_WORD,
+    Tokens,
+    tokenize,
+)
+
+WORDS, STEMS, ID = 0, 1, 2
+"""A term's form: words in order; stems of its content words in any order; or an id as written."""
+
+PART_OF_SPEECH, ACRONYM, PUNCTUATED, PROPER = 15, 16, 32, 64
+"""Traits: the concept's part of speech, and how the name is written."""
+LAYER = 256
+"""Traits count, in multiples of this, the ontologies that were named before the term's own."""
+
+MOST_STEMS = 8
+_LONGEST_ACRONYM = 8
+_SYNONYM_WEIGHT, _TRANSLATION_WEIGHT = 0.5, 0.25
+
+
+class Terms(NamedTuple):
+    """One row for each term and concept that it names."""
+
+    texts: list[str]
+    forms: Ints
+    heads: Longs
+    """A key that every text which matches the term has, by which a store looks terms up."""
+    concepts: Ints
+    """`NO_CONCEPT` for an obsolete id."""
+    weights: Singles
+    """Higher for commoner senses: the tagged count, plus one over the sense's rank."""
+    traits: Ints
+
+
+class Profile(NamedTuple):
+    """What a matcher must know of an ontology before it has any terms."""
+
+    language: str
+    stemmed: bool
+    irregular: list[str]
+    rows: int
+    words: int
+    """The terms' rows, and the words in them, which bound the lexicon's size."""
+
+
+def is_stemmed(ontology: Ontology) -> bool:
+    """A wordnet lists its derived words itself, so stems would only blur it."""
+    return ontology.language != "en" or not ontology.parts_of_speech.all()
+
+
+def profile_of(ontology: Ontology, terms: Terms) -> Profile:
+    words = sum(text.count(" ") + 1 for text in terms.texts)
+    irregular = list(ontology.irregular)
+    return Profile(ontology.language, is_stemmed(ontology), irregular, len(terms.texts), words)
+
+
+def terms_of(ontology: Ontology) -> Terms:
+    names = ontology.names
+    tokens = tokenize(list(names.texts), ontology.language)
+    words = tokens.words()
+    spelled = [" ".join(words[start:end]) for start, end in pairwise(tokens.offsets.tolist())]
+    owners = owners_of(names.offsets)
+    traits = _traits(tokens, ontology.parts_of_speech[owners].astype(np.int32))
+    weights = _weights(ontology)
+
+    rows = [(name, WORDS, text) for name, text in enumerate(spelled) if text]
+    if is_stemmed(ontology):
+        rows += _stemmed(tokens, words, traits, Stems(ontology.language, ontology.irregular))
+    named = np.array([name for name, _, _ in rows], np.int64)
+    ids = [*ontology.ids, *ontology.aliases.ids]
+    texts = [text for _, _, text in rows]
+    return Terms(
+        texts + ids,
+        np.array([form for _, form, _ in rows] + [ID] * len(ids), np.int32),
+        np.concatenate([keys_of([text.partition(" ")[0] for text in texts]), _id_heads(ids)]),
+        np.concatenate([owners[named], np.arange(len(ontology)), ontology.aliases.concepts]).astype(
+            np.int32
+        ),
+        np.concatenate([weights[named], np.ones(len(ids), np.float32)]),
+        np.concatenate([traits[named], np.zeros(len(ids), np.int32)]),
+    )
+
+
+def _weights(ontology: Ontology) -> Singles:
+    names = ontology.names
+    unranked = np.full(len(names.ranks), _SYNONYM_WEIGHT)
+    unranked[np.diff(names.languages.offsets) > 0] = _TRANSLATION_WEIGHT
+    unranked[names.offsets[:-1]] = 1
+    by_rank = np.where(names.ranks > 0, 1 / np.maximum(names.ranks, 1), unranked)
+    return (names.tagged + by_rank).astype(np.float32)
+
+
+def _traits(tokens: Tokens, traits: Ints) -> Ints:
+    owners, lengths = owners_of(tokens.offsets), np.diff(tokens.offsets)
+    is_first = np.arange(len(owners)) == tokens.offsets[owners]
+    traits[owners[~is_first & (tokens.flags & AFTER_BREAK > 0)]] |= PUNCTUATED
+    traits[
+        owners[is_first & (tokens.flags & CAPITAL > 0) & (traits[owners] & PART_OF_SPEECH > 0)]
+    ] |= PROPER
+    is_short = np.diff(tokens.spellings) - 1 <= _LONGEST_ACRONYM
+    in_capitals = tokens.flags & ALL_CAPS > 0
+    # Where a whole taxonomy is typed in capitals, they mark no acronym.
+    if in_capitals.sum() <= 0.8 * len(in_capitals):
+        traits[owners[in_capitals & is_short & (lengths[owners] == 1)]] |= ACRONYM
+    return traits
+
+
+def _stemmed(
+    tokens: Tokens, words: list[str], traits: Ints, stems: Stems
+) -> Iterator[tuple[int, int, str]]:
+    distinct = list(dict.fromkeys(words))
+    inside, alone = (dict(zip(distinct, kind, strict=True)) for kind in stems.of(distinct))
+    flags = tokens.flags.tolist()
+    # Dropping "without", "or" or the A of "vitamin A" would make it another name.
+    is_letter = (np.diff(tokens.spellings) == 2) & (tokens.flags & STOP_WORD > 0)
+    exact_only = traits & ACRONYM > 0
+    exact_only[
+        owners_of(tokens.offsets)[is_letter | (tokens.flags & (NEGATION | CONJUNCTION) > 0)]
+    ] = True
+    for name, (start, end) in enumerate(pairwise(tokens.offsets.tolist())):
+        if exact_only[name]:
+            continue
+        content = [inside[words[at]] for at in range(start, end) if not flags[at] & STOP_WORD]
+        if len(content) == end - start == 1:
+            yield name, STEMS, alone[words[start]]
+        elif 1 < len(content) <= MOST_STEMS:
+            yield name, STEMS, " ".join(sorted(content))
+
+
+def _id_heads(ids: list[str]) -> Longs:
+    """An id with spaces goes under its first word, so that no sentence need be looked up whole."""
+    heads = keys_of(ids)
+    spaced = np.flatnonzero([" " in text for text in ids])
+    tokens = tokenize([ids[index] for index in spaced])
+    worded = np.diff(tokens.offsets) > 0
+    heads[spaced[worded]] = tokens.keys[tokens.offsets[:-1][worded]]
+    return heads

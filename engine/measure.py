@@ -136,3 +136,16 @@ class Measure:
             name: setting.parse(given[name]) if name in given else setting.default
             for name, setting in declared.items()
         }
+
+    def as_dict(self) -> dict[str, Any]:
+        settings = [
+            {"name": s.name, "default": s.default, "help": s.help, "choices": list(s.choices)}
+            for s in self.settings
+        ]
+        return {
+            "name": self.name,
+            "summary": self.summary,
+            "needs": self.needs,
+            "range": [0, 1 if self.unit_range else None],
+            "settings": settings,
+        }

@@ -29,7 +29,7 @@ class Tree(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Names:
-    """The fields of `Name`. Concept c has rows `offsets[c]` to `offsets[c + 1]`, its label first."""
+    """`Name`'s fields. Concept c has rows `offsets[c]` to `offsets[c + 1]`, its label first."""
 
     offsets: Longs
     texts: Strings

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from threading import RLock
-from typing import Any, Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
-from semkin.engine.store import Kind
+from semkin.engine.store import Dataset, Kind, Store
 
 Table = TypeVar("Table")
 
@@ -16,10 +16,23 @@ class Shelf(Protocol):
         """The table on the shelf, or else the one that `make` returns, which is then kept."""
 
 
+class Origin(NamedTuple):
+    """Where a version is kept, for readers that fetch only some of its rows."""
+
+    store: Store
+    dataset: Dataset
+
+
 class Opened(Generic[Kind]):
     """Reads and derives each thing once, when it is first needed, whichever thread asks."""
 
-    def __init__(self, read: Callable[[], Kind], shelf: Shelf | None = None) -> None:
+    def __init__(
+        self,
+        read: Callable[[], Kind],
+        shelf: Shelf | None = None,
+        origin: Origin | None = None,
+    ) -> None:
+        self.origin = origin
         self._read = read
         self._shelf = shelf
         self._made: dict[str, Any] = {}

@@ -9,6 +9,7 @@ from uuid import uuid4
 from semkin.engine.errors import ConflictError, InputError, StoreError
 
 if TYPE_CHECKING:
+    from semkin.engine.corpus.sources import CorpusRows
     from semkin.engine.text.terms import Profile, Terms
 
 FORMAT = 1
@@ -119,5 +120,8 @@ class Store(Protocol):
 
     def ontology_rows(self, dataset: Dataset) -> OntologyRows | None:
         """A way to fetch only what a batch needs; None where `read` costs nothing."""
+
+    def corpus_rows(self, dataset: Dataset) -> "CorpusRows | None":
+        """The same for a corpus."""
 
     def close(self) -> None: ...

@@ -1,0 +1,70 @@
+"""The commands `list`, `info`, `drop` and `copy`."""
+
+from typing import Annotated
+
+import typer
+
+from semkin.api import Semkin
+from semkin.api.cli.base import Json, Replace, command, print_json, print_table
+from semkin.api.datasets import Info
+
+Name = Annotated[str, typer.Argument(help="A dataset's name.")]
+
+_COUNTS_IN_A_LIST = ("concepts", "is_a", "snippets", "terms", "items")
+
+
+def describe(info: Info) -> str:
+    """A dataset's main counts, in a few words."""
+    counts = (f"{info[key]:,} {key}" for key in _COUNTS_IN_A_LIST if key in info)
+    return ", ".join(counts).replace("is_a", "is-a edges")
+
+
+@command("list")
+def list_datasets(kin: Semkin, as_json: Json = False) -> None:
+    """List the datasets in the store."""
+    datasets = kin.datasets()
+    if as_json:
+        print_json(datasets)
+    elif datasets:
+        rows = ((info["name"], info["kind"], describe(info)) for info in datasets)
+        print_table(["name", "kind", "holds"], rows)
+    else:
+        print("There are no datasets yet. WordNet loads itself when it is first needed.")
+
+
+@command("info")
+def info(kin: Semkin, name: Name, as_json: Json = False) -> None:
+    """Show a dataset's counts and version."""
+    found = kin.info(name)
+    if as_json:
+        print_json(found)
+        return
+    for key, value in found.items():
+        print(f"{key:<12} {value:,}" if isinstance(value, int) else f"{key:<12} {value}")
+
+
+@command("drop")
+def drop(kin: Semkin, name: Name, as_json: Json = False) -> None:
+    """Remove a dataset for good."""
+    kin.drop(name)
+    if as_json:
+        print_json({"dropped": name})
+    else:
+        print(f"Dropped {name}.")
+
+
+@command("copy")
+def copy(
+    kin: Semkin,
+    name: Name,
+    to: Annotated[str, typer.Option(help="A Neo4j URL or a folder.")],
+    new_name: Annotated[str | None, typer.Option("--name", help="Its name there.")] = None,
+    replace: Replace = False,
+    as_json: Json = False,
+) -> None:
+    """Copy a dataset to another store."""
+    copied = kin.copy(name, to, new_name=new_name, replace=replace)
+    if as_json:
+        print_json(copied)
+    else:
+        print(f"Copied {copied['name']}: {describe(copied)}.")

@@ -1,0 +1,5 @@
+from semkin.api.comparing import Comparing
+
+
+class Corpora(Comparing):
+    pass

@@ -1,0 +1,115 @@
+"""A measure bound to its settings and to fixed versions of its datasets, and its results."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semkin.engine.batches import as_input, numbered, score_pairs
+from semkin.engine.errors import InputError
+from semkin.engine.measure import Explanation, Input, Match, Measure, Scorer
+from semkin.engine.resources import Resources
+from semkin.engine.store import Dataset
+from semkin.engine.tables import Floats, Longs
+
+Given = str | Sequence[str]
+"""A text, a concept's id, or a list of those, which is a set."""
+
+_FIRST, _SECOND = np.array([0]), np.array([1])
+
+
+class Comparison:
+    """How alike two inputs are. The reasons are worked out when they are first asked for."""
+
+    def __init__(self, scoring: "Scoring", a: Input, b: Input, score: float) -> None:
+        self.scoring = scoring
+        self.a, self.b = a, b
+        self.score = score
+
+    @property
+    def measure(self) -> str:
+        return self.scoring.measure.name
+
+    @cached_property
+    def unknown(self) -> list[str]:
+        """The words of either input that the datasets do not know."""
+        return _merged(*self.scoring.scorer.unknown([self.a, self.b]))
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        return self.scoring.scorer.explain(self.a, self.b)
+
+    @property
+    def matches(self) -> list[Match]:
+        return self.explanation.matches
+
+    @property
+    def notes(self) -> list[str]:
+        return self.explanation.notes
+
+    def as_dict(self, explain: bool = False) -> dict[str, Any]:
+        """The result as JSON values. A score of 0 always comes with its notes."""
+        result = {
+            "score": self.score,
+            "measure": self.measure,
+            "settings": self.scoring.options,
+            "unknown": self.unknown,
+        }
+        if explain:
+            return result | asdict(self.explanation)
+        return result | {"notes": [] if self.score else self.notes}
+
+    def __repr__(self) -> str:
+        return f"Comparison(score={self.score:.4f}, measure={self.measure!r})"
+
+
+class Scores(NamedTuple):
+    scores: Floats
+    unknown: list[list[str]]
+    """For each pair, the words that the datasets do not know."""
+
+
+@dataclass(frozen=True)
+class Scoring:
+    measure: Measure
+    options: dict[str, Any]
+    """The keywords that give this scoring again: its datasets' names and every setting."""
+    datasets: tuple[Dataset, ...]
+    resources: Resources
+    scorer: Scorer[Any]
+    threads: int
+
+    def compare(self, a: Given, b: Given) -> Comparison:
+        first, second = as_input(a, "The first input"), as_input(b, "The second input")
+        encoded = self.scorer.encode((first, second))
+        score = self.scorer.score(encoded, encoded, _FIRST, _SECOND).item()
+        return Comparison(self, first, second, score)
+
+    def score(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Floats:
+        return score_pairs(self.scorer, *_paired(lefts, rights), self.threads)
+
+    def score_in_detail(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Scores:
+        inputs, left, right = _paired(lefts, rights)
+        unknown = [words for batch in _batches(inputs) for words in self.scorer.unknown(batch)]
+        pairs = zip(left.tolist(), right.tolist(), strict=True)
+        scores = score_pairs(self.scorer, inputs, left, right, self.threads)
+        return Scores(scores, [_merged(unknown[i], unknown[j]) for i, j in pairs])
+
+
+def _paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input], Longs, Longs]:
+    inputs, (left, right) = numbered(lefts=lefts, rights=rights)
+    if len(left) != len(right):
+        raise InputError(
+            f"There are {len(left):,} lefts and {len(right):,} rights. Give one of each a pair."
+        )
+    return inputs, left, right
+
+
+def _batches(inputs: list[Input], size: int = 2000) -> Iterable[list[Input]]:
+    return (inputs[start : start + size] for start in range(0, len(inputs), size))
+
+
+def _merged(first: list[str], second: list[str]) -> list[str]:
+    return list(dict.fromkeys(first + second))

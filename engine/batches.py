@@ -1,0 +1,104 @@
+"""Score many pairs: check the inputs, encode each once, and share the work among threads."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from semkin.engine.errors import InputError, LimitError
+from semkin.engine.measure import Input, Scorer
+from semkin.engine.tables import Floats, Longs
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+LONGEST_TEXT = 20_000_000
+_CHARACTERS_A_CHUNK = 200_000
+_MOST_CHARACTERS_SHARED = 20_000_000
+_PAIRS_A_CHUNK = 20_000
+
+
+def as_input(given: object, place: str) -> Input:
+    """Check one input. `place` says which it is, such as "The first text"."""
+    if isinstance(given, str):
+        if not given or given.isspace():
+            raise InputError(f"{place} is empty. Give a word, a text or a concept's id.")
+        if len(given) > LONGEST_TEXT:
+            raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Compare it in parts.")
+        return given
+    members = tuple(given) if isinstance(given, list | tuple | set | frozenset | np.ndarray) else ()
+    if not members or not all(isinstance(member, str) for member in members):
+        raise InputError(f"{place} must be a text or a list of texts, not {repr(given)[:40]}.")
+    for member in members:
+        as_input(member, f"{place} has a member that")
+    return tuple(sorted(members)) if isinstance(given, set | frozenset) else members
+
+
+class Numbered(NamedTuple):
+    """Lists of inputs, as places among their distinct inputs."""
+
+    inputs: list[Input]
+    places: list[Longs]
+
+
+def numbered(**lists: Iterable[object]) -> Numbered:
+    """Check lists of inputs, which errors call by their keywords."""
+    columns = {}
+    for name, given in lists.items():
+        if isinstance(given, str) or not isinstance(given, Iterable):
+            raise InputError(f"{name} must be a list of inputs, not {repr(given)[:40]}.")
+        columns[name] = given if isinstance(given, list | tuple) else list(given)
+    try:
+        found = _numbered(columns.values())
+        texts: Any = found.inputs
+        if all(map(str.strip, texts)) and max(map(len, texts), default=0) <= LONGEST_TEXT:
+            return found
+    except TypeError:
+        pass
+    # Sets and mistakes are rare, so they take the slow way, which can name the place.
+    return _numbered(
+        [as_input(given, f"Input {index + 1} of {name}") for index, given in enumerate(column)]
+        for name, column in columns.items()
+    )
+
+
+def _numbered(columns: Iterable[Sequence[Any]]) -> Numbered:
+    place: dict[Input, int] = defaultdict(count().__next__)
+    places = [np.fromiter(map(place.__getitem__, row), np.int64, len(row)) for row in columns]
+    return Numbered(list(place), places)
+
+
+def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
+    """Kernels release the GIL, so threads use every core."""
+    if threads == 1 or len(jobs) < 2:
+        return [work(job) for job in jobs]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, jobs))
+
+
+def score_pairs(
+    scorer: Scorer[Any], inputs: list[Input], left: Longs, right: Longs, threads: int
+) -> Floats:
+    """The score of `inputs[left[i]]` and `inputs[right[i]]`, for each i."""
+    if not inputs:
+        return np.empty(0)
+    characters = sum(map(len, inputs))
+    if 2 * len(inputs) <= len(left) and characters <= _MOST_CHARACTERS_SHARED:
+        # Each input is in many pairs, so chunks share one encoding.
+        shared, step = scorer.encode(inputs), min(_PAIRS_A_CHUNK, -(-len(left) // threads))
+
+        def score(chunk: slice) -> Floats:
+            return scorer.score(shared, shared, left[chunk], right[chunk])
+    else:
+        step = max(1, min(_PAIRS_A_CHUNK, len(left) * _CHARACTERS_A_CHUNK // characters))
+
+        def score(chunk: slice) -> Floats:
+            used, places = np.unique(np.append(left[chunk], right[chunk]), return_inverse=True)
+            encoded = scorer.encode([inputs[index] for index in used.tolist()])
+            return scorer.score(encoded, encoded, *np.split(places, 2))
+
+    chunks = [slice(start, start + step) for start in range(0, len(left), step)]
+    return np.concatenate(in_threads(score, chunks, threads))

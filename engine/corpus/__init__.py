@@ -1,0 +1,1 @@
+"""Snippets and their co-occurrence counts."""

@@ -1,0 +1,7 @@
+from typing import Protocol
+
+
+class SnippetSource(Protocol): ...
+
+
+class CorpusRows(Protocol): ...

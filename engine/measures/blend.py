@@ -1,0 +1,3 @@
+from semkin.engine.measure import Measure
+
+MEASURES: tuple[Measure, ...] = ()

@@ -7,7 +7,7 @@ import json
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
@@ -114,10 +114,15 @@ def _unguarded(cell: str) -> str:
 
 
 def record_rows(text: IO[str], path: Source) -> Iterator[Row]:
-    """JSON Lines, or one JSON list of objects. The first row holds every key."""
-    keys = list(dict.fromkeys(chain.from_iterable(item for _, item in _records(text, path))))
+    """JSON Lines, or one JSON list of objects."""
+    return keyed_rows(lambda: _records(text, path))
+
+
+def keyed_rows(records: Callable[[], Iterable[tuple[int, dict[str, Any]]]]) -> Iterator[Row]:
+    """The first row holds every key, so the numbered records are gone through twice."""
+    keys = list(dict.fromkeys(chain.from_iterable(record for _, record in records())))
     yield Row(0, keys)
-    for number, record in _records(text, path):
+    for number, record in records():
         yield Row(number, [cell_text(record.get(key)) for key in keys])
 
 

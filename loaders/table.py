@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
+from typing import IO, Any
 
 from semkin.engine.errors import InputError
 from semkin.loaders.files import Source, as_text, open_bytes, suffix_of
 from semkin.loaders.rows import (
     SEPARATORS,
-    Row,
     delimited_rows,
+    keyed_rows,
     parquet_rows,
     record_rows,
     sheet_rows,
 )
-
-__all__ = ["TABLE_SUFFIXES", "Row", "Table", "column_key", "number_in", "open_table"]
+from semkin.loaders.rows import Row as Row
 
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet", *SHEET_SUFFIXES)
@@ -121,9 +121,23 @@ def open_table(
     above it, and pick a workbook's sheet. Where none occurs and `header` is None, the first full
     row is the header only if it has words above a column of numbers.
     """
+    with open_bytes(path) as data, as_table(data, path, known, header, sheet, separators) as table:
+        yield table
+
+
+@contextmanager
+def as_table(
+    data: IO[bytes],
+    path: Source,
+    known: Iterable[str | None],
+    header: bool | None,
+    sheet: str | None,
+    separators: str = SEPARATORS,
+) -> Iterator[Table]:
+    """Read what `open_bytes` gave, from its start, as `open_table` does."""
     keys = {column_key(name) for name in known if name and not name.isdigit()} - {""}
     with ExitStack() as stack:
-        data = stack.enter_context(open_bytes(path))
+        data.seek(0)
         start = data.read(256)
         data.seek(0)
         if start.startswith(SHEET_STARTS):
@@ -144,6 +158,11 @@ def open_table(
         if table is None or not table.columns:
             raise InputError(f"{path} is empty. Check that it is the right file.")
         yield table
+
+
+def table_of(records: list[dict[str, Any]], path: Source) -> Table:
+    """JSON objects that are already parsed, as a table."""
+    return _keyed_table(path, keyed_rows(lambda: enumerate(records, 1)))
 
 
 def _promise(table: Table, keys: set[str]) -> tuple[int, int]:

@@ -1,0 +1,169 @@
+"""Write an ontology as CSV, as SKOS Turtle or as a networkx graph. Each loads back equal."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+from urllib.parse import quote
+
+from semkin.engine.draft import Concept, Draft
+from semkin.engine.errors import InputError
+from semkin.engine.ontology import Ontology
+from semkin.engine.progress import track
+from semkin.loaders.files import Source, create_text, suffix_of
+from semkin.loaders.ontologies.extras import EXTRAS, extras_of
+from semkin.loaders.ontologies.naming import short_id
+from semkin.loaders.ontologies.rdf import OWN_ID, OWN_RELATION
+from semkin.loaders.ontologies.triples import BUILT_IN, NO_BASE, OWL, RDF, SEMKIN, SKOS
+from semkin.loaders.table_writer import separator_for, write_rows
+from semkin.loaders.wordnet import packaged_irregulars
+
+_IRI = re.compile(r"(https?://[\w.-]+/|urn:)[\w/.~:@!$&'()*+,;=?-]*(#[\w/.~:-]*)?")
+
+
+def export(ontology: Ontology, path: Source) -> None:
+    """The file's name picks the format."""
+    separator = separator_for(path, otherwise="")
+    if not (separator or suffix_of(path) == ".ttl") or str(path).lower().endswith(".zip"):
+        raise InputError(f"{path}: which format is wanted? End the name in .csv, .tsv or .ttl.")
+    draft = _facts(ontology)
+    with create_text(path) as text:
+        if separator:
+            write_rows(text, _table(draft), separator)
+        else:
+            _write_skos(draft, text)
+
+
+def to_networkx(ontology: Ontology) -> Any:
+    """A MultiDiGraph whose edges lead from child to parent, keyed "is_a" or by another relation."""
+    import networkx
+
+    draft = _facts(ontology)
+    graph = networkx.MultiDiGraph(language=draft.language, obsolete=_obsolete(draft))
+    for concept, extras in extras_of(draft):
+        label, synonyms = concept.names[0], _synonyms(concept)
+        graph.add_node(
+            concept.id,
+            label={label.language: label.text} if label.language else label.text,
+            synonyms=synonyms if synonyms.keys() - {""} else synonyms.get("", []),
+            definition=concept.definition,
+            **extras,
+        )
+    graph.add_edges_from((child, parent, "is_a", {}) for child, parent in draft.is_a)
+    graph.add_edges_from((a, b, relation, {}) for a, relation, b in draft.relations)
+    return graph
+
+
+def _facts(ontology: Ontology) -> Draft:
+    """Without the irregular forms that any English ontology is given on loading."""
+    draft = ontology.draft()
+    if draft.language == "en" and set(draft.irregular) == set(packaged_irregulars()):
+        draft.irregular = []
+    return draft
+
+
+def _obsolete(draft: Draft) -> list[str]:
+    return [alias for alias, id in draft.aliases.items() if id is None]
+
+
+def _synonyms(concept: Concept) -> dict[str, list[str]]:
+    return _grouped((name.language, name.text) for name in concept.names[1:])
+
+
+def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)
+
+
+def _table(draft: Draft) -> Iterator[list[str]]:
+    parents = _grouped(draft.is_a)
+    relations = _grouped((a, f"{relation} {b}") for a, relation, b in draft.relations)
+    records = []
+    for concept, extras in extras_of(draft):
+        label = concept.names[0]
+        lists = {_heading("synonyms", tag): texts for tag, texts in _synonyms(concept).items()}
+        lists |= {"parents": parents.get(concept.id, []), **extras}
+        lists["relations"] = relations.get(concept.id, [])
+        records.append(
+            {"id": concept.id, _heading("label", label.language): label.text}
+            | {"definition": concept.definition, "language": draft.language}
+            | {heading: _cell(items) for heading, items in lists.items() if items}
+        )
+    records += [{"id": id, "obsolete": "true"} for id in _obsolete(draft)]
+    header = ["id", "label", "parents", "synonyms", "definition", "language"]
+    others = {heading for record in records for heading in record}.difference(header)
+    header += sorted(others, key=lambda heading: (heading in EXTRAS, heading))
+    yield header
+    for record in track(records, "Exporting"):
+        yield [record.get(heading, "") for heading in header]
+
+
+def _heading(name: str, language: str) -> str:
+    return f"{name}@{language}" if language else name
+
+
+def _cell(items: list[str]) -> str:
+    """Items between bars, or as JSON if one of them holds what might be taken for a separator."""
+    if any(re.search(r"[\r\n|;,]|^[\[\s]|\s$", item) for item in items):
+        return json.dumps(items, ensure_ascii=False)
+    return "|".join(items)
+
+
+def _write_skos(draft: Draft, text: IO[str]) -> None:
+    import pyoxigraph as ox
+
+    def triples() -> Iterator[ox.Triple]:
+        for subject, predicate, value, language in _statements(draft):
+            node: ox.NamedNode | ox.Literal
+            if language is None:
+                node = ox.NamedNode(value)
+            else:
+                node = ox.Literal(value, language=language or None)
+            yield ox.Triple(ox.NamedNode(subject), ox.NamedNode(predicate), node)
+
+    prefixes = {"skos": SKOS, "owl": OWL, "semkin": SEMKIN}
+    prefixes |= {"id": OWN_ID, "relation": OWN_RELATION}
+    content = ox.serialize(triples(), format=ox.RdfFormat.TURTLE, prefixes=prefixes)
+    text.write((content or b"").decode())
+
+
+def _statements(draft: Draft) -> Iterator[tuple[str, str, str, str | None]]:
+    """Subject, predicate, object, and a literal's language or else None."""
+    scheme, is_a, main = SEMKIN + "scheme", RDF + "type", draft.language
+    parents = _grouped(draft.is_a)
+    relations = _grouped((a, f"{quote(relation)} {b}") for a, relation, b in draft.relations)
+    yield scheme, is_a, SKOS + "ConceptScheme", None
+    yield scheme, SEMKIN + "language", main, ""
+    for concept, extras in track(extras_of(draft), "Exporting", len(draft.concepts)):
+        iri = _iri(concept.id)
+        yield iri, is_a, SKOS + "Concept", None
+        yield iri, SKOS + ("inScheme" if concept.id in parents else "topConceptOf"), scheme, None
+        for place, name in enumerate(concept.names):
+            yield (
+                iri,
+                SKOS + ("altLabel" if place else "prefLabel"),
+                name.text,
+                name.language or main,
+            )
+        if concept.definition:
+            yield iri, SKOS + "definition", concept.definition, main
+        for parent in parents.get(concept.id, ()):
+            yield iri, SKOS + "broader", _iri(parent), None
+        for relation, _, target in (edge.partition(" ") for edge in relations.get(concept.id, ())):
+            yield iri, OWN_RELATION + relation, _iri(target), None
+        for extra, values in extras.items():
+            yield from ((iri, SEMKIN + extra, value, "") for value in values)
+    for id in _obsolete(draft):
+        yield _iri(id), is_a, SKOS + "Concept", None
+        yield _iri(id), OWL + "deprecated", "true", ""
+
+
+def _iri(id: str) -> str:
+    """An id that is an IRI stays one, unless the reader would take it for something else."""
+    is_plain = id.isascii() and _IRI.fullmatch(id) and short_id(id) == id
+    if is_plain and not id.startswith((*BUILT_IN, SEMKIN, NO_BASE)):
+        return id
+    return OWN_ID + quote(id, safe=":")

@@ -1,0 +1,224 @@
+"""Read an ontology from files of any supported format, which is told by their contents."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from semkin.engine.draft import Draft
+from semkin.engine.errors import InputError, offer
+from semkin.loaders.files import as_text, open_bytes, suffix_of
+from semkin.loaders.ontologies.collector import Collector, Place
+from semkin.loaders.ontologies.columns import KNOWN, find_columns
+from semkin.loaders.ontologies.graphs import is_node_link, read_graph, read_node_link
+from semkin.loaders.ontologies.lmf import read_lmf
+from semkin.loaders.ontologies.naming import primary_language, relation_name
+from semkin.loaders.ontologies.nested import flat_records, read_nested
+from semkin.loaders.ontologies.obo import read_obo
+from semkin.loaders.ontologies.obo_graphs import read_obo_graphs
+from semkin.loaders.ontologies.options import Options
+from semkin.loaders.ontologies.outline import read_lines
+from semkin.loaders.ontologies.owl_xml import add_owl_xml
+from semkin.loaders.ontologies.rdf import read_triples
+from semkin.loaders.ontologies.safe_xml import checked_xml
+from semkin.loaders.ontologies.tables import Tables
+from semkin.loaders.ontologies.triples import RDF, Triples
+from semkin.loaders.rows import parse_json
+from semkin.loaders.table import (
+    PARQUET_START,
+    SHEET_STARTS,
+    TABLE_SUFFIXES,
+    Table,
+    as_table,
+    column_key,
+    table_of,
+)
+from semkin.loaders.wordnet import packaged_irregulars, read_wordnet
+
+_HEAD = 1 << 16
+_COMMENTS = r"\s*+(?:#.*+\s*+)*+"
+_OBO = re.compile(r"^(\[Term\][ \t]*$|format-version:)", re.MULTILINE | re.IGNORECASE)
+_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|[\w.:-]+(\s|>\s*<\w+[\s>]))")
+_TURTLE = re.compile(
+    _COMMENTS + r"(@prefix|@base|(?i:prefix\s+\S*:|base)\s*<|(<\S*>|_:\S+)\s+[<a])"
+)
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
+_JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
+_OWL_TEXT = re.compile(_COMMENTS + r"(Prefix|Ontology)(\(|: )")
+_RDF_SYNTAXES = {".ttl": "trig", ".trig": "trig", ".nt": "trig", ".nq": "nq", ".n3": "n3"}
+_PROMISES = {".obo": "OBO", ".owl": "OWL", ".owx": "OWL/XML", ".rdf": "RDF/XML", ".xml": "XML"}
+_PROMISES |= {".xlsx": "a spreadsheet", ".ods": "a spreadsheet", ".parquet": "Parquet"}
+
+
+def read_ontology(sources: Sequence[Any], options: Options | None = None) -> Draft:
+    """Read files or networkx graphs as one ontology; or one WordNet database folder."""
+    options = options or Options()
+    if not sources:
+        raise InputError("There is nothing to load. Name a file.")
+    if len(sources) == 1 and _is_path(sources[0]) and Path(sources[0]).is_dir():
+        draft = _read_folder(Path(sources[0]), options)
+    else:
+        draft = _Reader(options).read(sources)
+    return completed(draft, options)
+
+
+def completed(draft: Draft, options: Options) -> Draft:
+    """Apply what holds for a draft from any source."""
+    present = sorted({relation for _, relation, _ in draft.relations})
+    for wanted in {*map(relation_name, options.relations)} - {"is_a"}:
+        if wanted not in present:
+            raise InputError(f"No edge has the relation {wanted!r}. {offer(wanted, present)}")
+        draft.is_a += [(a, b) for a, relation, b in draft.relations if relation == wanted]
+    if draft.language == "en" and not draft.irregular:
+        draft.irregular = packaged_irregulars()
+    return draft
+
+
+def _is_path(source: object) -> bool:
+    return isinstance(source, str | os.PathLike)
+
+
+def _read_folder(folder: Path, options: Options) -> Draft:
+    database = next((f for f in (folder, folder / "dict") if (f / "data.noun").exists()), None)
+    if database is None:
+        raise InputError(f"{folder} is not a WordNet database folder. Name the files in it.")
+    draft = read_wordnet(database)
+    draft.language = primary_language(options.language or draft.language)
+    return draft
+
+
+class _Reader:
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._into = Collector()
+        self._triples = Triples()
+        self._tables = Tables(options, self._into)
+
+    def read(self, sources: Sequence[Any]) -> Draft:
+        for source in sources:
+            if _is_path(source):
+                with open_bytes(source) as data:
+                    self._read_file(data, os.fspath(source))
+            elif hasattr(source, "is_multigraph"):
+                read_graph(source, self._options, self._into)
+            else:
+                kind = type(source).__name__
+                raise InputError(f"A {kind} cannot be loaded. Give a path or a networkx graph.")
+        if self._triples.paths:
+            read_triples(self._triples, self._into)
+            self._triples = Triples()
+        self._tables.finish()
+        draft = self._into.draft(self._options.language)
+        if not draft.concepts:
+            names = ", ".join(str(s) if _is_path(s) else "the graph" for s in sources)
+            raise InputError(f"{names}: there are no live concepts. Is this the right file?")
+        return draft
+
+    def _read_file(self, data: IO[bytes], path: str) -> None:
+        start, suffix = data.read(200), suffix_of(path)
+        if start.startswith((*SHEET_STARTS, PARQUET_START)):
+            return self._read_table(data, path)
+        with as_text(data, path) as stream:
+            head = stream.read(_HEAD)
+            is_table = suffix in TABLE_SUFFIXES and suffix not in _PROMISES and not _XML.match(head)
+            is_table &= not (_OBO.match(head) or _TURTLE.match(head) or _is_outline(head))
+            text = "" if is_table else head + stream.read()
+        if not head.strip() and not text.strip():
+            raise InputError(f"{path} is empty. Check that it is the right file.")
+        if is_table or _JSON_LINES.match(head):
+            self._read_table(data, path)
+        elif _XML.match(head):
+            self._read_xml(text, path)
+        elif _JSON.match(head) or suffix in (".json", ".jsonld"):
+            self._read_json(text, path)
+        elif _OBO.search(head):
+            read_obo(text, path, self._into)
+        elif _OWL_TEXT.match(head):
+            raise InputError(
+                f"{path} is OWL in functional or Manchester syntax. Save it as RDF/XML, Turtle or "
+                "OWL/XML, with Protégé or `robot convert`."
+            )
+        elif _TURTLE.match(head) or suffix in _RDF_SYNTAXES:
+            self._triples.parse(text, _RDF_SYNTAXES.get(suffix, "trig"), path)
+        elif suffix in _PROMISES:
+            raise InputError(f"{path} is not {_PROMISES[suffix]}. Check that it is the right file.")
+        elif (
+            _has_header(head)
+            or self._options.columns()
+            or not read_lines(text, path, self._options, self._into)
+        ):
+            self._read_table(data, path)
+        return None
+
+    def _read_xml(self, text: str, path: str) -> None:
+        if re.match(r"\s*(<\?xml.*?>\s*)?<(!doctype\s+)?html", text[:200], re.IGNORECASE):
+            raise InputError(f"{path} is a web page. Download the raw ontology file instead.")
+        document = checked_xml(text, path)
+        if document.root == "LexicalResource":
+            read_lmf(document, path, self._into)
+        elif document.root == "Ontology":
+            add_owl_xml(document, path, self._triples)
+        elif document.root == "RDF" or RDF in text[:_HEAD]:
+            self._triples.parse(document.content, "rdf", path)
+        else:
+            raise InputError(
+                f"{path} is XML of the kind <{document.root}>, but only RDF/XML, OWL/XML and "
+                "WN-LMF can be read. Convert it to one of those, or to a table."
+            )
+
+    def _read_json(self, text: str, path: str) -> None:
+        document = parse_json(text, path)
+        items = document if isinstance(document, list) else [document]
+        keys = {key for item in items if isinstance(item, dict) for key in item}
+        if keys & {"@context", "@graph", "@id"}:
+            self._triples.parse(text, "jsonld", path)
+        elif "graphs" in keys and isinstance(document, dict):
+            read_obo_graphs(document, path, self._into)
+        elif is_node_link(document):
+            read_node_link(document, path, self._options, self._into)
+        elif records := flat_records(document, self._options):
+            self._tables.read(table_of(records, path))
+        else:
+            read_nested(document, path, self._options, self._into)
+
+    def _read_table(self, data: IO[bytes], path: str) -> None:
+        options = self._options
+        known, header = [*KNOWN, *options.columns()], options.header
+        if header is None:
+            with as_table(data, path, known, True, options.sheet) as table:
+                header = _is_header(table, options)
+            if not header and options.columns():
+                self._into.note(Place(path), "read with no header; if it has one, give --header.")
+        with as_table(data, path, known, header, options.sheet) as table:
+            self._tables.read(table)
+
+
+def _has_header(head: str) -> bool:
+    """Whether one of the first lines has two cells that are the usual names of columns."""
+    known = set(KNOWN)
+    return any(
+        len(known.intersection(map(column_key, re.split(r"[,;|\t]", line)))) > 1
+        for line in head.split("\n")[:20]
+    )
+
+
+def _is_outline(head: str) -> bool:
+    """Some lines are indented, and none has a second cell."""
+    has_cells = re.search(r"\S *\t|^[^,;\n]*+[,;].*+\n[^,;\n]*+[,;]", head, re.MULTILINE)
+    return bool(re.search(r"^[ \t]+\S", head, re.MULTILINE)) and not has_cells
+
+
+def _is_header(table: Table, options: Options) -> bool:
+    """Headings such as product_name are known only once they are taken apart."""
+    words = {word for name in table.columns for word in re.findall(r"[^\W\d_]+", name.casefold())}
+    keys = set(map(column_key, table.columns))
+    chosen = {column_key(name) for name in options.columns() if not name.isdigit()}
+    if chosen or keys.intersection(KNOWN):
+        return True
+    if any(re.search(r">|^\d[\d.]*$", name) for name in table.columns):
+        return False
+    columns = find_columns(table, Options())
+    return bool(
+        words & {"id", "parent", "code", "path"} or columns.levels or columns.parent is not None
+    )

@@ -76,6 +76,13 @@ class Comparing(Session):
 
         return restarting(score)(self)
 
+    def browser_link(self, comparison: Comparison) -> str | None:
+        """With Neo4j, an address that opens the explanation's concepts in Neo4j Browser."""
+        from semkin.cypher.browser import explanation_link
+
+        ontologies = comparison.scoring.options.get("ontology", [])
+        return explanation_link(self.store.address, ontologies, comparison.explanation)
+
     def scoring(self, measure: str | None = None, **options: Any) -> Scoring:
         """A measure, fixed on today's versions of its datasets.
 

@@ -56,6 +56,8 @@ def compare(
     print(f"{result.score:.4f}")
     if explain:
         print_explanation(result.explanation)
+        if link := kin.browser_link(result):
+            print(f"\nIn Neo4j Browser: {link}")
     elif not result.score:
         for note in result.notes:
             announce(note)

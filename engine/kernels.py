@@ -42,6 +42,8 @@ def kernel(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """Compile a function that only kernels call, and that neither makes nor returns an array.
 
-    It counts no references, which would otherwise cost more than the work of a small function.
+    It is inlined and counts no references, which would cost more than a small function's work.
     """
-    return cast(Function, _Deferred(function, _nrt=False, no_cpython_wrapper=True))
+    return cast(
+        Function, _Deferred(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
+    )

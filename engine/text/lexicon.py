@@ -18,7 +18,7 @@ from semkin.engine.text.keys import (
     scrambled,
     slot_of,
 )
-from semkin.engine.text.terms import ID, PART_OF_SPEECH, STEMS, WORDS, Profile, Terms
+from semkin.engine.text.terms import ID, PART_OF_SPEECH, PUNCTUATED, STEMS, WORDS, Profile, Terms
 from semkin.engine.text.tokens import Tokens
 
 MOST_FORMS = 8
@@ -27,6 +27,7 @@ _S = ord("s")
 _ENDINGS = np.array([[*map(ord, ending.ljust(4, "\0"))] for ending, _, _ in SUFFIX_RULES])
 _BASE_ENDINGS = np.array([[*map(ord, base.ljust(4, "\0"))] for _, base, _ in SUFFIX_RULES])
 _ENDING_LENGTHS = np.array([len(ending) for ending, _, _ in SUFFIX_RULES])
+_LAST_LETTERS = tuple(sorted({ord(ending[-1]) for ending, _, _ in SUFFIX_RULES}))
 _RULE_PARTS = np.array([parts for _, _, parts in SUFFIX_RULES])
 
 
@@ -86,7 +87,7 @@ def base_forms(lexicon: Lexicon, tokens: Tokens, token: int, keys: Longs, parts:
         row += 1
 
     letters, start, end = tokens.letters, tokens.spellings[token], tokens.spellings[token + 1] - 1
-    for rule in range(len(_ENDINGS)):
+    for rule in range(len(_ENDINGS) if letters[end - 1] in _LAST_LETTERS else 0):
         cut = end - _ENDING_LENGTHS[rule]
         at = cut
         while start + 2 <= at < end and letters[at] == _ENDINGS[rule, at - cut]:
@@ -156,13 +157,20 @@ def add_terms(lexicon: Lexicon, terms: Terms, used: int) -> None:
     ]
     words = keys_of([word for piece in pieces for word in piece])
     places = _claim_terms(lexicon, words, offsets_of(map(len, pieces)), terms.forms)
-    order = np.lexsort(
-        (terms.traits, terms.concepts, terms.traits & PART_OF_SPEECH, -terms.weights, places)
+    # A concept may spell one term in several ways. The plainest stands for them all.
+    order = np.lexsort((terms.traits ^ PUNCTUATED, terms.concepts, places))
+    senses = places[order] << 32 | terms.concepts[order].astype(np.uint32)
+    firsts = np.flatnonzero(np.diff(senses, prepend=-1))
+    weights = np.maximum.reduceat(terms.weights[order], firsts)
+    places, concepts, traits = (
+        column[order[firsts]] for column in (places, terms.concepts, terms.traits)
     )
+
+    order = np.lexsort((concepts, traits & PART_OF_SPEECH, -weights, places))
     rows = slice(used, used + len(order))
-    lexicon.senses.concepts[rows] = terms.concepts[order]
-    lexicon.senses.weights[rows] = terms.weights[order]
-    lexicon.senses.traits[rows] = terms.traits[order]
+    lexicon.senses.concepts[rows] = concepts[order]
+    lexicon.senses.weights[rows] = weights[order]
+    lexicon.senses.traits[rows] = traits[order]
     slots, starts, counts = np.unique(places[order], return_index=True, return_counts=True)
     lexicon.starts[slots] = used + starts
     lexicon.counts[slots] = counts

@@ -118,7 +118,7 @@ def _longest_in_order(
                     found.values[count] = slot
                     found.changes[count] = open_.changes[prefix] | forms.changes[form]
                     count += 1
-        is_name = _best_rank(lexicon, found, count, flags) < _NEVER
+        is_name = token == first or _best_rank(lexicon, found, count, flags) < _NEVER
         if is_name:
             after, kept = token + 1, count
         opened = 0
@@ -161,12 +161,13 @@ def _add_senses(lexicon: Lexicon, readings: _Readings, count: int, out: Mentions
     best = _best_rank(lexicon, readings, count, flags)
     first = size = out.senses[at]
     scale = 1.0
-    for reading in range(count):
+    for reading in range(count if best < _NEVER else 0):
         start, change = lexicon.starts[readings.values[reading]], readings.changes[reading]
+        earlier = size > first
         for row in range(start, start + lexicon.counts[readings.values[reading]]):
             if size == first + MOST_SENSES or _rank(senses.traits[row], change, flags) != best:
                 continue
-            place = first
+            place = first if earlier else size
             while place < size and out.concepts[place] != senses.concepts[row]:
                 place += 1
             if place < size:

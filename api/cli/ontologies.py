@@ -1,0 +1,108 @@
+"""The commands `load ontology` and `export`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from semkin.api import Semkin
+from semkin.api.cli.base import Json, Replace, command, load_app, print_json
+from semkin.api.cli.datasets import Name, describe
+from semkin.api.display import announce
+
+
+def _column(what: str) -> Any:
+    return typer.Option(metavar="COLUMN", help=f"The column of {what}, by name or number.")
+
+
+@command("ontology", load_app)
+def load_ontology(
+    kin: Semkin,
+    sources: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Files, a WordNet folder or a Neo4j URL.")
+    ],
+    name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
+    replace: Replace = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but store nothing.")] = False,
+    language: Annotated[str | None, typer.Option(help="Keep one language, such as de.")] = None,
+    relation: Annotated[
+        list[str] | None, typer.Option(help="Count a relation such as part_of as hierarchy.")
+    ] = None,
+    id: Annotated[str | None, _column("ids")] = None,
+    label: Annotated[str | None, _column("labels")] = None,
+    parent: Annotated[str | None, _column("parents")] = None,
+    child: Annotated[str | None, _column("children")] = None,
+    synonyms: Annotated[str | None, _column("synonyms")] = None,
+    definition: Annotated[str | None, _column("definitions")] = None,
+    path: Annotated[str | None, _column("paths such as A > B > C")] = None,
+    code: Annotated[str | None, _column("dotted or prefix codes")] = None,
+    levels: Annotated[
+        str | None, typer.Option(metavar="A,B,C", help="The level columns, from the top down.")
+    ] = None,
+    flat: Annotated[bool, typer.Option("--flat", help="Accept a list with no hierarchy.")] = False,
+    header: Annotated[
+        bool | None, typer.Option("--header/--no-header", help="Whether a table has a header.")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet.")] = None,
+    repeated_names: Annotated[
+        str | None,
+        typer.Option(metavar="same|distinct", help="What a name under several parents is."),
+    ] = None,
+    node_label: Annotated[str | None, typer.Option(help="In Neo4j: the nodes' label.")] = None,
+    relationship: Annotated[str | None, typer.Option(help="In Neo4j: the edges' type.")] = None,
+    direction: Annotated[
+        str | None, typer.Option(metavar="up|down", help="Which way a graph's edges point.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Load OBO, OWL, SKOS, WN-LMF, a table, an outline or JSON. The format is found by itself."""
+    report = kin.load_ontology(
+        sources,
+        name=name,
+        replace=replace,
+        dry_run=dry_run,
+        language=language,
+        relations=relation,
+        id=id,
+        label=label,
+        parent=parent,
+        child=child,
+        synonyms=synonyms,
+        definition=definition,
+        path=path,
+        code=code,
+        levels=levels,
+        flat=flat,
+        header=header,
+        sheet=sheet,
+        repeated_names=repeated_names,
+        node_label=node_label,
+        relationship=relationship,
+        direction=direction,
+    )
+    for note in report["notes"]:
+        announce("Note: " + "".join(c if c.isprintable() else " " for c in note))
+    if as_json:
+        print_json(report)
+        return
+    roots = f"{report['roots']:,} root{'s' * (report['roots'] != 1)}"
+    counts = f"{describe(report)}, {roots}, depth {report['depth']:,}"
+    print(
+        f"Dry run, nothing stored: {counts}." if dry_run else f"Loaded {report['name']}: {counts}."
+    )
+
+
+@command("export")
+def export(
+    kin: Semkin,
+    name: Name,
+    file: Annotated[Path, typer.Argument(help="A name that ends in .csv, .tsv or .ttl (SKOS).")],
+    as_json: Json = False,
+) -> None:
+    """Write an ontology as a table or as SKOS Turtle."""
+    kin.export(name, file)
+    info = kin.info(name)
+    if as_json:
+        print_json({**info, "file": str(file)})
+    else:
+        print(f"Wrote {file}: {describe(info)}.")

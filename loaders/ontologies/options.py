@@ -35,6 +35,10 @@ class Options:
     """Whether a name that occurs under several parents is one concept or several."""
     direction: Direction | None = None
     """Whether a graph's edges point up to parents or down to children."""
+    node_label: str | None = None
+    """In Neo4j, the nodes' label. There, `id`, `label` and so on name properties."""
+    relationship: str | None = None
+    """In Neo4j, the type of the hierarchy's edges."""
 
     def __post_init__(self) -> None:
         for value, kind in ((self.repeated_names, Repeats), (self.direction, Direction)):

@@ -1,19 +1,21 @@
-"""Decorators that compile with Numba on first use, so that importing Semkin stays quick.
+"""Decorators that compile with Numba on first use, so that importing Semkin stays quick."""
 
-Numba notices a change to a kernel's own file only. After editing a function that kernels in other
-files call, delete the `__pycache__` folders.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cached_property, update_wrapper
+from types import CodeType
 from typing import Any, TypeVar, cast
+
+import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Deferred:
-    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+    def __init__(self, function: Any, cache: bool, **options: bool) -> None:
         self._function = function
+        self._cache = cache
         self._options = options
         update_wrapper(self, function)
 
@@ -21,9 +23,31 @@ class _Deferred:
     def _compiled(self) -> Any:
         import numba
 
-        return numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **self._options)(
-            self._function
-        )
+        options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+        compiled = numba.njit(**options, **self._options)(self._function)
+        if self._cache:
+            # Numba watches only a kernel's own file, but it names the cache after the function.
+            self._function.__qualname__ += f"_{self._digest}"
+            with suppress(RuntimeError):  # No folder is writable.
+                compiled.enable_caching()
+        return compiled
+
+    @cached_property
+    def _digest(self) -> str:
+        """Changes with any function or constant that is compiled in."""
+        return xxh3_64_hexdigest(b"\0".join(self._parts(self._function.__code__)))
+
+    def _parts(self, code: CodeType) -> Iterator[bytes]:
+        yield code.co_code + " ".join(code.co_names).encode()
+        for used in (*code.co_consts, *map(self._function.__globals__.get, code.co_names)):
+            if isinstance(used, CodeType):
+                yield from self._parts(used)
+            elif isinstance(used, _Deferred) and used is not self:
+                yield used._digest.encode()
+            elif isinstance(used, np.ndarray | np.generic):
+                yield used.tobytes()
+            elif isinstance(used, int | float | tuple):
+                yield repr(used).encode()
 
     @property
     def _numba_type_(self) -> Any:
@@ -44,6 +68,5 @@ def inner(function: Function) -> Function:
 
     It is inlined and counts no references, which would cost more than a small function's work.
     """
-    return cast(
-        Function, _Deferred(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
-    )
+    options = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
+    return cast(Function, _Deferred(function, cache=False, **options))

@@ -46,7 +46,8 @@ class Connection:
         password = os.environ.get("NEO4J_PASSWORD")
         try:
             parts = urlsplit(url)
-            if not parts.hostname or parts.path.strip("/") or parts.port == 0:
+            is_bolt = parts.scheme.partition("+")[0] in ("bolt", "neo4j")
+            if not (is_bolt and parts.hostname) or parts.path.strip("/") or parts.port == 0:
                 raise ValueError(url)
             self.url = parts._replace(path="").geturl()
             self._driver = GraphDatabase.driver(

@@ -1,10 +1,12 @@
 """Small ontologies and helpers for the tests of stores."""
 
 import dataclasses
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
+from semkin.api.session import open_store
 from semkin.engine.build import build
 from semkin.engine.draft import Concept, Draft, Irregular, Name
 
@@ -16,13 +18,6 @@ AWKWARD_IDS = [
     "back\\slash \\u0027 `tick` $ids",
     "<b>naïve</b> 猫 🐈\nline",
 ]
-
-
-def open_store(address):
-    from semkin.cypher.store import Neo4jStore
-    from semkin.loaders.local import LocalStore
-
-    return Neo4jStore(address) if "://" in address else LocalStore(Path(address))
 
 
 def chain(size):
@@ -63,3 +58,11 @@ def flattened(table):
     if dataclasses.is_dataclass(table):
         return {name: flattened(value) for name, value in vars(table).items()}
     return list(map(flattened, table)) if isinstance(table, tuple) else table
+
+
+def with_wordnet(server, local_wordnet):
+    """The server's URL, once it holds WordNet. Only the first call of a test run copies it."""
+    with closing(open_store(server.url)) as store:
+        if store.find("wordnet") is None:
+            local_wordnet.copy("wordnet", server.url)
+    return server.url

@@ -203,7 +203,13 @@ def test_a_wrong_login_names_its_variable(neo4j_server, monkeypatch, variable, v
 
 @pytest.mark.parametrize(
     "url",
-    ["neo4j://", "bolt://127.0.0.1:port", "bolt://127.0.0.1/db", "bolt://me:secret@127.0.0.1"],
+    [
+        "neo4j://",
+        "http://127.0.0.1:7474",
+        "bolt://127.0.0.1:port",
+        "bolt://127.0.0.1/db",
+        "bolt://me:secret@127.0.0.1",
+    ],
 )
 def test_a_malformed_url_is_refused(url):
     assert "secret" not in one_line(lambda: Neo4jStore(url), InputError)

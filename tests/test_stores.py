@@ -15,12 +15,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from semkin.api.session import open_store
 from semkin.engine.build import build
 from semkin.engine.draft import Concept, Draft, Name
 from semkin.engine.errors import ConflictError, StoreError, SweptError
 from semkin.engine.ontology import Ontology
 from semkin.engine.store import FORMAT
-from tests.stores import ROOT, awkward, chain, flattened, open_store
+from tests.stores import ROOT, awkward, chain, flattened
 
 
 @pytest.fixture(params=["local", "neo4j"])
@@ -91,12 +92,7 @@ def drafts(draw):
     )
 
 
-@settings(
-    max_examples=15,
-    deadline=None,
-    derandomize=True,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(draft=drafts())
 def test_any_ontology_reads_back_equal(store, name, draft):
     ontology, current = build(draft), store.find(name)
@@ -197,8 +193,9 @@ def test_a_newer_format_is_refused_by_name(store, name):
 
 KILLED_LOAD = """
 import os, signal, sys
+from semkin.api.session import open_store
 from semkin.engine.progress import reporting_to
-from tests.stores import chain, open_store
+from tests.stores import chain
 
 def die(*_):
     os.kill(os.getpid(), signal.SIGKILL)
@@ -219,4 +216,32 @@ def test_a_killed_load_leaves_the_dataset_whole_and_is_swept(address, store, nam
     assert store.find(name, fresh=True) == old
     assert holds(store, name, chain(3))
     store.publish(name, chain(4), replacing=old.version)
+    assert versions_kept() == 1
+
+
+FIRST_RUN = """
+import sys
+from semkin.api import Semkin, session
+from semkin.loaders import wordnet
+from tests.stores import chain
+
+def small_wordnet():
+    input("found none\\n")
+    return chain(50).draft()
+
+address, session.WORDNET = sys.argv[1:]
+wordnet.packaged_wordnet = small_wordnet
+print(Semkin(address).info(session.WORDNET)["version"])
+"""
+
+
+def test_two_first_runs_at_once_both_succeed(address, store, name, versions_kept):
+    command = [sys.executable, "-c", FIRST_RUN, address, name]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    runs = [subprocess.Popen(command, cwd=ROOT, **pipes) for _ in range(2)]
+    assert [run.stdout.readline() for run in runs] == ["found none\n"] * 2
+    for run in runs:
+        print(file=run.stdin, flush=True)
+    assert [run.communicate()[0].strip() for run in runs] == [store.find(name).version] * 2
+    assert holds(store, name, chain(50))
     assert versions_kept() == 1

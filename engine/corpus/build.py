@@ -1,0 +1,165 @@
+"""Make a corpus from documents, or a longer one from a corpus and more documents."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import compress
+
+import numpy as np
+from xxhash import xxh3_64
+
+from semkin.engine.corpus.counting import (
+    Threads,
+    Words,
+    Workers,
+    all_pairs,
+    count_words,
+    is_content,
+    stacked,
+    transposed,
+)
+from semkin.engine.corpus.cutting import LONGEST_SNIPPET, SPLITS, Document
+from semkin.engine.corpus.model import Corpus, Sources, cited, rows_of
+from semkin.engine.errors import InputError, LimitError, offer
+from semkin.engine.tables import Bools, Longs, Ragged, Strings, offsets_of
+
+_CHARACTERS_A_PARTITION = 1_000_000
+
+
+class CorpusBuilder:
+    """Streams documents into flat arrays. Nothing is kept as a Python object for long."""
+
+    def __init__(
+        self, language: str = "en", base: Corpus | None = None, workers: Workers | None = None
+    ) -> None:
+        self.repeated: list[str] = []
+        """The sources that added nothing, because their text was there already."""
+        self._language, self._base, self._workers = language, base, workers or Threads()
+        self._text, self._lengths, self._places = bytearray(), array("q"), array("i")
+        self._names: list[str] = []
+        self._digests: list[int] = []
+        self._offsets = [0]
+        self._known = np.empty(0, np.int64)
+        self._spellings: dict[int, str] = {}
+        self._parts: list[tuple[Longs, Ragged]] = []
+        if base:
+            self._start_from(base)
+
+    def add(self, documents: Iterable[Document], split: str = "sentences") -> None:
+        if split not in SPLITS:
+            raise InputError(f"Text cannot be split into {split!r}. {offer(split, SPLITS)}")
+        partitions = self._partitions(self._snippets(documents, split))
+        for words in self._workers.map(count_words, partitions, self._language):
+            self._learn(words)
+
+    def build(self) -> Corpus:
+        keys = self._known
+        if not len(keys):
+            raise InputError("There are no words to load. Check that this is the right source.")
+        mentions = stacked([_renumbered(*part, keys) for part in self._parts])
+        self._parts.clear()
+        snippets = Strings(offsets_of(np.array(self._lengths)), np.frombuffer(self._text, np.uint8))
+        kept = self._new_or_old(snippets, np.diff(mentions.offsets) > 0)
+        if not kept.all():
+            mentions = rows_of(mentions, np.flatnonzero(kept))
+            lengths = np.diff(snippets.offsets)
+            snippets = Strings(offsets_of(lengths[kept]), snippets.data[np.repeat(kept, lengths)])
+        sizes = np.diff(offsets_of(kept)[self._offsets])
+        postings = transposed(mentions, len(keys))
+        del mentions
+        content = is_content(keys, self._language)
+        return Corpus(
+            snippets=snippets,
+            places=np.array(self._places)[kept],
+            sources=Sources(
+                Strings.of(compress(self._names, sizes)),
+                np.array(self._digests)[sizes > 0],
+                offsets_of(sizes[sizes > 0]),
+            ),
+            terms=Strings.of(map(self._spellings.__getitem__, keys.tolist())),
+            keys=keys,
+            pairs=all_pairs(postings, len(snippets), content, self._workers),
+            mentions=transposed(postings, len(snippets)),
+            postings=postings,
+            language=self._language,
+        )
+
+    def _start_from(self, base: Corpus) -> None:
+        self._text += base.snippets.data.data
+        self._lengths.frombytes(np.diff(base.snippets.offsets).tobytes())
+        self._places.frombytes(base.places.tobytes())
+        self._names, self._digests = list(base.sources.names), base.sources.digests.tolist()
+        self._offsets = base.sources.offsets.tolist()
+        self._learn(Words(base.keys, " ".join(base.terms), base.mentions))
+
+    def _snippets(self, documents: Iterable[Document], split: str) -> Iterator[str]:
+        cut = SPLITS[split]
+        for name, passages in documents:
+            digest = xxh3_64()
+            for place, passage in passages:
+                digest.update(f"{passage.strip()} ".encode(errors="replace"))
+                for snippet in filter(None, map(str.strip, cut(passage))):
+                    if len(snippet) > LONGEST_SNIPPET:
+                        raise LimitError(
+                            f"{cited(name, place)} has over {LONGEST_SNIPPET:,} characters, too "
+                            "many for one snippet. Use --split sentences."
+                        )
+                    self._places.append(place)
+                    yield snippet
+            self._names.append(name)
+            self._digests.append(digest.intdigest() >> 1)
+            self._offsets.append(len(self._places))
+
+    def _partitions(self, snippets: Iterator[str]) -> Iterator[list[str]]:
+        while True:
+            partition, size = [], 0
+            for snippet in snippets:
+                partition.append(snippet)
+                size += len(snippet)
+                if size > _CHARACTERS_A_PARTITION:
+                    break
+            if not partition:
+                return
+            encoded = Strings.of(partition)
+            self._text += encoded.data.data
+            self._lengths.frombytes(np.diff(encoded.offsets).tobytes())
+            yield partition
+
+    def _learn(self, words: Words) -> None:
+        """Spell the words that no partition had before."""
+        order = np.argsort(words.keys)
+        keys = words.keys[order]
+        places = self._known.searchsorted(keys)
+        is_new = np.append(self._known, 0)[places] != keys
+        spellings = words.spellings.split(" ")
+        new = map(spellings.__getitem__, order[is_new].tolist())
+        self._spellings.update(zip(keys[is_new].tolist(), new, strict=True))
+        self._known = np.insert(self._known, places[is_new], keys[is_new])
+        self._parts.append((words.keys, words.mentions))
+
+    def _new_or_old(self, snippets: Strings, kept: Bools) -> Bools:
+        """Leave out a copy of any source, and what a source that has changed gave before."""
+        stored = len(self._base.sources.names) if self._base else 0
+        earlier: dict[str, list[range]] = defaultdict(list)
+        digests = set()
+        for source, (name, digest) in enumerate(zip(self._names, self._digests, strict=True)):
+            span = range(*self._offsets[source : source + 2])
+            had_words = kept[span.start : span.stop].any()
+            if source < stored:
+                earlier[name].append(span)
+            elif digest in digests:
+                kept[span.start : span.stop] = False
+            elif name and name in earlier:
+                before = Counter(snippets[number] for old in earlier[name] for number in old)
+                for number in span:
+                    before[text := snippets[number]] -= 1
+                    kept[number] &= before[text] < 0
+            if had_words and not kept[span.start : span.stop].any():
+                self.repeated.append(name)
+            digests.add(digest)
+        return kept
+
+
+def _renumbered(own_keys: Longs, mentions: Ragged, keys: Longs) -> Ragged:
+    numbers = keys.searchsorted(own_keys).astype(np.int32)
+    return Ragged(mentions.offsets, numbers[mentions.values])

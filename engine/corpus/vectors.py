@@ -1,0 +1,176 @@
+"""Word vectors: positive pointwise mutual information (PPMI) of the pair counts, reduced by SVD.
+
+They are derived from the counts and not stored. The start is seeded, the steps are fixed and the
+arithmetic is double, so every store and machine gets the same cosines.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from semkin.engine.corpus.counting import is_content
+from semkin.engine.corpus.model import ABSENT, Corpus, places_in
+from semkin.engine.kernels import kernel
+from semkin.engine.opened import Opened
+from semkin.engine.progress import track
+from semkin.engine.tables import Floats, Ints, Longs, Singles, Strings, owners_of
+from semkin.engine.text.stems import Stems
+from semkin.engine.text.tokens import Tokens, tokenize
+
+DIMENSIONS = 256
+_MOST_CONTEXTS = 20_000
+_CONTEXT_POWER = 0.75
+_SINGULAR_VALUE_POWER = 0.25
+_ITERATIONS = 3
+_ROWS_A_BLOCK = 16_384
+
+
+@dataclass(frozen=True, eq=False)
+class WordVectors:
+    """The inflections of a word share a row. Rows go from the best attested to the least."""
+
+    keys: Longs
+    rows: Ints
+    matrix: Singles
+    """Unit rows, and then a row of zeros, which `ABSENT` picks."""
+    words: Strings
+    """Each row's commonest form."""
+    counts: Longs
+    """How many snippets hold each row's forms, and then 0."""
+    snippets: int
+    language: str
+
+    def rows_of(self, keys: Longs) -> Longs:
+        """Each word's row, or `ABSENT`."""
+        places = places_in(self.keys, keys)
+        rows = np.full(len(keys), ABSENT)
+        rows[places != ABSENT] = self.rows[places[places != ABSENT]]
+        return rows
+
+    def shares(self, tokens: Tokens) -> Floats:
+        """The weight of each token's vector in its text's, which is its rarity."""
+        rows = self.rows_of(tokens.keys)
+        return np.log1p(self.snippets / np.maximum(self.counts[rows], 1)) * (rows != ABSENT)
+
+    def of_texts(self, tokens: Tokens) -> Floats:
+        """A unit vector for each text, or zeros where no word has one."""
+        rows, weights = self.rows_of(tokens.keys), self.shares(tokens)
+        sums = np.zeros((len(tokens.offsets) - 1, self.matrix.shape[1]))
+        _add_rows(self.matrix, rows, weights, tokens.offsets, sums)
+        return _unit(sums)
+
+    def closest(self, text: str, k: int, least_count: int = 5) -> list[tuple[str, float]]:
+        """The k other words most like a text, with their `cooccurrence` scores.
+
+        Words in fewer than `least_count` snippets have noisy vectors, so they are left out if
+        there are enough others.
+        """
+        tokens = tokenize([text], self.language)
+        [vector] = self.of_texts(tokens)
+        cosines = self.matrix @ vector.astype(np.float32)
+        cosines[self.rows_of(tokens.keys)] = 0
+        alike = cosines > 1e-6
+        attested = alike & (self.counts >= least_count)
+        rows = np.flatnonzero(attested if attested.sum() >= k else alike)
+        rows = rows[np.argsort(-cosines[rows], kind="stable")[:k]]
+        scores = np.minimum(self.matrix[rows] @ vector, 1)
+        return [(self.words[row], score) for row, score in zip(rows, scores.tolist(), strict=True)]
+
+
+@kernel
+def _add_rows(matrix: Singles, rows: Longs, weights: Floats, offsets: Longs, sums: Floats) -> None:
+    for text in range(len(sums)):
+        for token in range(offsets[text], offsets[text + 1]):
+            row, weight = matrix[rows[token]], weights[token]
+            for dimension in range(len(row)):
+                sums[text, dimension] += weight * row[dimension]
+
+
+def vectors_of(corpus: Opened[Corpus]) -> WordVectors:
+    return corpus.derived("word vectors", WordVectors, lambda: word_vectors(corpus.whole))
+
+
+def word_vectors(corpus: Corpus) -> WordVectors:
+    words, counts = list(corpus.terms), np.diff(corpus.postings.offsets)
+    lemmas = _lemmas(corpus, words)
+    information, order = _ppmi(corpus, lemmas)
+    row_of_lemma = np.full(len(words), ABSENT, np.int32)
+    row_of_lemma[order] = np.arange(len(order))
+    rows = row_of_lemma[lemmas]
+    terms = np.flatnonzero((rows != ABSENT) & is_content(corpus.keys, corpus.language))
+    by_count = terms[np.argsort(-counts[terms], kind="stable")]
+    _, commonest = np.unique(rows[by_count], return_index=True)
+    return WordVectors(
+        keys=corpus.keys[terms],
+        rows=rows[terms],
+        matrix=_reduced(information),
+        words=Strings.of(words[term] for term in by_count[commonest].tolist()),
+        counts=np.bincount(rows[terms], counts[terms], len(order) + 1).astype(np.int64),
+        snippets=len(corpus),
+        language=corpus.language,
+    )
+
+
+def _lemmas(corpus: Corpus, words: list[str]) -> Ints:
+    """For each term, a number that its inflections share."""
+    numbers: dict[str, int] = {}
+    _, bases = Stems(corpus.language, ()).of(words)
+    return np.array([numbers.setdefault(base, len(numbers)) for base in bases], np.int32)
+
+
+def _ppmi(corpus: Corpus, lemmas: Ints) -> tuple[Any, Longs]:
+    """A sparse matrix of lemmas by the commonest lemmas, and the lemma of each row."""
+    from scipy.sparse import csr_array
+
+    partners, counts = corpus.pairs
+    lower, higher = lemmas[owners_of(partners.offsets)], lemmas[partners.values]
+    size = len(lemmas)
+    together = csr_array((counts * (lower != higher), (lower, higher)), shape=(size, size))
+    del lower, higher
+    together = together + together.T
+    totals = together.sum(axis=1, dtype=np.int64)
+    order = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)]
+    matrix = together[order][:, order[:_MOST_CONTEXTS]].astype(np.float64)
+    del together
+    context_shares = totals[order] ** _CONTEXT_POWER / (totals**_CONTEXT_POWER).sum()
+    matrix.data /= np.repeat(totals[order], np.diff(matrix.indptr))
+    matrix.data /= context_shares[matrix.indices]
+    np.log(np.maximum(matrix.data, 1, out=matrix.data), out=matrix.data)
+    matrix.eliminate_zeros()
+    informative = np.diff(matrix.indptr) > 0
+    return matrix[informative], order[informative]
+
+
+def _reduced(matrix: Any) -> Singles:
+    """Truncated SVD by subspace iteration, a block of rows at a time to save memory.
+
+    The whole subspace is kept, so nothing hangs on the order of two near singular values.
+    """
+    size, contexts = matrix.shape
+    dimensions = min(DIMENSIONS, contexts)
+    vectors = np.zeros((size + 1, dimensions), np.float32)
+    if not size:
+        return vectors
+    starts = range(0, size, _ROWS_A_BLOCK)
+    blocks = [matrix[start : start + _ROWS_A_BLOCK] for start in starts]
+    basis = np.random.RandomState(0).standard_normal((contexts, dimensions))
+    for step in track(range(_ITERATIONS + 1), "Making word vectors", every=1):
+        basis = np.linalg.qr(basis).Q
+        product = sum(block.T @ (block @ basis) for block in blocks)
+        if step < _ITERATIONS:
+            basis = product
+    squares, axes = np.linalg.eigh(basis.T @ product)
+    # Evening out the axes helps where most were cut. Where none were, cosines stay as they are.
+    power = (_SINGULAR_VALUE_POWER - 1) / 2 * (1 - dimensions / contexts)
+    basis = basis @ (axes * np.maximum(squares, squares[-1] * 1e-6) ** power)
+    for start, block in zip(starts, blocks, strict=True):
+        vectors[start : start + block.shape[0]] = _unit(block @ basis)
+    return vectors
+
+
+def _unit(vectors: Floats) -> Floats:
+    """Rows of length 1. What is only rounding error becomes 0."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    vectors /= np.where(lengths > 1e-9, lengths, np.inf)
+    return vectors

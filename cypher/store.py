@@ -10,7 +10,7 @@ import math
 from contextlib import suppress
 from importlib import import_module
 from time import monotonic
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from semkin.cypher.connection import Connection
 from semkin.cypher.files import query
@@ -18,6 +18,9 @@ from semkin.cypher.sweep import abandon, sweep
 from semkin.cypher.versions import Facts, Reader, Writer, interrupted
 from semkin.engine.errors import StoreError
 from semkin.engine.store import Content, Dataset, Kind, OntologyRows, check_unchanged
+
+if TYPE_CHECKING:
+    from semkin.engine.corpus.sources import CorpusRows
 
 FRESH_SECONDS = 1.0
 _MODULES = {"ontology": "ontologies", "corpus": "corpora", "collection": "collections"}
@@ -106,6 +109,11 @@ class Neo4jStore:
 
     def ontology_rows(self, dataset: Dataset) -> OntologyRows:
         from semkin.cypher.ontologies import StoredRows
+
+        return StoredRows(self.reader(dataset))
+
+    def corpus_rows(self, dataset: Dataset) -> "CorpusRows":
+        from semkin.cypher.corpora import StoredRows
 
         return StoredRows(self.reader(dataset))
 

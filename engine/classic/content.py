@@ -1,0 +1,140 @@
+"""Information content (IC): how specific a concept is. It is finite, and never falls going down."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semkin.engine.classic.hierarchy import (
+    Hierarchy,
+    hierarchy_of,
+    inherit_best,
+    powers_of,
+    totals_above,
+    totals_below,
+)
+from semkin.engine.errors import InputError
+from semkin.engine.knowledge import Knowledge
+from semkin.engine.opened import Opened
+from semkin.engine.progress import track
+from semkin.engine.resources import Resources
+from semkin.engine.tables import Floats, owners_of
+from semkin.engine.text.tokens import STOP_WORD
+
+_TEXTS_A_BATCH = 20_000
+_PRIOR = 0.1
+"""The share of probability that is spread evenly over all concepts, seen or not."""
+
+
+class ByConcept(NamedTuple):
+    values: Floats
+
+
+def by_concept(knowledge: Knowledge, recipe: str, make: Callable[[], Floats]) -> Floats:
+    """One number for each row of the hierarchy, derived once."""
+    return knowledge.derived(f"classic {recipe}", ByConcept, lambda: ByConcept(make())).values
+
+
+def version_of(dataset: Opened[Any]) -> str:
+    """Tells a corpus or collection apart in the recipe of an ontology's derived table."""
+    return dataset.origin.dataset.version if dataset.origin else str(id(dataset))
+
+
+def batches_of(texts: Iterable[str], stage: str) -> Iterator[list[str]]:
+    stream = track(texts, stage)
+    while batch := list(islice(stream, _TEXTS_A_BATCH)):
+        yield batch
+
+
+class Content(NamedTuple):
+    recipe: str
+    values: Floats
+
+
+def information_content(resources: Resources, model: str) -> Content:
+    if model == "auto":
+        model = "corpus" if resources.corpus else "seco"
+    recipe = f"ic {model}"
+    if model in ("corpus", "collection"):
+        if (source := resources.corpus if model == "corpus" else resources.collection) is None:
+            raise InputError(f"ic={model} needs a {model}. Name one with --{model}.")
+        recipe += f" {version_of(source)}"
+    hierarchy = hierarchy_of(resources.ontology)
+
+    def make() -> Floats:
+        values = np.maximum(_MODELS[model](resources, hierarchy), 0.0)
+        values[-1] = 0
+        # Rounding must not leave a child a hair below its parent.
+        return inherit_best(hierarchy.parents, hierarchy.order, values, 0.0)
+
+    return Content(recipe, by_concept(resources.ontology, recipe, make))
+
+
+def _inside(hierarchy: Hierarchy) -> Floats:
+    """1 for each real concept of the hierarchy."""
+    return np.append(~hierarchy.outside[:-1], False).astype(np.float64)
+
+
+def _sizes(resources: Resources, hierarchy: Hierarchy) -> Floats:
+    """Each concept's descendants, and itself."""
+    return by_concept(
+        resources.ontology, "sizes", lambda: totals_below(hierarchy, _inside(hierarchy)).clip(1)
+    )
+
+
+def _seco(resources: Resources, hierarchy: Hierarchy) -> Floats:
+    """Seco, Veale and Hayes 2004: 1 - ln(descendants and self) / ln(concepts)."""
+    sizes = _sizes(resources, hierarchy)
+    content: Floats = 1 - np.log(sizes) / np.log(max(sizes.max(), 2))
+    return content
+
+
+def _sanchez(resources: Resources, hierarchy: Hierarchy) -> Floats:
+    """Sánchez, Batet and Isern 2011: -ln((leaves / subsumers + 1) / (all leaves + 1))."""
+    inside = _inside(hierarchy)
+    is_leaf = np.bincount(hierarchy.parents.values, minlength=len(inside)) == 0
+    leaves = totals_below(hierarchy, inside * is_leaf).clip(1)
+    subsumers = totals_above(hierarchy, inside, powers_of(hierarchy, 1)).clip(1)
+    content: Floats = np.log((leaves.max() + 1) / (leaves / subsumers + 1))
+    return content
+
+
+def _surprise(resources: Resources, hierarchy: Hierarchy, seen: Floats, lack: str) -> Floats:
+    """Resnik's -ln p, from what was `seen` at or below each concept.
+
+    Mixing in the hierarchy's own shape keeps unseen concepts finite, and apart from each other.
+    """
+    total = seen[~hierarchy.outside].max(initial=0)
+    if not total:
+        raise InputError(f"{lack}, so it gives no information content. Use --set ic=seco.")
+    sizes = _sizes(resources, hierarchy)
+    content: Floats = -np.log((1 - _PRIOR) * seen / total + _PRIOR * sizes / sizes.max())
+    # The top is certain, whatever rounding makes of it.
+    return np.where(sizes == sizes.max(), 0, content)
+
+
+def _sense_counts(resources: Resources, hierarchy: Hierarchy) -> Floats:
+    names = resources.ontology.whole.names
+    counts = np.bincount(owners_of(names.offsets), names.tagged, len(hierarchy.depth))
+    seen = totals_below(hierarchy, counts.astype(np.float64))
+    return _surprise(resources, hierarchy, seen, "The ontology has no sense counts")
+
+
+def _corpus_counts(resources: Resources, hierarchy: Hierarchy) -> Floats:
+    """Each mention counts once, shared among its senses by their weights."""
+    assert resources.corpus is not None
+    counts = np.zeros(len(hierarchy.depth))
+    for snippets in batches_of(resources.corpus.whole.snippets, "Counting concepts"):
+        # The full stop keeps a snippet from being read as an id.
+        found = resources.ontology.matcher.read([f"{text} ." for text in snippets]).mentions
+        mentions = owners_of(found.senses)
+        shares = found.weights / np.bincount(mentions, found.weights)[mentions]
+        shares[found.flags[mentions] & STOP_WORD > 0] = 0
+        counts += np.bincount(found.concepts, shares, len(counts))
+    seen = totals_below(hierarchy, counts)
+    return _surprise(resources, hierarchy, seen, "The corpus names no concept of this ontology")
+
+
+_MODELS = {"seco": _seco, "sanchez": _sanchez, "counts": _sense_counts, "corpus": _corpus_counts}
+MODELS = ("auto", *_MODELS)

@@ -1,0 +1,150 @@
+"""How alike two concepts are, from what their lineages share."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from semkin.engine.classic.hierarchy import Hierarchy, Walk, walk_from
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.tables import Bools, Floats, Ints, Longs
+
+RESNIK, LIN, JCN, ZHOU, PATH, LCH, LI, WUP, WANG, SIMGIC = range(10)
+"""In this order, so that those which need the same facts are neighbours."""
+
+LEVEL = 1 << 26
+"""More steps than any route has, so `depth * LEVEL - steps` ranks by depth and then by steps."""
+
+
+class Formula(NamedTuple):
+    kind: int
+    alpha: float
+    beta: float
+    """The measure's own settings."""
+    span: float
+    """The concepts on the longest route that there could be."""
+    worth: Floats
+    """What sharing an ancestor is worth: its information content, or 1 for Wang."""
+    powers: Floats
+    totals: Floats
+    """Wang and simGIC: each lineage's sum of `worth[ancestor] * powers[steps]`."""
+
+
+class Marks(NamedTuple):
+    """One concept's lineage, spread out for look-up. A thread needs its own."""
+
+    steps: Longs
+    """`base[0]` plus the steps up to each ancestor. Older marks are below that base."""
+    base: Longs
+    walk: Walk
+
+    @classmethod
+    def over(cls, hierarchy: Hierarchy) -> "Marks":
+        steps = np.zeros(len(hierarchy.depth), np.int64)
+        return cls(steps, np.zeros(1, np.int64), Walk.over(hierarchy.parents))
+
+
+@inner
+def _apply(formula: Formula, x: int, y: int, shared: float, route: int, deepest: int) -> float:
+    """The score of two concepts that have a common ancestor.
+
+    `shared` is the largest IC among those ancestors or, for Wang and simGIC, their sum from both
+    sides. `route` is the fewest steps from x to y. `deepest` is the best `depth * LEVEL - steps`.
+    """
+    kind = formula.kind
+    if kind == RESNIK:
+        return shared
+    if kind == LCH:
+        return max(0.0, math.log(formula.span / (route + 1)))
+    if x == y:
+        return 1.0
+    if kind <= ZHOU:
+        own = formula.worth[x] + formula.worth[y]
+        if kind == LIN:
+            return 2 * shared / own if shared else 0.0
+        if kind == JCN:
+            return 1 / (1 + (own - 2 * shared))
+        apart = math.log(route + 1) / math.log(formula.span)
+        return max(0.0, 1 - formula.alpha * apart - (1 - formula.alpha) * (own / 2 - shared))
+    if kind == PATH:
+        return 1 / (route + 1)
+    if kind <= WUP:
+        # The virtual root has depth 1 where it is all that joins the two.
+        depth, steps = max(1, -(-deepest // LEVEL)), -deepest % LEVEL
+        if kind == LI:
+            return math.exp(-formula.alpha * route) * math.tanh(formula.beta * depth)
+        return 2 * depth / (steps + 2 * depth)
+    both = formula.totals[x] + formula.totals[y]
+    if not shared:
+        return 0.0
+    return min(1.0, shared / both if kind == WANG else shared / (2 * both - shared))
+
+
+@inner
+def _set_marks(marks: Marks, ancestors: Ints, steps: Ints) -> None:
+    marks.base[0] += LEVEL
+    base = marks.base[0]
+    for at in range(len(ancestors)):
+        marks.steps[np.uint32(ancestors[at])] = base + steps[at]
+
+
+@inner
+def mark(hierarchy: Hierarchy, marks: Marks, concept: int) -> None:
+    listed, walk = hierarchy.lineages, marks.walk
+    start, end = listed.offsets[concept], listed.offsets[concept + 1]
+    if start < end:
+        _set_marks(marks, listed.ancestors[start:end], listed.steps[start:end])
+    else:
+        size = walk_from(hierarchy.parents, walk, concept)
+        _set_marks(marks, walk.ancestors[:size], walk.steps[:size])
+
+
+@inner
+def _meet(
+    formula: Formula, depth: Ints, marks: Marks, ancestors: Ints, steps: Ints
+) -> tuple[float, int, int]:
+    """What a lineage shares with the marked one, as `_apply` takes it."""
+    kind, worth, base = formula.kind, formula.worth, marks.base[0]
+    shared, route, deepest = 0.0, LEVEL, -LEVEL
+    if kind <= ZHOU:
+        for at in range(len(ancestors)):
+            ancestor = np.uint32(ancestors[at])  # Unsigned, so no check for a negative index.
+            shared = max(shared, worth[ancestor] * (marks.steps[ancestor] >= base))
+    if kind >= ZHOU:
+        for at in range(len(ancestors)):
+            ancestor = np.uint32(ancestors[at])
+            up, down = marks.steps[ancestor] - base, steps[at]
+            if up >= 0 and kind >= WANG:
+                shared += worth[ancestor] * (formula.powers[up] + formula.powers[down])
+            elif up >= 0:
+                route = min(route, up + down)
+                deepest = max(deepest, depth[ancestor] * LEVEL - up - down)
+    return shared, route, deepest
+
+
+@inner
+def against_marked(hierarchy: Hierarchy, formula: Formula, marks: Marks, x: int, y: int) -> float:
+    """The score of x, which is marked, and y."""
+    if x != y and (hierarchy.outside[x] or hierarchy.outside[y]):
+        return 0.0
+    listed, walk = hierarchy.lineages, marks.walk
+    start, end = listed.offsets[y], listed.offsets[y + 1]
+    if start < end:
+        ancestors, steps = listed.ancestors[start:end], listed.steps[start:end]
+    else:
+        size = walk_from(hierarchy.parents, walk, y)
+        ancestors, steps = walk.ancestors[:size], walk.steps[:size]
+    shared, route, deepest = _meet(formula, hierarchy.depth, marks, ancestors, steps)
+    return _apply(formula, x, y, shared, route, deepest)
+
+
+@kernel
+def keep_best(
+    formula: Formula, outside: Bools, x: int, shared: Floats, route: Floats, deepest: Floats,
+    out: Floats,
+) -> None:  # fmt: skip
+    """Raise each concept's entry in `out` to its score against x, given what they share."""
+    for y in range(len(out)):
+        if y == x or not (outside[x] or outside[y]):
+            score = _apply(formula, x, y, shared[y], int(route[y]), int(deepest[y]))
+            out[y] = max(out[y], score)

@@ -1,0 +1,189 @@
+"""Texts and sets as their distinct words, and how the words' scores combine."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from semkin.engine.classic.formulas import Formula, Marks, against_marked, mark
+from semkin.engine.classic.hierarchy import Hierarchy
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.ontology import NO_CONCEPT
+from semkin.engine.tables import Bools, Floats, Ints, Longs
+from semkin.engine.text.keys import scrambled, slot_of
+from semkin.engine.text.matcher import Reading
+from semkin.engine.text.mentions import Mentions
+from semkin.engine.text.tokens import STOP_WORD
+
+DENIED = 0
+COMBINATIONS = ("best-match", "one-way", "max", "mean")
+BEST_MATCH, ONE_WAY, MAX, MEAN = range(4)
+
+
+class Words(NamedTuple):
+    """Each input's content words. Words with the same senses count once."""
+
+    offsets: Longs
+    """Input i has words `offsets[i]` to `offsets[i + 1]`, and at least one."""
+    mentions: Longs
+    """The first mention of each word."""
+    keys: Longs
+    """Equal for words that are the same, known or not."""
+    denied: Bools
+    starts: Longs
+    ends: Longs
+    """Word w has senses `concepts[starts[w]:ends[w]]`."""
+    concepts: Ints
+    only: Ints
+    """By input: its concept, if it is one word with one sense, or else `NO_CONCEPT`."""
+
+    def senses(self, word: int) -> Ints:
+        return self.concepts[self.starts[word] : self.ends[word]]
+
+
+class Partners(NamedTuple):
+    """For the words of a pair of inputs, the left one's first."""
+
+    best: Floats
+    partner: Longs
+    """The place here of the word that gave the best score."""
+    total: Floats
+    """The sum of the word's scores against every word of the other input."""
+
+    @classmethod
+    def room_for(cls, words: int) -> "Partners":
+        return cls(np.empty(words), np.empty(words, np.int64), np.empty(words))
+
+
+class Model(NamedTuple):
+    hierarchy: Hierarchy
+    formula: Formula
+    combination: int
+    ceiling: float
+    """The score of an unknown word with itself."""
+
+
+def words_of(reading: Reading) -> Words:
+    return _distinct_words(reading.mentions, reading.offsets)
+
+
+@inner
+def _word_key(mentions: Mentions, mention: int) -> int:
+    first, end = mentions.senses[mention], mentions.senses[mention + 1]
+    key = mentions.keys[mention] if first == end else 0
+    for row in range(first, end):
+        key += scrambled(scrambled(mentions.concepts[row] + 1))
+    return int(key + (mentions.flags[mention] & DENIED)) or 1
+
+
+@kernel
+def _distinct_words(mentions: Mentions, offsets: Longs) -> Words:
+    inputs, most = len(offsets) - 1, len(mentions.keys)
+    table = np.empty((6, most + 1), np.int64)
+    out = Words(
+        table[0, : inputs + 1], table[1], table[2], np.empty(most, np.bool_), table[3], table[4],
+        mentions.concepts, np.empty(inputs, np.int32),
+    )  # fmt: skip
+    room = np.empty(4 * most + 4, np.int64)
+    out.offsets[0] = size = 0
+    for index in range(inputs):
+        first, end, slots, dropped = offsets[index], offsets[index + 1], 2, 0
+        while slots <= 2 * (end - first):
+            slots *= 2
+        seen = room[:slots]
+        seen[:] = 0
+        # An input of function words alone keeps them, so that it still equals itself.
+        for mention in range(first, end):
+            dropped |= ~mentions.flags[mention] & STOP_WORD
+        for mention in range(first, end):
+            key = _word_key(mentions, mention)
+            slot = slot_of(seen, key)
+            if not (seen[slot] or mentions.flags[mention] & dropped):
+                seen[slot] = out.keys[size] = key
+                out.mentions[size], out.denied[size] = mention, mentions.flags[mention] & DENIED > 0
+                out.starts[size] = mentions.senses[mention]
+                out.ends[size] = mentions.senses[mention + 1]
+                size += 1
+        word, out.offsets[index + 1], out.only[index] = out.offsets[index], size, NO_CONCEPT
+        if size - word == 1 == out.ends[word] - out.starts[word] and not out.denied[word]:
+            out.only[index] = out.concepts[out.starts[word]]
+    return out
+
+
+@inner
+def _score_word(
+    model: Model, marks: Marks, lefts: Words, word: int, rights: Words, right: int, row: Floats
+) -> None:
+    """Fill `row` with one word's score against each word of an input, by their best senses."""
+    first, end = rights.offsets[right], rights.offsets[right + 1]
+    is_unknown = lefts.starts[word] == lefts.ends[word]
+    for other in range(first, end):
+        is_same = is_unknown and lefts.keys[word] == rights.keys[other]
+        row[other - first] = model.ceiling if is_same else 0.0
+    for sense in range(lefts.starts[word], lefts.ends[word]):
+        x = np.int64(lefts.concepts[sense])
+        mark(model.hierarchy, marks, x)
+        for other in range(first, end):
+            if lefts.denied[word] == rights.denied[other]:
+                for other_sense in range(rights.starts[other], rights.ends[other]):
+                    y = np.int64(rights.concepts[other_sense])
+                    score = against_marked(model.hierarchy, model.formula, marks, x, y)
+                    row[other - first] = max(row[other - first], score)
+
+
+@inner
+def _combined(combination: int, found: Partners, lefts: int, rights: int) -> float:
+    forwards = backwards = total = best = 0.0
+    for word in range(lefts):
+        forwards += found.best[word]
+        total += found.total[word]
+        best = max(best, found.best[word])
+    for word in range(lefts, lefts + rights):
+        backwards += found.best[word]
+    if combination == BEST_MATCH:
+        return (forwards / lefts + backwards / rights) / 2
+    if combination == ONE_WAY:
+        return forwards / lefts
+    return best if combination == MAX else total / (lefts * rights)
+
+
+@inner
+def _score_inputs(
+    model: Model, marks: Marks, lefts: Words, left: int, rights: Words, right: int,
+    found: Partners, row: Floats,
+) -> float:  # fmt: skip
+    first = lefts.offsets[left]
+    size, others = (
+        lefts.offsets[left + 1] - first,
+        rights.offsets[right + 1] - rights.offsets[right],
+    )
+    for word in range(size + others):
+        found.best[word], found.total[word] = -1.0, 0.0
+    for word in range(size):
+        _score_word(model, marks, lefts, first + word, rights, right, row)
+        for other in range(size, size + others):
+            score = row[other - size]
+            found.total[word] += score
+            if score > found.best[word]:
+                found.best[word], found.partner[word] = score, other
+            if score > found.best[other]:
+                found.best[other], found.partner[other] = score, word
+    return _combined(model.combination, found, size, others)
+
+
+@kernel
+def score_inputs(
+    model: Model, marks: Marks, lefts: Words, rights: Words, left: Longs, right: Longs,
+    found: Partners,
+) -> Floats:  # fmt: skip
+    """The score of each pair. `found` is left holding the partners of the last pair of texts."""
+    scores, row = np.empty(len(left)), np.empty(len(found.best))
+    for pair in range(len(left)):
+        x, y = np.int64(lefts.only[left[pair]]), np.int64(rights.only[right[pair]])
+        if x == NO_CONCEPT or y == NO_CONCEPT:
+            scores[pair] = _score_inputs(
+                model, marks, lefts, left[pair], rights, right[pair], found, row
+            )
+        else:
+            mark(model.hierarchy, marks, x)
+            scores[pair] = against_marked(model.hierarchy, model.formula, marks, x, y)
+    return scores

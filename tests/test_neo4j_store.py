@@ -4,7 +4,6 @@ from contextlib import closing
 from uuid import uuid4
 
 import pytest
-from neo4j import GraphDatabase
 
 from semkin.cypher import connection, sweep, versions
 from semkin.cypher.connection import check_server_version
@@ -126,8 +125,7 @@ def test_finding_a_name_again_costs_no_round_trip(store, name, monkeypatch):
 def test_the_relevancy_query_prunes_and_scans_nothing(neo4j_server, store, name):
     dataset = store.publish(name, chain(3), replacing=None)
     cypher = "EXPLAIN " + enclosed("store/unless_swept", "ontology/relevancy")
-    login = (neo4j_server.username, neo4j_server.password)
-    with GraphDatabase.driver(neo4j_server.url, auth=login) as driver:
+    with neo4j_server.driver() as driver:
         summary = driver.execute_query(cypher, version=dataset.version, concepts=[2]).summary
     plan = summary.plan["args"]["string-representation"]
     assert "Pruning" in plan

@@ -80,9 +80,12 @@ class Server(ABC):
 
     def query(self, cypher, **parameters):
         """Run Cypher as any other client would, and return its rows as dictionaries."""
-        login = (self.username, self.password)
-        with GraphDatabase.driver(self.url, auth=login) as driver, driver.session() as session:
+        with self.driver() as driver, driver.session() as session:
             return session.run(cypher, parameters).data()
+
+    def driver(self):
+        login = (self.username, self.password)
+        return GraphDatabase.driver(self.url, auth=login, notifications_min_severity="OFF")
 
     def start(self):
         """Start or restart the server, and wait until it answers."""

@@ -1,0 +1,84 @@
+"""The command `evaluate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from semkin.api import Semkin
+from semkin.api.cli.base import Json, Options, command, print_json, print_table, warn_unknown
+from semkin.api.cli.comparing import Column
+from semkin.api.display import announce
+from semkin.api.evaluating import Evaluation
+from semkin.api.plots import check_plot, plot_evaluations
+
+
+@command("evaluate")
+def evaluate(
+    kin: Semkin,
+    options: Options,
+    file: Annotated[Path, typer.Argument(help="A table of pairs, with ratings or 0/1 labels.")],
+    measures: Annotated[
+        list[str] | None,
+        typer.Option("--measure", "-m", help="Repeat it, or use commas, to compare several."),
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="For 0/1 labels, the lowest yes. [default: 0.5]")
+    ] = None,
+    threshold_from: Annotated[
+        Path | None, typer.Option(help="Take the most accurate threshold on these other pairs.")
+    ] = None,
+    plot: Annotated[Path | None, typer.Option(help="Draw it, as .png, .svg or .pdf.")] = None,
+    a: Column = None,
+    b: Column = None,
+    rating: Annotated[str | None, typer.Option(help="The column of ratings.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Say how well measures agree with people's ratings."""
+    if plot:
+        check_plot(plot)
+    names = [name.strip() for given in measures or () for name in given.split(",")]
+    options |= {"a": a, "b": b, "rating": rating, "sheet": sheet}
+    results = kin.evaluate(
+        file, names, threshold=threshold, threshold_from=threshold_from, **options
+    )
+    if not as_json:
+        _print_results(results)
+    elif len(results) == 1:
+        print_json(results[0].as_dict())
+    else:
+        print_json({"pairs": results[0].pairs, "measures": [r.as_dict() for r in results]})
+    if plot:
+        plot_evaluations(results, plot)
+
+
+def _print_results(results: list[Evaluation]) -> None:
+    first = results[0]
+    rows = [
+        {"measure": result.measure, "pairs": result.pairs, "coverage": f"{result.coverage:.1%}"}
+        | ({} if result.threshold is None else {"threshold": result.threshold})
+        | {name: _figure(result, name) for name in result.figures}
+        for result in results
+    ]
+    if first.threshold is not None:
+        rows.append({"measure": "always yes", "pairs": first.pairs, **first.always_yes})
+    # Six figures with their intervals are too wide for one table.
+    tables = [["measure", "pairs", "coverage", "pearson", "spearman"]]
+    if first.threshold is not None:
+        tables.append(["measure", "threshold", "accuracy", "precision", "recall", "f1"])
+    for columns in tables:
+        print_table(columns, ([row.get(c) for c in columns] for row in rows if columns[-1] in row))
+        print()
+    print("In brackets: 95% confidence intervals. Coverage: pairs with no unknown word.")
+    for note in dict.fromkeys(note for result in results for note in result.notes):
+        about = [result.measure for result in results if note in result.notes]
+        announce(note if len(about) == len(results) else f"{', '.join(about)}: {note}")
+    warn_unknown(list(dict.fromkeys(word for result in results for word in result.unknown)))
+
+
+def _figure(result: Evaluation, name: str) -> str:
+    if name not in result.intervals:
+        return "none"
+    low, high = result.intervals[name]
+    return f"{result.figures[name]:.3f} [{low:.2f}, {high:.2f}]"

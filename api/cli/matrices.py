@@ -1,0 +1,135 @@
+"""The command `matrix`."""
+
+import io
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import IO, Annotated, Any, NamedTuple, cast
+
+import numpy as np
+import typer
+
+from semkin.api import Semkin
+from semkin.api.cli.base import Json, Measure, Options, as_given, command, warn_unknown
+from semkin.api.matrices import Matrix
+from semkin.api.plots import check_plot, plot_matrix
+from semkin.engine.errors import InputError
+from semkin.engine.tables import Floats, Longs
+
+_MOST_DRAWN = 1500
+
+
+class _Labels(NamedTuple):
+    rows: list[str]
+    columns: list[str]
+
+
+@command("matrix")
+def matrix(
+    kin: Semkin,
+    options: Options,
+    file: Annotated[
+        Path | None, typer.Argument(help="The rows: a text a line, or a table of texts.")
+    ] = None,
+    other: Annotated[
+        Path | None, typer.Argument(help="The columns. [default: --collection, or the rows]")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write a .csv, .tsv or .npy file.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(help="Draw a clustered heat map, as .png, .svg or .pdf.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="A table's column of texts.")] = None,
+    id: Annotated[str | None, typer.Option(help="A table's column of labels.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
+    measure: Measure = None,
+    as_json: Json = False,
+) -> None:
+    """Score every pair within a list or a collection, or between two."""
+    from semkin.loaders.files import create_text, suffix_of
+    from semkin.loaders.lists import read_list
+    from semkin.loaders.table_writer import separator_for
+
+    if plot:
+        check_plot(plot)
+    if not file and "collection" not in options:
+        raise InputError("Give a file with one text or concept a line, or --collection.")
+    suffix = suffix_of(output) if output else ""
+    if suffix in (".xlsx", ".xls", ".ods", ".parquet", ".npz") or (as_json and suffix == ".npy"):
+        raise InputError(f"{output} cannot be written so. Use .csv, .tsv, .json or .npy.")
+    lists = [read_list(path, text, id, sheet) for path in (file, other) if path]
+    rows, columns = ([list(map(as_given, side.texts)) for side in lists] + [None, None])[:2]
+    found = kin.matrix_blocks(rows, columns, measure, **options)
+    labels = _Labels(lists[0].labels, lists[-1].labels)
+
+    unknown, sample = found.unknown(), _Sample(found)
+    blocks = sample.watching(found.blocks()) if plot else found.blocks()
+    with create_text(output) if output else nullcontext(sys.stdout) as out:
+        if suffix == ".npy":
+            _write_npy(cast(Any, out).buffer, found.shape, blocks)
+        elif as_json or suffix == ".json":
+            about = {"measure": found.scoring.measure.name, "settings": found.scoring.options}
+            _write_json(out, about | {"unknown": unknown} | labels._asdict(), blocks)
+        else:
+            _write_table(out, labels, blocks, separator_for(output) if output else ",")
+    warn_unknown(unknown)
+    if plot:
+        sample.draw(labels, plot)
+
+
+def _write_npy(out: IO[bytes], shape: tuple[int, int], blocks: Iterable[Floats]) -> None:
+    header = {"descr": np.dtype(np.float64).str, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(out, header)
+    for block in blocks:
+        out.write(block.tobytes())
+
+
+def _write_json(out: IO[str], about: dict[str, Any], blocks: Iterable[Floats]) -> None:
+    out.write(json.dumps(about, ensure_ascii=False)[:-1] + ', "scores": [')
+    for number, row in enumerate(chain.from_iterable(blocks)):
+        out.write(f"{',' if number else ''}\n{json.dumps(row.tolist())}")
+    out.write("\n]}\n")
+
+
+def _write_table(out: IO[str], labels: _Labels, blocks: Iterable[Floats], separator: str) -> None:
+    from semkin.loaders.table_writer import write_rows
+
+    write_rows(out, [["", *labels.columns]], separator)
+    # Only the label needs quoting, and one format for a whole row is far quicker than a CSV writer.
+    numbers = f"{separator}%.6f" * len(labels.columns) + "\n"
+    for label, row in zip(labels.rows, chain.from_iterable(blocks), strict=True):
+        write_rows(cell := io.StringIO(), [[label]], separator)
+        out.write(cell.getvalue().removesuffix("\n") + numbers % tuple(row.tolist()))
+
+
+class _Sample:
+    """The part of a matrix that is drawn: all of it, or evenly spaced rows and columns."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        self._matrix = matrix
+        self._rows, self._columns = map(_evenly, matrix.shape)
+        self._parts: list[Floats] = []
+
+    def watching(self, blocks: Iterable[Floats]) -> Iterator[Floats]:
+        start = 0
+        for block in blocks:
+            rows = self._rows[(start <= self._rows) & (self._rows < start + len(block))]
+            self._parts.append(block[np.ix_(rows - start, self._columns)])
+            start += len(block)
+            yield block
+
+    def draw(self, labels: _Labels, path: Path) -> None:
+        scores = np.concatenate(self._parts)
+        title = "{}: {:,} by {:,}".format(self._matrix.scoring.measure.name, *self._matrix.shape)
+        if scores.shape != self._matrix.shape:
+            title += ", of which {:,} by {:,} are drawn".format(*scores.shape)
+        rows = [labels.rows[row] for row in self._rows]
+        plot_matrix(scores, rows, [labels.columns[column] for column in self._columns], title, path)
+
+
+def _evenly(size: int) -> Longs:
+    return np.linspace(0, size - 1, min(size, _MOST_DRAWN)).round().astype(np.int64)

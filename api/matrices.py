@@ -1,0 +1,97 @@
+"""Every input of one list against every input of another, or of itself."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from semkin.api.comparing import Comparing
+from semkin.api.scoring import Given, Scoring
+from semkin.api.session import restarting
+from semkin.engine.batches import numbered
+from semkin.engine.errors import InputError, LimitError
+from semkin.engine.matrix import bands
+from semkin.engine.measure import Input
+from semkin.engine.tables import Floats
+
+MOST_CELLS = 2**29
+"""In memory, which is 4 GB. A file may have any number."""
+
+_INPUTS_A_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A table of scores that is worked out as it is read."""
+
+    scoring: Scoring
+    rows: list[Input]
+    columns: list[Input]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    def blocks(self) -> Iterator[Floats]:
+        """A few whole rows at a time, in order."""
+        return bands(self.scoring.scorer, self.rows, self.columns, self.scoring.threads)
+
+    def array(self) -> Floats:
+        if len(self.rows) * len(self.columns) > MOST_CELLS:
+            raise LimitError(
+                f"{len(self.rows):,} by {len(self.columns):,} scores are too many to hold. "
+                "Read them with `kin.matrix_blocks`, or write them with `semkin matrix -o FILE`."
+            )
+        scoring, scores, start = self.scoring, np.zeros(self.shape), 0
+        mirror = self.rows == self.columns and scoring.options.get("combine") != "one-way"
+        for band in bands(scoring.scorer, self.rows, self.columns, scoring.threads, mirror):
+            for row, values in enumerate(band, start):
+                scores[row] = values
+                if mirror:
+                    scores[row, :row] = scores[:row, row]
+            start += len(band)
+        return scores
+
+    def unknown(self) -> list[str]:
+        """The words of either list that the datasets do not know."""
+        inputs, found = list(dict.fromkeys(self.rows + self.columns)), []
+        for start in range(0, len(inputs), _INPUTS_A_BATCH):
+            found += self.scoring.scorer.unknown(inputs[start : start + _INPUTS_A_BATCH])
+        return list(dict.fromkeys(word for words in found for word in words))
+
+
+class Matrices(Comparing):
+    def matrix(
+        self,
+        rows: Iterable[Given] | None = None,
+        columns: Iterable[Given] | None = None,
+        measure: str | None = None,
+        **options: Any,
+    ) -> Floats:
+        """The score of each row against each column, as `matrix_blocks` describes."""
+        # A generator would be used up if the scoring had to start again.
+        rows, columns = (list(s) if isinstance(s, Iterator) else s for s in (rows, columns))
+        return restarting(lambda _: self.matrix_blocks(rows, columns, measure, **options).array())(
+            self
+        )
+
+    def matrix_blocks(
+        self,
+        rows: Iterable[Given] | None = None,
+        columns: Iterable[Given] | None = None,
+        measure: str | None = None,
+        **options: Any,
+    ) -> Matrix:
+        """A matrix of any size, to read in blocks.
+
+        With no `columns`, they are the items of the `collection` if one is named, or else the rows.
+        With no `rows`, they are the collection's items.
+        """
+        given = {"rows": rows, "columns": columns}
+        sides = {name: side for name, side in given.items() if side is not None}
+        inputs, places = numbered(**sides)
+        lists = [[inputs[place] for place in side.tolist()] for side in places]
+        if not lists:
+            raise InputError("Give a list of inputs, or name a collection.")
+        return Matrix(self.scoring(measure, **options), lists[0], lists[-1])

@@ -92,9 +92,9 @@ class Scoring:
 
     def score_in_detail(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Scores:
         inputs, left, right = _paired(lefts, rights)
+        scores = score_pairs(self.scorer, inputs, left, right, self.threads)
         unknown = [words for batch in _batches(inputs) for words in self.scorer.unknown(batch)]
         pairs = zip(left.tolist(), right.tolist(), strict=True)
-        scores = score_pairs(self.scorer, inputs, left, right, self.threads)
         return Scores(scores, [_merged(unknown[i], unknown[j]) for i, j in pairs])
 
 

@@ -81,6 +81,7 @@ class Excerpt:
     def __init__(self, rows: OntologyRows, summary: dict[str, int | str]) -> None:
         self.matcher: Matcher = _FetchingMatcher(rows)
         self.summary = summary
+        self.is_fetching = True
         self._rows = rows
         size = int(summary["concepts"])
         self._tree = Tree(*(np.zeros(size, np.int32) for _ in Tree._fields))
@@ -90,7 +91,8 @@ class Excerpt:
     def tree_above(self, concepts: Longs) -> Tree:
         concepts = concepts[(concepts >= 0) & (concepts < len(self._filled))]
         filled = self._filled[concepts]
-        if not filled.all():
+        self.is_fetching = is_fetching = not filled.all()
+        if is_fetching:
             rows = self._rows.relevancy(np.unique(concepts[~filled]).tolist())
             numbers = [row.first for row in rows]
             self._tree.parent[numbers] = [row.parent for row in rows]

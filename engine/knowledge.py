@@ -18,6 +18,9 @@ from semkin.engine.union import joined_ontologies, joined_terms
 class Taxonomy(Protocol):
     """What the concept tree's measures need, which a store may fetch a batch at a time."""
 
+    is_fetching: bool
+    """Whether the last batch lacked rows, so that the next one probably will."""
+
     @property
     def matcher(self) -> Matcher: ...
 
@@ -40,6 +43,8 @@ class _Names:
 
 
 class Knowledge(Opened[Ontology]):
+    is_fetching = False
+
     @property
     def matcher(self) -> Matcher:
         return self.once("matcher", self._matcher)

@@ -47,6 +47,10 @@ class TreeScorer:
             float(settings["weight"]), descendants, virtual_root, by_height, cumulative
         )
 
+    @property
+    def is_fetching(self) -> bool:
+        return self._taxonomy.is_fetching
+
     def encode(self, inputs: Sequence[Input]) -> _Encoded:
         return self._vectors(*self._read(inputs))
 

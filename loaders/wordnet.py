@@ -129,9 +129,9 @@ def _read_synsets(folder: Path, tagged: dict[str, int]) -> Draft:
             )
             for lemma in synset.lemmas()
         ]
-        draft.concepts.append(
-            Concept(source, names, synset.definition(), synset.examples(), part, synset.lexname())
-        )
+        examples = [text for example in synset.examples() if (text := example.strip("; "))]
+        definition = synset.definition().strip()
+        draft.concepts.append(Concept(source, names, definition, examples, part, synset.lexname()))
         between_lemmas = ((symbol, ends) for (_, symbol), ends in synset._lemma_pointers.items())
         for symbol, ends in (*synset._pointers.items(), *between_lemmas):
             for target in (ids[_part(end[0]), end[1]] for end in ends):

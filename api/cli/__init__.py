@@ -12,6 +12,7 @@ from semkin.api.cli import (  # noqa: F401
     corpora,
     datasets,
     evaluating,
+    matrices,
     ontologies,
     searching,
     serving,

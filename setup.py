@@ -5,9 +5,10 @@ import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
-from setuptools import setup
+from setuptools import find_namespace_packages, setup
 from setuptools.command.build_py import build_py
 
+LAYERS = ("engine", "loaders", "cypher", "api")
 ARCHIVE = Path(__file__).parent / "loaders" / "wordnet-3.0.zip"
 PARTS = ("noun", "verb", "adj", "adv")
 FILES = ["LICENSE", "lexnames", "cntlist.rev"]
@@ -31,4 +32,12 @@ class BuildWithWordNet(build_py):
         super().run()
 
 
-setup(cmdclass={"build_py": BuildWithWordNet})
+# The four top folders install under the namespace package `semkin`.
+setup(
+    cmdclass={"build_py": BuildWithWordNet},
+    package_dir={f"semkin.{layer}": layer for layer in LAYERS},
+    packages=[
+        f"semkin.{package}"
+        for package in find_namespace_packages(include=[f"{layer}*" for layer in LAYERS])
+    ],
+)

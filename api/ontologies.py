@@ -53,11 +53,11 @@ class Ontologies(Comparing):
         return {**named, **make(None).summary(), "notes": notes}
 
     @restarting
-    def export(self, /, name: str, path: Source) -> None:
+    def export(self, /, name: str, path: Source, *, replace: bool = False) -> None:
         """Write an ontology as CSV, TSV or SKOS Turtle, as the file's name says."""
         from semkin.loaders.ontologies.export import export
 
-        export(self._open(self._dataset(name, Ontology), Ontology).whole, path)
+        export(self._open(self._dataset(name, Ontology), Ontology).whole, path, replace)
 
     @restarting
     def to_networkx(self, /, name: str) -> Any:

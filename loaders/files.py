@@ -73,9 +73,11 @@ def open_text(path: Source, newline: str | None = None) -> Iterator[IO[str]]:
 
 
 @contextmanager
-def as_text(data: IO[bytes], path: Source, newline: str | None = None) -> Iterator[IO[str]]:
+def as_text(
+    data: IO[bytes], path: Source, newline: str | None = None, encoding: str | None = None
+) -> Iterator[IO[str]]:
     """Decode what `open_bytes` gave, from its start."""
-    encoding = _encoding_of(data, path)
+    encoding = encoding or _encoding_of(data, path)
     data.seek(0)
     text = io.TextIOWrapper(data, encoding, newline=newline)
     try:

@@ -27,6 +27,7 @@ _SIDES = [
 _RATINGS = ["score", "rating", "gold", "gold score", "human", "human mean", "human score"]
 _RATINGS += ["relatedness score", "similarity score", "relatedness", "simlex999", "mean", "label"]
 _RATINGS += ["is duplicate", "is paraphrase", "paraphrase", "quality", "similarity", "sim"]
+_SUMS = ("total", "sum", "mean", "average")
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
@@ -85,12 +86,15 @@ def read_rated_pairs(
         table, rated = pairs.table, RatedPairs([], [], [])
         column = _rating_column(pairs, rating)
         for row in table:
+            left, right = row.cells[pairs.left], row.cells[pairs.right]
+            if not right and left.lower() in _SUMS:
+                continue
             value = _rating_in(row.cells[column])
             if value is None:
                 cell = row.cells[column][:40]
                 raise table.error(f"the rating {cell!r} is not a number. Mend the row.", row)
-            rated.lefts.append(row.cells[pairs.left])
-            rated.rights.append(row.cells[pairs.right])
+            rated.lefts.append(left)
+            rated.rights.append(right)
             rated.ratings.append(value)
     if not rated.ratings:
         raise table.error("there are no pairs below the header.")
@@ -103,7 +107,8 @@ def _sides(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
         if left is not None and right is not None:
             return left, right
     everything = list(range(len(table.columns)))
-    texts = everything if len(everything) == 2 else [c for c in everything if _is_text(table, c)]
+    is_plain = len(everything) == 2 and table.find(_RATINGS) is None
+    texts = everything if is_plain else [c for c in everything if _is_text(table, c)]
     if len(texts) != 2 or a or b:
         raise table.error(f"which two columns hold the pair? Give --a and --b. {table.listing()}")
     return texts[0], texts[1]
@@ -120,7 +125,7 @@ def _rating_column(pairs: PairFile, chosen: str | None) -> int:
 
 def _is_text(table: Table, column: int) -> bool:
     cells = [row.cells[column] for row in table.sample if row.cells[column]]
-    return 2 * sum(_rating_in(cell) is None for cell in cells) > len(cells)
+    return 2 * sum(_rating_in(cell) is None for cell in cells) >= max(len(cells), 1)
 
 
 def _rating_in(cell: str) -> float | None:

@@ -185,7 +185,9 @@ def sheet_rows(data: IO[bytes], path: Source, sheet: str | None) -> Iterator[lis
             if not names:
                 raise InputError(f"{path} has no sheet {sheet!r}. {offer(sheet, book.sheet_names)}")
         for name in names:
-            values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             yield [Row(number, list(map(cell_text, row))) for number, row in enumerate(values, 1)]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(

@@ -181,7 +181,7 @@ def _keyed_table(path: Source, rows: Iterator[Row]) -> Table:
 def _table(
     path: Source, rows: Iterator[Row], keys: set[str], header: bool | None, separator: str = ""
 ) -> Table:
-    rows = (row for row in rows if any(row.cells))
+    rows = (row for row in rows if any(row.cells) and not _is_fence(row.cells))
     head = list(islice(dropwhile(lambda row: _is_comment(row, keys), rows), _SAMPLE))
     place = None if header is False or not head else _header_place(head, keys, bool(header))
     sample = head if place is None else head[place + 1 :]
@@ -197,6 +197,11 @@ def _table(
     table = Table(path, columns, place is not None, separator, sample, rows)
     table.sample = [table._fitted(row) for row in sample]
     return table
+
+
+def _is_fence(cells: list[str]) -> bool:
+    """What is left around a table that was copied from Markdown."""
+    return len(cells) == 1 and cells[0].startswith("```")
 
 
 def _is_comment(row: Row, keys: set[str]) -> bool:

@@ -97,10 +97,13 @@ def export(
     kin: Semkin,
     name: Name,
     file: Annotated[Path, typer.Argument(help="A name that ends in .csv, .tsv or .ttl (SKOS).")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Write over a file that is not an earlier export.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Write an ontology as a table or as SKOS Turtle."""
-    kin.export(name, file)
+    kin.export(name, file, replace=replace)
     info = kin.info(name)
     if as_json:
         print_json({**info, "file": str(file)})

@@ -166,6 +166,9 @@ def _find_edges(pick: _Picker, options: Options, found: Columns) -> None:
 
 
 def _levels(pick: _Picker) -> list[int]:
+    is_staircase = all(sum(map(bool, row.cells)) == 1 for row in pick.table.sample)
+    if is_staircase and len(pick.free) > 1 and not pick.table.has_header:
+        return pick.take(pick.free)
     numbered: dict[int, int] = {}
     for column in pick.free:
         match = _LEVEL.fullmatch(pick.key(column))

@@ -4,14 +4,15 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
 
 from semkin.engine.draft import Concept, Draft
-from semkin.engine.errors import InputError
+from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.ontology import Ontology
 from semkin.engine.progress import track
-from semkin.loaders.files import Source, create_text, suffix_of
+from semkin.loaders.files import Source, create_text, open_bytes, suffix_of
 from semkin.loaders.ontologies.extras import EXTRAS, extras_of
 from semkin.loaders.ontologies.naming import short_id
 from semkin.loaders.ontologies.rdf import OWN_ID, OWN_RELATION
@@ -19,14 +20,17 @@ from semkin.loaders.ontologies.triples import BUILT_IN, NO_BASE, OWL, RDF, SEMKI
 from semkin.loaders.table_writer import separator_for, write_rows
 from semkin.loaders.wordnet import packaged_irregulars
 
+_HEADER = ("id", "label", "parents", "synonyms", "definition", "language")
 _IRI = re.compile(r"(https?://[\w.-]+/|urn:)[\w/.~:@!$&'()*+,;=?-]*(#[\w/.~:-]*)?")
 
 
-def export(ontology: Ontology, path: Source) -> None:
-    """The file's name picks the format."""
+def export(ontology: Ontology, path: Source, replace: bool = False) -> None:
+    """The file's name picks the format. Only an earlier export is written over unasked."""
     separator = separator_for(path, otherwise="")
     if not (separator or suffix_of(path) == ".ttl") or str(path).lower().endswith(".zip"):
         raise InputError(f"{path}: which format is wanted? End the name in .csv, .tsv or .ttl.")
+    if not replace and Path(path).is_file() and not _is_export(path):
+        raise ConflictError(f"{path} exists. Add --replace, or choose another name.")
     draft = _facts(ontology)
     with create_text(path) as text:
         if separator:
@@ -53,6 +57,12 @@ def to_networkx(ontology: Ontology) -> Any:
     graph.add_edges_from((child, parent, "is_a", {}) for child, parent in draft.is_a)
     graph.add_edges_from((a, b, relation, {}) for a, relation, b in draft.relations)
     return graph
+
+
+def _is_export(path: Source) -> bool:
+    with open_bytes(path) as data:
+        head = data.read(500).replace(b"\t", b",")
+    return not head or SEMKIN.encode() in head or head.startswith(",".join(_HEADER).encode())
 
 
 def _facts(ontology: Ontology) -> Draft:
@@ -93,9 +103,8 @@ def _table(draft: Draft) -> Iterator[list[str]]:
             | {heading: _cell(items) for heading, items in lists.items() if items}
         )
     records += [{"id": id, "obsolete": "true"} for id in _obsolete(draft)]
-    header = ["id", "label", "parents", "synonyms", "definition", "language"]
-    others = {heading for record in records for heading in record}.difference(header)
-    header += sorted(others, key=lambda heading: (heading in EXTRAS, heading))
+    others = {heading for record in records for heading in record}.difference(_HEADER)
+    header = [*_HEADER, *sorted(others, key=lambda heading: (heading in EXTRAS, heading))]
     yield header
     for record in track(records, "Exporting"):
         yield [record.get(heading, "") for heading in header]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from semkin.loaders.ontologies.collector import Collector, Place
-from semkin.loaders.ontologies.naming import identity
+from semkin.loaders.ontologies.naming import folded, identity
 from semkin.loaders.ontologies.options import Repeats
 
 ARROW = re.compile(r"-*>+|[»›→]")
@@ -47,7 +47,7 @@ class NameTree:
     def add(self, parent: Node | None, name: str, place: Place, id: str = "") -> Node:
         """The node of that name under that parent, made if it is new."""
         siblings = parent.children if parent else self._roots
-        key = identity(name)
+        key = folded(name)
         if id and key in siblings and siblings[key].id not in ("", id):
             key = f"{key}\0{id}"
         if key not in siblings:
@@ -95,9 +95,17 @@ class NameTree:
 
 
 def _repeats_subtrees(repeated: list[list[Node]]) -> bool:
-    """A concept with two parents is written out twice, children and all; namesakes differ below."""
-    families = [[frozenset(n.children) for n in nodes if n.children] for nodes in repeated]
-    return any(len(f) > 1 for f in families) and all(len(set(f)) < 2 for f in families)
+    """A concept with two parents is written out twice, children and all; namesakes differ below.
+
+    Or else its children are listed once, apart, as if it were a root.
+    """
+    parents = [[node for node in nodes if node.children] for nodes in repeated]
+    differ = any(len({frozenset(node.children) for node in nodes}) > 1 for nodes in parents)
+    is_root = any(
+        nodes and not nodes[0].parent and not _nest(every)
+        for nodes, every in zip(parents, repeated, strict=True)
+    )
+    return not differ and (is_root or any(len(nodes) > 1 for nodes in parents))
 
 
 def _nest(nodes: list[Node]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 from urllib.parse import unquote
 
 _OBO_IRI = re.compile(r"https?://purl\.obolibrary\.org/obo/([A-Za-z][A-Za-z0-9_]*?)_([^\W_]+)")
@@ -48,8 +49,8 @@ def primary_language(tag: str) -> str:
 
 
 def folded(name: str) -> str:
-    """What stays the same when a name is typed again in another case or spacing."""
-    return " ".join(name.casefold().split())
+    """What stays the same when a name is typed again in another case, spacing or form."""
+    return " ".join(normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def identity(name: str) -> str:

@@ -23,6 +23,9 @@ Below = list[tuple[Node | None, Any]]
 
 def flat_records(document: Any, options: Options) -> list[dict[str, Any]]:
     """The rows of a table, if the document lists objects that name their parents or codes."""
+    if isinstance(document, dict) and all(isinstance(v, str | None) for v in document.values()):
+        is_parent_map = any(value in document for value in document.values())
+        return [{"child": k, "parent": v} for k, v in document.items() if is_parent_map]
     lists = document.values() if isinstance(document, dict) else [document]
     for items in lists:
         if isinstance(items, list) and all(isinstance(item, dict) for item in items):
@@ -48,7 +51,11 @@ def read_nested(document: Any, path: str, options: Options, into: Collector) -> 
             name = record.labels[0][0] if record.labels else record.id
             parent = tree.add(parent, name, place, record.id)
         elif children is None and not (parent and _has_only_fields(value)):
-            return [(tree.add(parent, k, place), v) for k, v in value.items() if k.strip()]
+            named = [(tree.add(parent, k, place), v) for k, v in value.items() if k.strip()]
+            # Text beside a name says what it is; it is not a concept under it.
+            glosses = [(node, text) for node, text in named if isinstance(text, str)]
+            described.extend((node, Record({"definition": t}, options)) for node, t in glosses)
+            return [(node, below) for node, below in named if not isinstance(below, str)]
         if parent:
             described.append((parent, record))
         else:

@@ -25,7 +25,7 @@ def read_obo_graphs(document: dict[str, Any], path: str, into: Collector) -> Non
 def _read_graph(graph: dict[str, Any], place: Place, into: Collector) -> None:
     nodes, others = graph.get("nodes") or (), {}
     for node in nodes:
-        if node.get("type", "CLASS") != "CLASS" or node["id"] in _THING:
+        if node.get("type", "CLASS").strip().upper() != "CLASS" or node["id"] in _THING:
             others[node["id"]] = node.get("lbl")
         elif node.keys() - {"id"}:
             _read_class(node, into)

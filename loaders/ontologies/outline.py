@@ -3,8 +3,10 @@
 import re
 
 from semkin.loaders.ontologies.collector import Collector, Place
+from semkin.loaders.ontologies.columns import KNOWN
 from semkin.loaders.ontologies.name_tree import ARROW, NameTree, Node, path_separator
 from semkin.loaders.ontologies.options import Options
+from semkin.loaders.table import column_key
 
 _ITEM = re.compile(
     r"(?P<indent>[\s│├└─]*+)(?:(?P<heading>#{1,6})\s|(?P<bullet>-+|\*+|[+•◦▪·])\s"
@@ -12,7 +14,7 @@ _ITEM = re.compile(
     re.DOTALL,
 )
 _NUMBERED_PATH = re.compile(r"(\d+)(?: - |[,;\t])(.+)")
-_RULE = re.compile(r"[\s\-=*_,;│]*")
+_RULE = re.compile(r"[\s\-=*_,;│]*|```\w*")
 
 Lines = list[tuple[int, str]]
 Item = tuple[int, tuple[int, ...], str]
@@ -49,6 +51,10 @@ def _has_other_paths(lines: list[str]) -> bool:
 
 
 def _add_paths(lines: Lines, path: str, tree: NameTree) -> None:
+    if column_key(lines[0][1]) in KNOWN and not any(
+        s.startswith(lines[0][1]) for _, s in lines[1:]
+    ):
+        lines = lines[1:]  # A heading, such as "path".
     numbered = [_NUMBERED_PATH.fullmatch(line) for _, line in lines]
     has_ids, step = all(numbered), path_separator([line for _, line in lines]) or ARROW
     for (number, line), match in zip(lines, numbered, strict=True):

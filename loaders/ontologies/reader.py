@@ -21,7 +21,7 @@ from semkin.loaders.ontologies.options import Options
 from semkin.loaders.ontologies.outline import read_lines
 from semkin.loaders.ontologies.owl_xml import add_owl_xml
 from semkin.loaders.ontologies.rdf import read_triples
-from semkin.loaders.ontologies.safe_xml import checked_xml
+from semkin.loaders.ontologies.safe_xml import checked_xml, declared_encoding
 from semkin.loaders.ontologies.tables import Tables
 from semkin.loaders.ontologies.triples import RDF, Triples
 from semkin.loaders.rows import parse_json
@@ -119,7 +119,7 @@ class _Reader:
         start, suffix = data.read(200), suffix_of(path)
         if start.startswith((*SHEET_STARTS, PARQUET_START)):
             return self._read_table(data, path)
-        with as_text(data, path) as stream:
+        with as_text(data, path, encoding=declared_encoding(start)) as stream:
             head = stream.read(_HEAD)
             is_table = suffix in TABLE_SUFFIXES and suffix not in _PROMISES and not _XML.match(head)
             is_table &= not (_OBO.match(head) or _TURTLE.match(head) or _is_outline(head))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from semkin.loaders.ontologies.collector import LABEL, Collector, Entry, Place
+from semkin.loaders.ontologies.collector import LABEL, Collector, Place
 from semkin.loaders.ontologies.columns import items_in
 from semkin.loaders.ontologies.naming import folded, identity
 
@@ -54,9 +54,10 @@ class References:
         into, self._codes = self._into, codes
         # Beside a table of concepts, edges must refer to those; alone, they bring their own.
         stands_alone = not into.entries or into.entries.keys() <= set(self._spellings.values())
-        if stands_alone:
-            for id in self._mentioned:
-                into.entries.setdefault(id, Entry())
+        for id in self._mentioned:
+            is_concept = stands_alone or id in into.entries
+            if is_concept and all(name.kind != LABEL for name in into.entries[id].names):
+                into.entries[id].name(id)
         for source, relation, cell, place, by_name in self._links:
             source = self._find(source) or source
             for target in self._targets(cell, by_name and stands_alone):

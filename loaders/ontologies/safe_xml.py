@@ -1,7 +1,9 @@
 """XML that is checked before any parser expands its entities. Nothing outside it is read."""
 
+import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, XMLPullParser
 from xml.parsers import expat
@@ -31,6 +33,16 @@ class Document(NamedTuple):
                 assert isinstance(element, Element)
                 element.tag = element.tag.rpartition("}")[2]
                 yield event, element
+
+
+def declared_encoding(start: bytes) -> str | None:
+    """The encoding that a document names, unless its first bytes settle it anyway."""
+    match = re.match(rb"""<\?xml[^>]*encoding=["']([\w-]+)""", start)
+    name = match[1].decode().lower() if match else ""
+    with suppress(LookupError):
+        if name.startswith(("iso-", "windows-", "latin", "koi", "shift", "euc", "gb", "big5")):
+            return codecs.lookup(name).name
+    return None
 
 
 def checked_xml(text: str, path: str) -> Document:

@@ -83,9 +83,9 @@ class Tables:
                 continue
             if by_name:
                 id = references.declare(id)
-            if columns.label is None and not columns.definitions and not columns.names:
+            if columns.label is None:
                 references.mention(id)
-            else:
+            if columns.names or columns.definitions:
                 describer.describe(id, cells, place)
             if parent:
                 verb = "" if columns.relation is None else cells[columns.relation]
@@ -102,7 +102,8 @@ class Tables:
             # Ids that merely happen to begin alike leave most of the longer ones without a parent.
             shortest = min(map(len, codes))
             longer = sum(len(code) > shortest for code in codes)
-            if self._codes_are_ids and len(parents) < 0.9 * longer:
+            share = 0.9 if self._codes_are_ids else 0.6 * all(map(str.isdigit, codes))
+            if len(parents) < share * longer:
                 return False
         for code, parent in parents.items():
             above = codes[parent][0][0]

@@ -35,8 +35,8 @@ def test_words(text, words):
 
 
 def test_flags_tell_case_breaks_and_roles():
-    found = tokenize(["No DNA, but Paris: 12. CDs"]).flags.tolist()
-    assert found == [
+    found = tokenize(["No DNA, but Paris: 12. CDs"]).flags
+    assert (found % flags.DENIES_NEXT).tolist() == [
         flags.CAPITAL | flags.AFTER_STOP | flags.STOP_WORD | flags.NEGATION,
         flags.CAPITAL | flags.ALL_CAPS,
         flags.AFTER_PAUSE | flags.STOP_WORD | flags.CONJUNCTION,

@@ -1,3 +1,50 @@
-from semkin.engine.measure import Measure
+"""The default measure. docs/blend.md describes it, and `engine.blend` has its parts."""
 
-MEASURES: tuple[Measure, ...] = ()
+from collections.abc import Sequence
+
+import numpy as np
+
+from semkin.engine.blend.encoder import Blender, Encoded
+from semkin.engine.blend.explanation import Explainer
+from semkin.engine.blend.words import UNKNOWN
+from semkin.engine.measure import Explanation, Input, Measure, Setting, Settings
+from semkin.engine.resources import Resources
+from semkin.engine.tables import Floats, Longs
+
+
+class BlendScorer:
+    def __init__(self, resources: Resources, settings: Settings) -> None:
+        knowledge = resources.ontology
+        self.blender = knowledge.once("blender", lambda: Blender(knowledge))
+        self._one_way = settings["combine"] == "one-way"
+
+    def encode(self, inputs: Sequence[Input]) -> Encoded:
+        return self.blender.encode(inputs)
+
+    def score(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
+        return self.blender.score(lefts, rights, left, right, self._one_way)
+
+    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
+        reading = self.blender.matcher.read(inputs)
+        words, _ = self.blender.words(reading)
+        return reading.written(np.flatnonzero(words["flags"] & UNKNOWN))
+
+    def explain(self, a: Input, b: Input) -> Explanation:
+        return Explainer(self.blender, a, b, self._one_way).explanation()
+
+
+MEASURES = (
+    Measure(
+        "blend",
+        "Words, sentences, documents and concept sets, by all that the ontology knows of them",
+        BlendScorer,
+        (
+            Setting(
+                "combine",
+                "best-match",
+                "best-match, or one-way for how well the right input covers the left",
+                choices=("best-match", "one-way"),
+            ),
+        ),
+    ),
+)

@@ -16,6 +16,28 @@ through during before after between among against until since within via per
 very too just also only more most again once
 """
 
+DENYING_WHAT_FOLLOWS = f"{NEGATIONS} nobody nothing deny denies denying lack lacks lacked lacking"
+DENYING_EITHER_SIDE = "absent denied excluded"
+DENYING_WHAT_PRECEDES = "negative none"
+DENYING_PHRASES = (
+    "absence of, free of, free from, devoid of, rule out, rules out, ruling out, unable to, "
+    "fail to, fails to, failed to, instead of, rather than"
+)
+AFFIRMING_PHRASES = (
+    "not only, not just, not merely, not necessarily, not least, no doubt, no wonder, no matter, "
+    "no change, no less, no fewer, without doubt, nothing but"
+)
+"""These start like a denial and are none."""
+COPULAS = "am is are was were be been being"
+CLAUSE_STARTERS = """
+but however although though whereas while yet except because despite apart aside so if unless when
+who which after before since until with i we he she they there has have had does do did will can
+reports reported complains admits presents shows showed says said developed positive
+"""
+OBSERVATIONS = """
+present seen found noted observed detected reported identified evident apparent appreciated heard
+"""
+
 SUFFIX_RULES = (
     ("s", "", NOUN | VERB),
     ("ses", "s", NOUN),

@@ -8,9 +8,10 @@ import numpy as np
 from semkin.engine.errors import InputError
 from semkin.engine.measure import ConceptRef, Input, Word
 from semkin.engine.tables import Bools, Ints, Longs, offsets_of
+from semkin.engine.text.denial import mark_denied
 from semkin.engine.text.keys import keys_of
 from semkin.engine.text.lexicon import Lexicon
-from semkin.engine.text.mentions import WHOLE_TEXT, Mentions, StemKeys, find_mentions
+from semkin.engine.text.mentions import DENIED, WHOLE_TEXT, Mentions, StemKeys, find_mentions
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.terms import Profile
 from semkin.engine.text.tokens import STOP_WORD, Tokens, tokenize
@@ -48,7 +49,8 @@ class Reading(NamedTuple):
         if self.members is not None:
             first_member = self.members[self.members.searchsorted(index, "right") - 1]
             shift = sum(len(member) + 1 for member in self.texts[first_member:index])
-        return Word(text[start:end], start + shift, end + shift, concepts)
+        denied = bool(self.mentions.flags[mention] & DENIED)
+        return Word(text[start:end], start + shift, end + shift, concepts, denied)
 
     def written(self, mentions: Longs) -> list[list[str]]:
         """For each input, those of these mentions that are in it, as written and each once."""
@@ -70,13 +72,13 @@ class Reading(NamedTuple):
 class Matcher:
     def __init__(self, lexicon: Lexicon, profile: Profile) -> None:
         self.lexicon = lexicon
-        self._language = profile.language
+        self.language = profile.language
         self._stems = Stems(profile.language, profile.irregular) if profile.stemmed else None
 
     def read(self, inputs: Sequence[Input], longest: int = LONGEST_NAME) -> Reading:
         """Match names of up to `longest` words."""
         texts, members = _flattened(inputs)
-        tokens = tokenize(texts, self._language)
+        tokens = tokenize(texts, self.language)
         stems = self._stem_keys(tokens)
         self._prepare(texts, tokens, stems)
         mentions, obsolete = find_mentions(self.lexicon, tokens, stems, longest)
@@ -84,6 +86,7 @@ class Matcher:
             raise InputError(
                 f"{texts[obsolete].strip()} is obsolete and has no replacement. Use a current id."
             )
+        mark_denied(mentions.offsets, mentions.tokens, mentions.flags, tokens.flags)
         offsets = mentions.offsets if members is None else mentions.offsets[members]
         return Reading(texts, members, tokens, mentions, offsets)
 

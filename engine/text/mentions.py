@@ -5,24 +5,36 @@ from typing import NamedTuple
 import numpy as np
 
 from semkin.engine.kernels import inner, kernel
-from semkin.engine.ontology import NO_CONCEPT, NOUN
+from semkin.engine.ontology import ADVERB, NO_CONCEPT, NOUN
 from semkin.engine.tables import Ints, Longs, Singles
 from semkin.engine.text.keys import joined, slot_of
 from semkin.engine.text.lexicon import MOST_FORMS, Lexicon, base_forms, id_key, with_stem
-from semkin.engine.text.terms import ACRONYM, LAYER, MOST_STEMS, PART_OF_SPEECH, PUNCTUATED
-from semkin.engine.text.tokens import AFTER_BREAK, ALL_CAPS, CONJUNCTION, STOP_WORD, Tokens
+from semkin.engine.text.terms import ACRONYM, LAYER, MOST_STEMS, PART_OF_SPEECH, PROPER, PUNCTUATED
+from semkin.engine.text.tokens import (
+    AFTER_BREAK,
+    AFTER_STOP,
+    ALL_CAPS,
+    CAPITAL,
+    CONJUNCTION,
+    NEGATION,
+    STOP_WORD,
+    Tokens,
+)
 
 IS_ID, INNER_BREAK, WHOLE_TEXT = 1 << 16, 1 << 17, 1 << 18
 """A mention has the flags of its first token, and these.
 
 An id is a `WHOLE_TEXT` mention. So is a text with no words, which thereby still matches itself.
 """
+REORDERED, DENIED, DENIAL = 1 << 19, 1 << 20, 1 << 21
+"""A name matched by its stems alone; something said to be absent; the word that says so."""
 
 MOST_SENSES = 100
 _MOST_READINGS = 32
 _BY_STEMS = 16
 _NEVER = 1 << 30
 _INFLECTED_WEIGHT = 0.5
+_COMMON = 3
 
 
 class Mentions(NamedTuple):
@@ -34,6 +46,8 @@ class Mentions(NamedTuple):
     """Mention m has tokens `tokens[m]` to `tokens[m + 1]`."""
     keys: Longs
     """The key of its words."""
+    lemmas: Longs
+    """The key of its likeliest base form in a wordnet, or else of its stem, or else of its words."""
     flags: Ints
     senses: Longs
     """Mention m has rows `senses[m]` to `senses[m + 1]` of the next three, the commonest first."""
@@ -155,6 +169,22 @@ def _longest_in_any_order(
 
 
 @inner
+def _is_accident(lexicon: Lexicon, readings: _Readings, flags: int) -> bool:
+    """Whether a wordnet's phrase, such as "have not" or "in the air", is likely just its words.
+
+    Of those that start with a function word, only common adverbs and proper names are believed.
+    """
+    row = lexicon.starts[readings.values[0]]
+    traits = lexicon.senses.traits[row]
+    if not flags & STOP_WORD or not traits & PART_OF_SPEECH:
+        return False
+    if traits & PROPER:
+        return flags & (CAPITAL | AFTER_STOP) != CAPITAL
+    is_common_adverb = traits & ADVERB > 0 and lexicon.senses.weights[row] > _COMMON
+    return flags & NEGATION > 0 or not is_common_adverb
+
+
+@inner
 def _add_senses(lexicon: Lexicon, readings: _Readings, count: int, out: Mentions, at: int) -> None:
     """Merge the best-ranked senses of the readings, each concept once, the commonest first."""
     senses, flags = lexicon.senses, out.flags[at]
@@ -180,6 +210,8 @@ def _add_senses(lexicon: Lexicon, readings: _Readings, count: int, out: Mentions
                 place -= 1
             out.concepts[place], out.weights[place] = senses.concepts[row], weight
             out.traits[place] = senses.traits[row]
+            if place == first and senses.traits[row] & PART_OF_SPEECH:
+                out.lemmas[at] = lexicon.slots[readings.values[reading]]
             size += 1
         if size > first and not change:
             scale = _INFLECTED_WEIGHT
@@ -214,19 +246,26 @@ def _find_in_text(
         if out.senses[at] + MOST_SENSES > len(out.concepts):
             return -1
         if is_id or start == end:
-            out.tokens[at + 1], out.keys[at] = end, tokens.text_keys[text]
+            out.tokens[at + 1] = end
+            out.keys[at] = out.lemmas[at] = tokens.text_keys[text]
             out.flags[at] = WHOLE_TEXT | (IS_ID if is_id else 0)
             best.values[0], best.changes[0] = id_slot, 0
             _add_senses(lexicon, best, int(is_id), out, at)
             return at + 1
         limit = min(end, first + longest)
         after, count = _longest_in_order(lexicon, tokens, first, limit, scratch)
+        if 1 < after - first < end - start and _is_accident(lexicon, best, tokens.flags[first]):
+            after, count = _longest_in_order(lexicon, tokens, first, first + 1, scratch)
         reordered, slot = _longest_in_any_order(lexicon, tokens, stems, first, limit)
+        is_reordered = reordered > after
         if reordered >= after:
             count = count if reordered == after else 0
             best.values[count], best.changes[count] = slot, _BY_STEMS
             after, count = reordered, count + 1
         _describe(tokens, first, after, out, at)
+        out.flags[at] |= REORDERED if is_reordered else 0
+        has_stem = len(stems.inside) > 0 and after == first + 1
+        out.lemmas[at] = stems.inside[first] if has_stem else out.keys[at]
         if is_shouted and out.flags[at] & STOP_WORD:
             out.flags[at] &= ~ALL_CAPS
         _add_senses(lexicon, best, count, out, at)
@@ -257,6 +296,7 @@ def find_mentions(
             np.empty(texts + 1, np.int64),
             np.empty(most + 1, np.int64),
             np.empty(most, np.int64),
+            np.empty(most, np.int64),
             np.empty(most, np.int32),
             np.empty(most + 1, np.int64),
             np.empty(room, np.int32),
@@ -281,6 +321,7 @@ def find_mentions(
         out.offsets,
         out.tokens[: count + 1],
         out.keys[:count],
+        out.lemmas[:count],
         out.flags[:count],
         out.senses[: count + 1],
         out.concepts[:rows],

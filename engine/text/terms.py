@@ -77,7 +77,7 @@ def terms_of(ontology: Ontology) -> Terms:
     spelled = [" ".join(words[start:end]) for start, end in pairwise(tokens.offsets.tolist())]
     owners = owners_of(names.offsets)
     traits = _traits(tokens, ontology.parts_of_speech[owners].astype(np.int32))
-    weights = _weights(ontology)
+    weights = name_weights(ontology)
 
     rows = [(name, WORDS, text) for name, text in enumerate(spelled) if text]
     if is_stemmed(ontology):
@@ -97,7 +97,7 @@ def terms_of(ontology: Ontology) -> Terms:
     )
 
 
-def _weights(ontology: Ontology) -> Singles:
+def name_weights(ontology: Ontology) -> Singles:
     names = ontology.names
     unranked = np.full(len(names.ranks), _SYNONYM_WEIGHT)
     unranked[np.diff(names.languages.offsets) > 0] = _TRANSLATION_WEIGHT

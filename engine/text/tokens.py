@@ -28,6 +28,7 @@ from semkin.engine.text.keys import (
     Packed,
     claim_slots,
     empty_slots,
+    joined,
     key_of,
     keys_of,
     pack,
@@ -38,9 +39,21 @@ CAPITAL, ALL_CAPS, NUMBER = 1, 2, 4
 AFTER_PAUSE, AFTER_COLON, AFTER_STOP = 8, 16, 32
 """What stands before a word: a comma, bracket or dash; a colon; the end of a sentence or line."""
 STOP_WORD, NEGATION, CONJUNCTION = 64, 128, 256
+DENIES_NEXT, DENIES_PREVIOUS, COPULA, CLAUSE, OBSERVATION = (512 << bit for bit in range(5))
+"""What a word does to a denial: starts one, ends one, or is the "found" of "was not found"."""
+_OPENS_PHRASE = 1 << 14
 AFTER_BREAK = AFTER_PAUSE | AFTER_COLON | AFTER_STOP
 
 LONGEST_ID = 1000
+
+_NEGATIONS = {
+    "de": "nicht kein keine keinen keinem keiner keines ohne nie",
+    "es": "no sin ningun ninguna nunca ni",
+    "fr": "pas sans aucun aucune jamais ni",
+    "it": "non senza nessun nessuna mai",
+    "nl": "niet geen zonder nooit",
+    "pt": "nao sem nenhum nenhuma nunca nem",
+}
 
 _BLANK, _DOT, _COMMA, _COLON, _QUOTE, _MINUS, _PLUS, _SHARP, _AMPERSAND = map(ord, " .,:'-+#&")
 _D, _E, _L, _M, _N, _R, _S, _T, _V, _W, _O, _C, _A = map(ord, "delmnrstvwoca")
@@ -83,8 +96,18 @@ class _Text(NamedTuple):
     end: int
 
 
+@kernel
+def _phrase_keys(words: Longs) -> Longs:
+    """The key of each two words."""
+    keys = np.empty(len(words) // 2, np.int64)
+    for phrase in range(len(keys)):
+        keys[phrase] = joined(words[2 * phrase], words[2 * phrase + 1])
+    return keys
+
+
 @cache
 def _roles(language: str) -> _Roles:
+    """A word's flags. Those of a phrase are flipped in its first word."""
     slots = empty_slots(1000)
     flags = np.zeros(len(slots), np.int32)
     if language == "en":
@@ -92,8 +115,24 @@ def _roles(language: str) -> _Roles:
             (english.FUNCTION_WORDS, STOP_WORD),
             (english.NEGATIONS, NEGATION),
             (english.CONJUNCTIONS, CONJUNCTION),
+            (english.DENYING_WHAT_FOLLOWS, DENIES_NEXT),
+            (english.DENYING_WHAT_PRECEDES, DENIES_PREVIOUS),
+            (english.DENYING_EITHER_SIDE, DENIES_NEXT | DENIES_PREVIOUS),
+            (english.COPULAS, COPULA),
+            (english.CLAUSE_STARTERS, CLAUSE),
+            (english.OBSERVATIONS, OBSERVATION),
         ):
             flags[claim_slots(slots, keys_of(words.split()))] |= flag
+        for phrases, flag in (
+            (english.DENYING_PHRASES, DENIES_NEXT),
+            (english.AFFIRMING_PHRASES, DENIES_NEXT),
+            ("negative for, ruled out", DENIES_NEXT | DENIES_PREVIOUS),
+        ):
+            words = keys_of(phrases.replace(",", "").split())
+            flags[claim_slots(slots, words[::2].copy())] |= _OPENS_PHRASE
+            flags[claim_slots(slots, _phrase_keys(words))] = flag
+    elif language in _NEGATIONS:
+        flags[claim_slots(slots, keys_of(_NEGATIONS[language].split()))] = DENIES_NEXT
     return _Roles(slots, flags)
 
 
@@ -248,6 +287,9 @@ def _cut(text: _Text, roles: _Roles, out: Tokens, count: int) -> int:
         out.starts[count], out.ends[count] = at - text.start, end - text.start
         out.keys[count] = key
         out.flags[count] = flags | pending | roles.flags[slot_of(roles.slots, key)]
+        if not pending and out.flags[count - 1] & _OPENS_PHRASE:
+            phrase = joined(out.keys[count - 1], key)
+            out.flags[count - 1] ^= roles.flags[slot_of(roles.slots, phrase)]
         out.spellings[count + 1] = spelled + 1
         at, pending, count = end, 0, count + 1
     return count

@@ -1,0 +1,1 @@
+"""The default measure: spread each word over the ontology, then align the words of two texts."""

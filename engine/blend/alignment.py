@@ -1,0 +1,221 @@
+"""Score two inputs by giving each word its best partner in the other."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semkin.engine.blend.evidence import (
+    Index,
+    Profiles,
+    forget_words,
+    gather,
+    index_words,
+    profile_of,
+)
+from semkin.engine.blend.kinship import KINDS_OF_EVIDENCE, MOST_MARKS, SHARED
+from semkin.engine.blend.likeness import is_same, likeness, opposition
+from semkin.engine.blend.profiles import MOST_ENTRIES, Records
+from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, NUMERIC, UNORDERED
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.tables import Floats, Longs
+
+OPPOSITE = 0.75
+"""What a match loses when its words are opposites."""
+DISPLACED = 0.18
+"""What it loses when they are at opposite ends of their texts."""
+SECOND_CHOICE = 0.7
+"""What it keeps when the partner has a better match."""
+DISFAVOURED = 0.95
+"""A word prefers a partner that does not contradict it."""
+CONTRADICTION, SHORT_CONTRADICTION = 0.15, 0.6
+"""What a score loses if one side denies all that matches; the second is shared among the words."""
+OTHER_NUMBERS, EXTRA_NUMBERS = 0.1, 0.05
+"""The cost of numbers left over on both sides, and on either side."""
+MATCHED = 0.77
+STRICTNESS, STRICTNESS_FADE, WORD_LENIENCE = 1.24, 0.38, 0.81
+"""Coverage is raised to a power. One wrong word says more in a short text, so the power falls with
+length. It is lowest for single words, which have no other words to agree on."""
+USUAL_WORDS, MANY_WORDS = 5, 12
+
+SENTENCE, DOCUMENT = 24, 128
+"""Between these numbers of content words, gists take over from alignment."""
+MINOR_LENGTH = 1 / 8
+"""What a function word or an id adds to that number."""
+MOST_ALIGNED = int(DOCUMENT / MINOR_LENGTH)
+
+PARTNER = np.dtype(
+    [
+        ("place", np.int64),
+        ("likeness", np.float64),  # Of the two words by themselves.
+        ("match", np.float64),  # The same, less what their places cost.
+        ("conflict", np.float64),  # How far one denies the other.
+        ("relevance", np.float64),  # The best likeness, denied or not.
+        ("credit", np.float64),  # The word's part of its side's coverage.
+    ]
+)
+
+
+class Side(NamedTuple):
+    """Input i has words `offsets[i]` to `offsets[i + 1]`."""
+
+    offsets: Longs
+    words: Records
+    fresh: Records
+
+
+class Workspace(NamedTuple):
+    """One thread's. After a pair is aligned, it holds the reasons for that pair's score."""
+
+    index: Index
+    partners: Records
+    """For each left word and each right word."""
+    factors: Floats
+    """What coverage was, and then what contradictions and numbers multiplied the score by."""
+
+
+class _Mode(NamedTuple):
+    one_way: bool
+    is_prose: bool
+    """Word order counts, and a word is used up by its partner."""
+    is_strict: bool
+    """Findings are being looked up, so a denied one is simply not there."""
+
+
+def workspace(nodes: int) -> Workspace:
+    index = Index(
+        np.zeros((2, nodes), np.int32),
+        np.empty((MOST_ALIGNED * (MOST_ENTRIES + MOST_MARKS) + 1, 2), np.int32),
+        np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
+    )
+    return Workspace(index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(3))
+
+
+@inner
+def _survey(words: Records) -> tuple[int, float, int]:
+    """A text's number of content words, its length, and the flags that any of its words has."""
+    content = minor = flags = 0
+    for at in range(len(words)):
+        content += not words[at].flags & FUNCTION
+        minor += words[at].flags & (FUNCTION | ID) > 0
+        flags |= words[at].flags
+    return max(1, content), len(words) - minor * (1 - MINOR_LENGTH), flags
+
+
+@inner
+def _offer(partner: Any, place: int, alike: float, match: float, conflict: float) -> None:
+    partner.relevance = max(partner.relevance, alike)
+    if match > partner.match:
+        partner.place, partner.likeness = place, alike
+        partner.match, partner.conflict = match, conflict
+
+
+@inner
+def _find_partners(
+    lefts: Records, rights: Records, of_left: Profiles, of_right: Profiles, mode: _Mode,
+    space: Workspace,
+) -> None:  # fmt: skip
+    n, m = len(lefts), len(rights)
+    for side in range(2):
+        for place in range(n if side == 0 else min(m, MOST_ALIGNED)):
+            partner = space.partners[side, place]
+            partner.place = partner.match = partner.conflict = partner.relevance = 0
+    index_words(space.index, lefts, of_left)
+    for j in range(m):
+        b = rights[j]
+        profile = profile_of(of_right, b)
+        gather(space.index, n, profile)
+        for i in range(n):
+            a, evidence = lefts[i], space.index.evidence[i]
+            if (a.flags ^ b.flags) & FUNCTION:
+                continue
+            alike, opposed = 1.0, 0.0
+            if not is_same(a, b):
+                scale = np.float64(profile.scale) * profile_of(of_left, a).scale
+                alike = likeness(a, b, evidence[SHARED] * scale, evidence)
+                if alike < 1e-9:
+                    continue
+                opposed = opposition(evidence)
+            # "Not big" is near to "small", and far from "huge".
+            is_contrary = (a.flags ^ b.flags) & IS_DENIED
+            conflict = 1 - opposed if is_contrary else 0.0
+            alike *= 1 if is_contrary else 1 - OPPOSITE * opposed
+            match = alike * (1 - conflict * (1 if mode.is_strict else 1 - DISFAVOURED))
+            if mode.is_prose:
+                apart = max(0, i * m - (j + 1) * n, j * n - (i + 1) * m)
+                match *= 1 - DISPLACED / (n * m) * apart
+            _offer(space.partners[0, i], j, alike, match, conflict)
+            if not mode.one_way:
+                _offer(space.partners[1, j], i, alike, match, conflict)
+    forget_words(space.index, lefts, of_left)
+
+
+@inner
+def _tally(
+    words: Records, profiles: Profiles, side: int, mode: _Mode, space: Workspace
+) -> tuple[float, float, float]:
+    """A side's coverage, the part of that which is contradicted, and its unmatched numbers."""
+    total = covered = contradicted = numbers = 0.0
+    for place in range(len(words)):
+        word, partner = words[place], space.partners[side, place]
+        weight, match = np.float64(word.weight) * profile_of(profiles, word).weight, partner.match
+        if mode.is_prose and match < space.partners[1 - side, partner.place].match - 1e-9:
+            match *= SECOND_CHOICE
+        if mode.is_strict and word.flags & (IS_DENIED | FUNCTION):
+            # What is absent matters only if the other side speaks of it.
+            weight *= 0.01 + (partner.relevance**2 if word.flags & IS_DENIED else 0.2)
+        partner.credit = weight * match
+        total, covered = total + weight, covered + partner.credit
+        contradicted += 0 if mode.is_strict else partner.credit * partner.conflict
+        numbers += max(0.0, 1 - match / MATCHED) if word.flags & NUMERIC else 0
+    for place in range(len(words)):
+        space.partners[side, place].credit /= total
+    return covered / total, contradicted / total, numbers
+
+
+@inner
+def _score(
+    lefts: Records, rights: Records, of_left: Profiles, of_right: Profiles, size: float,
+    mode: _Mode, space: Workspace,
+) -> float:  # fmt: skip
+    """`size` is the usual number of content words on a side."""
+    _find_partners(lefts, rights, of_left, of_right, mode, space)
+    a = b = (0.0, 0.0, 0.0)
+    for side in range(1 if mode.one_way else 2):
+        b = _tally(rights if side else lefts, of_right if side else of_left, side, mode, space)
+        a = b if side == 0 else a
+    coverage, factors = (a[0] + b[0]) / 2, space.factors
+    if coverage == 0:
+        return 0.0
+    power = STRICTNESS * (min(size, MANY_WORDS) / USUAL_WORDS) ** -STRICTNESS_FADE
+    power *= 1 - WORD_LENIENCE / size**2
+    numbers = OTHER_NUMBERS * np.sqrt(min(a[2], b[2])) + EXTRA_NUMBERS * np.sqrt(a[2] + b[2])
+    factors[0] = coverage
+    factors[1] = 1 - (a[1] + b[1]) / 2 / coverage * (CONTRADICTION + SHORT_CONTRADICTION / size)
+    factors[2] = np.exp(-numbers)
+    return float(min(1.0, coverage**power * factors[1] * factors[2]))
+
+
+@kernel
+def align(
+    stored: Records, lefts: Side, rights: Side, left: Longs, right: Longs, one_way: bool,
+    space: Workspace,
+) -> Floats:  # fmt: skip
+    """For each pair, its score by alignment, and the part of its score that gists should give."""
+    out = np.zeros((2, len(left)))
+    of_left, of_right = Profiles(stored, lefts.fresh), Profiles(stored, rights.fresh)
+    for pair in range(len(left)):
+        start, end = lefts.offsets[left[pair]], lefts.offsets[left[pair] + 1]
+        # Evenly spaced words stand for a long text that is to be covered.
+        step = (end - start - 1) // MOST_ALIGNED + 1 if one_way else 1
+        a = lefts.words[start:end:step]
+        start, end = rights.offsets[right[pair]], rights.offsets[right[pair] + 1]
+        b = rights.words[start:end:1]
+        (a_size, a_length, a_flags), (b_size, b_length, b_flags) = _survey(a), _survey(b)
+        flags = a_flags | b_flags
+        mode = _Mode(one_way, not (one_way or flags & UNORDERED), one_way or flags & ID > 0)
+        rise = np.log(max(a_length, b_length) / SENTENCE) / np.log(DOCUMENT / SENTENCE)
+        out[1, pair] = 0 if one_way else min(1.0, max(0.0, rise))
+        if out[1, pair] < 1:
+            size = a_size if one_way else (a_size + b_size) / 2
+            out[0, pair] = _score(a, b, of_left, of_right, size, mode, space)
+    return out

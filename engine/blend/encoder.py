@@ -1,0 +1,106 @@
+"""From inputs to words and their profiles, and from those to scores."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from semkin.engine.blend import alignment, gists, words
+from semkin.engine.blend.alignment import Side, Workspace, align
+from semkin.engine.blend.gists import Gists
+from semkin.engine.blend.model import model_of
+from semkin.engine.blend.profiles import PROFILE, profiles_of, spreading_space
+from semkin.engine.knowledge import Knowledge
+from semkin.engine.measure import Input
+from semkin.engine.tables import Floats, Longs, owners_of
+from semkin.engine.text.matcher import Reading
+
+_NO_PROFILES = np.empty(0, PROFILE)
+
+
+@dataclass(slots=True)
+class Encoded:
+    side: Side
+    gists: Gists | None = None
+    """Every input's, once many have been needed."""
+
+
+class _Spaces(threading.local):
+    def __init__(self, nodes: int) -> None:
+        self.spreading = spreading_space(nodes)
+        self.aligning = alignment.workspace(nodes)
+
+
+class Blender:
+    """All of `blend` that depends on the ontology alone. Safe to share between threads."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+        self.matcher = knowledge.matcher
+        self.model = model = model_of(knowledge)
+        self.stored = model.profiles
+        self.nodes = len(model.background)
+        self._spaces = _Spaces(self.nodes)
+        has_wordnet = bool(knowledge.whole.parts_of_speech.any())
+        self._dictionary = words.Dictionary(
+            *words.small_words(self.matcher.language),
+            model.graph.lemmas,
+            model.forms,
+            model.rows,
+            model.speller,
+            words.SHORTEST_GUESS if has_wordnet else words.SHORTEST_BLIND_GUESS,
+        )
+
+    @property
+    def workspace(self) -> Workspace:
+        """The calling thread's."""
+        return self._spaces.aligning
+
+    def words(self, reading: Reading) -> tuple[np.ndarray, Longs]:
+        return words.words_of(self._dictionary, reading.tokens, reading.mentions)
+
+    def encode(self, inputs: Sequence[Input]) -> Encoded:
+        return self.encode_reading(self.matcher.read(inputs))
+
+    def encode_reading(self, reading: Reading) -> Encoded:
+        found, unstored = self.words(reading)
+        fresh = _NO_PROFILES
+        if len(unstored):
+            graph, kinship, space = self.model.graph, self.model.kinship, self._spaces.spreading
+            fresh = profiles_of(graph, kinship, reading.mentions, unstored, space)
+        if reading.members is not None:
+            in_set = (np.diff(reading.members) > 1)[owners_of(reading.offsets)]
+            found["flags"][in_set] |= words.UNORDERED
+        return Encoded(Side(reading.offsets, found, fresh))
+
+    def parts(
+        self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool
+    ) -> Floats:
+        """The rows of `align`."""
+        return align(self.stored, lefts.side, rights.side, left, right, one_way, self.workspace)
+
+    def score(
+        self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool
+    ) -> Floats:
+        parts = self.parts(lefts, rights, left, right, one_way)
+        scores, long = parts[0], parts[1].nonzero()[0]
+        if len(long):
+            by_gist = gists.gist_scores(self.cosines(lefts, rights, left[long], right[long]))
+            scores[long] += parts[1, long] * (by_gist - scores[long])
+        return scores
+
+    def cosines(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
+        (a, left), (b, right) = self.gists(lefts, left), self.gists(rights, right)
+        return gists.gist_cosines(a, b, left, right, self.nodes)
+
+    def gists(self, encoded: Encoded, wanted: Longs) -> tuple[Gists, Longs]:
+        """Gists that include those of these inputs, and where in them each one is."""
+        if encoded.gists is not None:
+            return encoded.gists, wanted
+        count, background = len(encoded.side.offsets) - 1, self.model.background
+        distinct, places = np.unique(wanted, return_inverse=True)
+        if 3 * len(distinct) < count and len(wanted) < 4 * len(distinct) + 64:
+            return gists.gists_of(self.stored, encoded.side, distinct, background), places
+        encoded.gists = gists.gists_of(self.stored, encoded.side, np.arange(count), background)
+        return encoded.gists, wanted

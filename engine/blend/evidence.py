@@ -1,0 +1,81 @@
+"""Compare one word with every word of a text at once, through an index of that text's profiles."""
+
+from typing import Any, NamedTuple
+
+from semkin.engine.blend.kinship import EVIDENCE, FULL, KINDS_OF_EVIDENCE, SHARED
+from semkin.engine.blend.profiles import Records
+from semkin.engine.kernels import inner
+from semkin.engine.tables import Ints
+
+
+class Profiles(NamedTuple):
+    stored: Records
+    fresh: Records
+
+
+class Index(NamedTuple):
+    """For each node, a linked list of the words that have it. Link 0 ends a list."""
+
+    heads: Ints
+    """Row 0 is for vectors and row 1 for marks. All 0 between uses."""
+    links: Ints
+    """The next link; and a word's place in its text, then the low byte of its entry or mark."""
+    evidence: Ints
+    """By place: each kind of evidence on that word and the one that was last gathered."""
+
+
+@inner
+def profile_of(profiles: Profiles, word: Any) -> Any:
+    return profiles.stored[word.row] if word.row >= 0 else profiles.fresh[-1 - word.row]
+
+
+@inner
+def _link(heads: Ints, links: Ints, used: int, place: int, entries: Any) -> int:
+    for entry in entries:
+        links[used, 0], links[used, 1] = heads[entry >> 8], place << 8 | entry & 255
+        heads[entry >> 8] = used
+        used += 1
+    return used
+
+
+@inner
+def index_words(index: Index, words: Records, profiles: Profiles) -> None:
+    used = 1
+    for place in range(len(words)):
+        profile = profile_of(profiles, words[place])
+        used = _link(index.heads[0], index.links, used, place, profile.entries[: profile.size])
+        used = _link(index.heads[1], index.links, used, place, profile.marks[: profile.mark_count])
+
+
+@inner
+def forget_words(index: Index, words: Records, profiles: Profiles) -> None:
+    for place in range(len(words)):
+        profile = profile_of(profiles, words[place])
+        for at in range(profile.size):
+            index.heads[0, profile.entries[at] >> 8] = 0
+        for at in range(profile.mark_count):
+            index.heads[1, profile.marks[at] >> 8] = 0
+
+
+@inner
+def gather(index: Index, count: int, profile: Any) -> None:
+    """Fill in the evidence on a profile and each of the `count` indexed words."""
+    heads, links, evidence = index
+    for place in range(count):
+        for kind in range(KINDS_OF_EVIDENCE):
+            evidence[place, kind] = 0
+    for at in range(profile.size):
+        entry = profile.entries[at]
+        link = heads[0, entry >> 8]
+        while link:
+            other = links[link, 1]
+            evidence[other >> 8, SHARED] += (other & 255) * (entry & 255)
+            link = links[link, 0]
+    for at in range(profile.mark_count):
+        mark = profile.marks[at]
+        link = heads[1, mark >> 8]
+        while link:
+            other = links[link, 1]
+            place, kind = other >> 8, EVIDENCE[other >> 5 & 7, mark >> 5 & 7]
+            evidence[place, kind] = max(evidence[place, kind], (other & FULL) * (mark & FULL))
+            link = links[link, 0]

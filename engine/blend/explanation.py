@@ -1,0 +1,208 @@
+"""Say why a pair scored as it did, from what the scoring left in its workspace."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from semkin.engine.blend import alignment, gists, kinship, words
+from semkin.engine.blend.encoder import Blender
+from semkin.engine.blend.evidence import Profiles
+from semkin.engine.measure import ConceptRef, Explanation, Input, Match, Word
+
+MOST_MATCHES = 200
+"""Beyond these, the smallest shares are reported as one."""
+_MOST_SENSES, _MOST_SHARED, _MOST_LISTED = 3, 3, 12
+_PAIR = np.array([0]), np.array([1])
+_PENALTIES = (
+    "One side denies what the other states",
+    "Numbers that differ or are missing count against the match",
+)
+_RELATIONS = {
+    kinship.SYNONYM: "same concept",
+    kinship.OPPOSED: "opposites",
+    kinship.COGNATE: "same root",
+    kinship.NARROWER: "is a kind of",
+    kinship.BROADER: "is more general than",
+}
+_WEAK_EVIDENCE = 0.15 * kinship.FULL**2
+
+Reason = tuple[str, list[int]]
+"""A relation in words, and the concepts that it goes through."""
+Link = tuple[int | None, int | None]
+"""The mentions that a share of the score belongs to."""
+
+
+class Explainer:
+    def __init__(self, blender: Blender, a: Input, b: Input, one_way: bool) -> None:
+        self._blender, self._one_way = blender, one_way
+        self._reading = blender.matcher.read([a, b])
+        self._encoded = blender.encode_reading(self._reading)
+        self._words = self._encoded.side.words
+        start, middle, end = self._reading.offsets.tolist()
+        self._sides = range(start, middle), range(middle, end)
+        self._shares: dict[Link, float] = {}
+        self._likeness: dict[Link, float] = {}
+        self._notes: list[str] = []
+
+    def explanation(self) -> Explanation:
+        encoded = self._encoded
+        (aligned,), (by_gist,) = self._blender.parts(encoded, encoded, *_PAIR, self._one_way)
+        if aligned > 0:
+            self._share_by_partners(aligned * (1 - by_gist))
+        if by_gist > 0:
+            cosines = self._blender.cosines(encoded, encoded, *_PAIR)
+            self._share_by_gists(by_gist * gists.gist_scores(cosines)[0])
+            self._notes.append(f"Long texts: {by_gist:.0%} of the score compares overall topics.")
+        ranked = sorted(self._shares, key=lambda link: -self._shares[link])
+        matches = [self._match(link) for link in ranked[:MOST_MATCHES]]
+        if rest := sum(self._shares[link] for link in ranked[MOST_MATCHES:]):
+            matches.append(Match(None, None, rest, "many smaller matches"))
+        if not matches:
+            self._notes.append(
+                "No word is like any on the other side, so there is nothing to go on."
+            )
+        left, right = ([*map(self._word, side)] for side in self._sides)
+        matches.sort(key=lambda match: -match.share)
+        return Explanation(left, right, matches, self._notes + list(self._guesses()))
+
+    def _share_by_partners(self, score: float) -> None:
+        space, (lefts, rights) = self._blender.workspace, self._sides
+        if self._one_way:
+            lefts = lefts[:: (len(lefts) - 1) // alignment.MOST_ALIGNED + 1]
+        sides = [(lefts, rights)] if self._one_way else [(lefts, rights), (rights, lefts)]
+        scale = score / space.factors[0] / len(sides)
+        for side, (own, others) in enumerate(sides):
+            unmatched = []
+            for mention, partner in zip(own, space.partners[side], strict=False):
+                if partner["credit"] > 0:
+                    other = others[partner["place"]]
+                    link = (other, mention) if side else (mention, other)
+                    self._add(link, scale * partner["credit"])
+                    self._likeness[link] = float(partner["likeness"])
+                if partner["match"] < 0.3 and not self._words[mention]["flags"] & words.FUNCTION:
+                    unmatched.append(mention)
+            if unmatched:
+                place = ("left", "right")[side]
+                self._notes.append(f"No good match, on the {place}: {self._listed(unmatched)}.")
+        for penalty, factor in zip(_PENALTIES, space.factors[1:], strict=True):
+            if factor < 0.995:
+                self._notes.append(f"{penalty}, which takes {1 - factor:.0%} off the score.")
+
+    def _share_by_gists(self, score: float) -> None:
+        """Give each left lemma its part of the dot product, and name the right word that is most like it."""
+        blender, side = self._blender, self._encoded.side
+        found, _ = blender.gists(self._encoded, np.arange(2))
+        dense = np.zeros((2, blender.nodes + gists.LITERAL_NODES))
+        for text in (0, 1):
+            span = slice(*found.offsets[text : text + 2])
+            dense[text, found.nodes[span]] = found.values[span]
+        pull = np.where(dense[0] > 0, dense[1], 0)
+        pull[: blender.nodes] -= (
+            found.usual[1] * blender.model.background * (dense[0, : blender.nodes] > 0)
+        )
+        lefts, rights = (self._words[mentions.start : mentions.stop] for mentions in self._sides)
+        parts = gists.gist_parts(lefts, Profiles(blender.stored, side.fresh), pull)
+        lemmas, firsts, repeats = np.unique(lefts["lemma"], return_index=True, return_inverse=True)
+        parts = np.bincount(repeats, parts).clip(0)
+        same = dict(zip(rights["lemma"][::-1].tolist(), self._sides[1][::-1], strict=True))
+        for lemma, first, part in zip(lemmas.tolist(), firsts.tolist(), parts, strict=True):
+            if score and part:
+                self._add((first, same.get(lemma)), score * part / parts.sum())
+
+    def _add(self, link: Link, share: float) -> None:
+        self._shares[link] = self._shares.get(link, 0) + float(share)
+
+    def _match(self, link: Link) -> Match:
+        left, right = link
+        if left is None or right is None:
+            word = None if left is None else self._word(left)
+            return Match(word, None, self._shares[link], "fits the other text's topic")
+        relation, via = self._reason(left, right)
+        a, b = self._word(left, via), self._word(right, via)
+        if a.denied != b.denied:
+            relation += ", but one is denied"
+        refs = tuple(map(self._blender.knowledge.ref, via))
+        return Match(a, b, self._shares[link], relation, refs, self._likeness.get(link, 1.0))
+
+    def _reason(self, left: int, right: int) -> Reason:
+        a, b = self._words[left], self._words[right]
+        either, both = a["flags"] | b["flags"], a["flags"] & b["flags"]
+        if a["lemma"] == b["lemma"] or a["letters"] == b["letters"]:
+            senses = [] if both & words.FUNCTION else self._reading.senses(left)[:1].tolist()
+            return "same concept" if both & words.ID else "same word", senses
+        if both & words.FUNCTION:
+            return "same kind of function word", []
+        if both & words.NUMERIC:
+            return "same number" if a["value"] == b["value"] else "different numbers", []
+        if either & words.GUESSED and a["row"] == b["row"]:
+            return "likely misspelling", []
+        if a["row"] == 0 or b["row"] == 0:
+            shares_word = set(a["parts"].tolist()) & set(b["parts"].tolist()) - {0}
+            return "shared word" if shares_word else "similar spelling", []
+        first, second = self._profile(a), self._profile(b)
+        return self._kinship(first, second) or self._shared(first, second)
+
+    def _kinship(self, a: Any, b: Any) -> Reason | None:
+        """The strongest relation that two profiles' marks show."""
+        found = []
+        for mine, other in product(*(p["marks"][: p["mark_count"]].tolist() for p in (a, b))):
+            kind = int(kinship.EVIDENCE[mine >> 5 & 7, other >> 5 & 7])
+            strength = (mine & kinship.FULL) * (other & kinship.FULL)
+            if mine >> 8 == other >> 8 and kind in _RELATIONS and strength > _WEAK_EVIDENCE:
+                found.append((-strength, [*_RELATIONS].index(kind), kind, mine >> 8))
+        if not found:
+            return None
+        *_, kind, concept = min(found)
+        if kind not in (kinship.NARROWER, kinship.BROADER):
+            return _RELATIONS[kind], [concept]
+        route = self._route_up(a if kind == kinship.NARROWER else b, concept)
+        return _RELATIONS[kind], route if kind == kinship.NARROWER else route[::-1]
+
+    def _route_up(self, profile: Any, ancestor: int) -> list[int]:
+        """A shortest chain of is-a edges from one of a word's senses to an ancestor."""
+        marks = profile["marks"][: profile["mark_count"]].tolist()
+        routes = [[mark >> 8] for mark in marks if mark >> 5 & 7 == kinship.SENSE]
+        seen = set()
+        for route in routes:
+            for parent in self._blender.knowledge.whole.parents.row(route[-1]).tolist():
+                if parent == ancestor:
+                    return [*route, parent]
+                if parent not in seen:
+                    seen.add(parent)
+                    routes.append([*route, parent])
+        return [ancestor]
+
+    def _shared(self, a: Any, b: Any) -> Reason:
+        """The concepts that add most to the dot product of two vectors."""
+        first, second = (p["entries"][: p["size"]].astype(np.int64) for p in (a, b))
+        nodes, mine, other = np.intersect1d(first >> 8, second >> 8, return_indices=True)
+        ranked = nodes[np.argsort(-(first[mine] & 255) * (second[other] & 255), kind="stable")]
+        concepts = ranked[ranked < len(self._blender.knowledge.whole)][:_MOST_SHARED].tolist()
+        return "related through" if concepts else "shared words or spelling", concepts
+
+    def _profile(self, word: Any) -> Any:
+        row = word["row"]
+        return self._blender.stored[row] if row >= 0 else self._encoded.side.fresh[-1 - row]
+
+    def _word(self, mention: int, via: list[int] | None = None) -> Word:
+        """A mention with its commonest senses, after any that the match goes through."""
+        is_function = self._words[mention]["flags"] & words.FUNCTION
+        senses = [] if is_function else self._reading.senses(mention).tolist()
+        if via:
+            senses.sort(key=lambda sense: sense not in via)
+        refs: tuple[ConceptRef, ...] = tuple(
+            map(self._blender.knowledge.ref, senses[:_MOST_SENSES])
+        )
+        return self._reading.word(mention, refs)
+
+    def _listed(self, mentions: list[int]) -> str:
+        texts = list(dict.fromkeys(self._reading.word(mention).text for mention in mentions))
+        return ", ".join(texts[:_MOST_LISTED]) + (" and more" if texts[_MOST_LISTED:] else "")
+
+    def _guesses(self) -> Iterator[str]:
+        guessed = np.flatnonzero(self._words["flags"] & words.GUESSED).tolist()
+        rows = {self._reading.word(at).text: self._words[at]["row"] for at in guessed}
+        for text, row in list(rows.items())[:_MOST_LISTED]:
+            yield f"Read {text!r} as {self._blender.model.spellings[row].lower()!r}."

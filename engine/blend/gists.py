@@ -1,0 +1,140 @@
+"""A long text's gist: the sum of its words' vectors, less what all texts have in common."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from semkin.engine.blend.alignment import Side
+from semkin.engine.blend.evidence import Profiles, profile_of
+from semkin.engine.blend.profiles import Records, least_kept
+from semkin.engine.blend.words import FUNCTION
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.tables import Floats, Ints, Longs, Singles
+from semkin.engine.text.keys import scrambled, slot_of
+
+MOST_NODES = 4096
+LITERAL = 0.7
+"""Beside its vector, each word has an entry of this size for its own lemma."""
+LITERAL_NODES = 1 << 18
+REPETITION = 0.75
+"""A word that is used n times counts n to this power."""
+WEIGHT_POWER = 1.0
+CHANCE, GIST_POWER = 0.02, 0.6
+"""The cosine that unrelated texts reach, and the power that spreads the rest over 0 to 1."""
+
+
+class Gists(NamedTuple):
+    """Sparse vectors. Each has length 1 once its `usual` part is taken away."""
+
+    offsets: Longs
+    nodes: Ints
+    values: Singles
+    usual: Floats
+    """How far each runs along the background."""
+
+
+@inner
+def literal_node(lemma: int, nodes: int) -> int:
+    return nodes + (scrambled(lemma) & LITERAL_NODES - 1)
+
+
+@kernel
+def gist_weights(words: Records, profiles: Profiles) -> Floats:
+    """What each word of one text adds to its gist."""
+    size = 16
+    while size < 2 * len(words):
+        size *= 2
+    lemmas, counts, weights = np.zeros(size, np.int64), np.zeros(size), np.zeros(len(words))
+    for at in range(len(words)):
+        word = words[at]
+        slot = slot_of(lemmas, word.lemma)
+        lemmas[slot] = word.lemma
+        counts[slot] += 1
+    for at in range(len(words)):
+        word = words[at]
+        weight = (
+            word.weight * profile_of(profiles, word).weight * (0.1 if word.flags & FUNCTION else 1)
+        )
+        weights[at] = weight**WEIGHT_POWER * counts[slot_of(lemmas, word.lemma)] ** (REPETITION - 1)
+    return weights
+
+
+@inner
+def _add(sums: Floats, touched: Ints, count: int, node: int, amount: float) -> int:
+    touched[count] = node
+    count += sums[node] == 0
+    sums[node] += amount
+    return count
+
+
+@kernel
+def gists_of(stored: Records, side: Side, chosen: Longs, background: Singles) -> Gists:
+    size, profiles = len(background) + LITERAL_NODES, Profiles(stored, side.fresh)
+    sums, touched, found = np.zeros(size), np.empty(size + 1, np.int32), np.empty(size, np.float32)
+    room = len(chosen) * MOST_NODES
+    out = Gists(
+        np.zeros(len(chosen) + 1, np.int64),
+        np.empty(room, np.int32),
+        np.empty(room, np.float32),
+        np.empty(len(chosen)),
+    )
+    for index, text in enumerate(chosen):
+        words, count = side.words[side.offsets[text] : side.offsets[text + 1]], 0
+        for at, weight in enumerate(gist_weights(words, profiles)):
+            profile = profile_of(profiles, words[at])
+            own = literal_node(words[at].lemma, len(background))
+            count = _add(sums, touched, count, own, weight * (LITERAL if profile.size else 1))
+            for entry in profile.entries[: profile.size]:
+                count = _add(
+                    sums, touched, count, entry >> 8, weight * profile.scale * (entry & 255)
+                )
+        for at in range(count):
+            found[at], sums[touched[at]] = sums[touched[at]], 0
+        bound, first = least_kept(found[:count], MOST_NODES), out.offsets[index]
+        end, usual, squares = first, 0.0, 1e-30
+        for at in range(count):
+            if found[at] > bound:
+                node, value = touched[at], np.float64(found[at])
+                out.nodes[end], out.values[end] = node, value
+                usual += value * background[node] if node < len(background) else 0
+                end, squares = end + 1, squares + value * value
+        length = np.sqrt(squares - usual * usual)
+        for at in range(first, end):
+            out.values[at] /= length
+        out.offsets[index + 1], out.usual[index] = end, usual / length
+    return out
+
+
+@kernel
+def gist_cosines(lefts: Gists, rights: Gists, left: Longs, right: Longs, nodes: int) -> Floats:
+    dense, cosines = np.zeros(nodes + LITERAL_NODES, np.float32), np.empty(len(left))
+    for pair in range(len(left)):
+        a, b = left[pair], right[pair]
+        for at in range(lefts.offsets[a], lefts.offsets[a + 1]):
+            dense[lefts.nodes[at]] = lefts.values[at]
+        dot = 0.0
+        for at in range(rights.offsets[b], rights.offsets[b + 1]):
+            dot += np.float64(dense[rights.nodes[at]]) * rights.values[at]
+        for at in range(lefts.offsets[a], lefts.offsets[a + 1]):
+            dense[lefts.nodes[at]] = 0
+        cosines[pair] = dot - lefts.usual[a] * rights.usual[b]
+    return cosines
+
+
+def gist_scores(cosines: Floats) -> Floats:
+    # Rounding must not keep a text from scoring 1 against itself.
+    return np.clip((cosines - CHANCE) / (1 - CHANCE - 1e-5), 0, 1) ** GIST_POWER
+
+
+@kernel
+def gist_parts(words: Records, profiles: Profiles, other: Floats) -> Floats:
+    """The dot product of a dense vector with what each word of one text adds to its gist."""
+    parts = gist_weights(words, profiles)
+    for at in range(len(words)):
+        profile = profile_of(profiles, words[at])
+        dot = other[literal_node(words[at].lemma, len(other) - LITERAL_NODES)]
+        dot *= LITERAL if profile.size else 1
+        for entry in profile.entries[: profile.size]:
+            dot += other[entry >> 8] * profile.scale * (entry & 255)
+        parts[at] *= dot
+    return parts

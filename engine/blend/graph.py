@@ -1,0 +1,143 @@
+"""The graph that weight spreads over. Its nodes are the concepts, and after them the words.
+
+A word with one sense needs no node: that concept stands for it.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from semkin.engine.blend.kinship import ANTONYM
+from semkin.engine.blend.usage import Usage, Uses
+from semkin.engine.ontology import VERB, Ontology
+from semkin.engine.tables import Floats, Ints, Longs, Singles, offsets_of, owners_of
+from semkin.engine.text.keys import claim_slots, empty_slots
+
+PULL = {
+    "is_a": (2.0, 0.125),
+    "verb_is_a": (2.0, 0.5),
+    "definition": (1.0, 0.6),
+    "example": (0.2, 0.05),
+    "name": (1.0, 1.0),
+    "name_part": (0.3, 0.1),
+    "label_part": (1.5, 0.5),
+    "derived_from": (2.7, 2.7),
+    "pertains_to": (2.7, 2.7),
+    "participle_of": (2.7, 2.7),
+    "similar_to": (1.0, 1.0),
+    "verb_group": (1.0, 1.0),
+    "part_of": (0.25, 0.5),
+    "member_of": (0.25, 0.5),
+    "substance_of": (0.25, 0.5),
+    "in_topic": (0.5, 0.2),
+    "other": (0.5, 0.5),
+    **dict.fromkeys([ANTONYM, "instance_of", "in_region", "in_usage", "disjoint_with"], (0.0, 0.0)),
+}
+"""How strongly each kind of edge draws weight, along it and against it."""
+SENSE_POWER = 0.5
+"""Flattens the counts of a word's senses."""
+CROWDING = 0.2
+"""A node's n edges of one kind each pull less, by this power of n."""
+FAMILIARITY = 0.27
+"""Against an edge, weight prefers well-known concepts, by this power of their use."""
+MOST_EDGES = 32
+HUB_DISCOUNT = 0.6
+"""A node that much weight reaches says less, by this power of that weight."""
+RARE_POWER = 1.0
+
+
+class Graph(NamedTuple):
+    offsets: Longs
+    targets: Ints
+    shares: Singles
+    """The part of a node's weight that goes along each of its edges."""
+    discounts: Singles
+    """By node: less for one that gets much weight when all words spread theirs."""
+    lemmas: Longs
+    word_nodes: Ints
+    """A hash table from a lemma to its node, or to -1."""
+
+
+class _Edges(NamedTuple):
+    sources: Ints
+    targets: Ints
+    pulls: Floats
+
+
+def graph_of(ontology: Ontology, usage: Usage) -> Graph:
+    concepts = len(ontology)
+    texts = (usage.definitions, usage.examples, usage.names, usage.name_parts)
+    lemmas = np.unique(np.concatenate([uses.lemmas[uses.only_senses < 0] for uses in texts]))
+    size = concepts + len(lemmas)
+
+    def links(uses: Uses) -> tuple[Ints, Ints]:
+        words = concepts + lemmas.searchsorted(uses.lemmas)
+        return uses.owners, np.where(uses.only_senses < 0, words, uses.only_senses).astype(np.int32)
+
+    defined, shown, named, parts = map(links, texts)
+    is_plain = ontology.parts_of_speech[parts[0]] == 0
+    used = np.bincount(np.concatenate([defined[1], shown[1], parts[1][is_plain]]), minlength=size)
+    rarity = np.clip(1 - np.log1p(used) / np.log(concepts + 100), 0.05, 1)
+    children = owners_of(ontology.parents.offsets)
+    tagged = np.bincount(owners_of(ontology.names.offsets), ontology.names.tagged, size)
+    degree = np.bincount(np.concatenate([ontology.parents.values, defined[0]]), minlength=size)
+    familiarity = (1 + tagged + degree / 10) ** FAMILIARITY
+
+    def both_ways(kind: str, sources: Ints, targets: Ints, is_word: bool) -> Iterator[_Edges]:
+        along, against = PULL.get(kind, PULL["other"])
+        specific = rarity[targets] ** RARE_POWER if is_word else np.ones(len(targets))
+        yield _crowded(sources, targets, along * specific)
+        yield _crowded(targets, sources, against * _relative(targets, familiarity[sources]))
+
+    parents = ontology.parents.values
+    is_verb = ontology.parts_of_speech[children] == VERB
+    relations = ontology.relations
+    senses = _relative(named[1], usage.name_weights**SENSE_POWER)
+    edges = [
+        *both_ways("is_a", children[~is_verb], parents[~is_verb], False),
+        *both_ways("verb_is_a", children[is_verb], parents[is_verb], False),
+        *both_ways("definition", *defined, True),
+        *both_ways("example", *shown, True),
+        *both_ways("name_part", parts[0][~is_plain], parts[1][~is_plain], True),
+        *both_ways("label_part", parts[0][is_plain], parts[1][is_plain], True),
+        _crowded(named[0], named[1], np.full(len(senses), PULL["name"][0])),
+        _crowded(named[1], named[0], PULL["name"][1] * senses),
+    ]
+    for kind, name in enumerate(relations.names):
+        chosen = relations.kinds == kind
+        edges += both_ways(name, relations.sources[chosen], relations.targets[chosen], False)
+
+    slots = empty_slots(len(lemmas))
+    nodes = np.full(len(slots), -1, np.int32)
+    nodes[claim_slots(slots, lemmas)] = np.arange(concepts, size)
+    sources, targets, shares = _strongest(_Edges(*map(np.concatenate, zip(*edges, strict=True))))
+    wave = np.sqrt(used + tagged)
+    reach = wave + 0.1
+    for _ in range(4):
+        wave = np.bincount(targets, wave[sources] * shares, size)
+        reach = reach + wave
+    offsets = offsets_of(np.bincount(sources, minlength=size))
+    discounts = (reach**-HUB_DISCOUNT).astype(np.float32)
+    return Graph(offsets, targets, shares.astype(np.float32), discounts, slots, nodes)
+
+
+def _relative(groups: Ints, values: Floats) -> Floats:
+    """Each value over the mean of its group."""
+    return values * np.bincount(groups)[groups] / np.bincount(groups, values)[groups]
+
+
+def _crowded(sources: Ints, targets: Ints, pulls: Floats) -> _Edges:
+    kept = (sources != targets) & (pulls > 0)
+    sources = sources[kept]
+    crowding = np.maximum(np.bincount(sources), 1) ** CROWDING
+    return _Edges(sources, targets[kept], pulls[kept] / crowding[sources])
+
+
+def _strongest(edges: _Edges) -> _Edges:
+    """Share out each node's weight among its edges, and keep those that get the most, in order."""
+    shares = edges.pulls / np.bincount(edges.sources, edges.pulls)[edges.sources]
+    order = np.argsort(edges.sources - shares / 2, kind="stable")
+    sources = edges.sources[order]
+    kept = order[np.arange(len(order)) - offsets_of(np.bincount(sources))[sources] < MOST_EDGES]
+    return _Edges(edges.sources[kept], edges.targets[kept], shares[kept])

@@ -1,0 +1,113 @@
+"""How alike two words are, from 0 to 1, given the evidence on them."""
+
+from typing import Any
+
+import numpy as np
+
+from semkin.engine.blend import kinship
+from semkin.engine.blend.words import (
+    CODE,
+    FUNCTION,
+    GUESSED,
+    NUMERIC,
+    PROPER_NAME,
+    UNKNOWN,
+)
+from semkin.engine.kernels import inner
+from semkin.engine.tables import Ints
+
+HALF_COSINE = 0.039
+LINEAR_SHARE = 0.42
+"""Cosines of related words are small. Likeness is partly the cosine, and partly a curve that is half
+way up at `HALF_COSINE`."""
+
+# The part of the gap to 1 that each kind of evidence closes.
+SYNONYM = 0.6
+KIND_OF = 0.64
+COUSIN = 0.0
+COGNATE = 0.77
+SHARED_WORDS, ALL_WORDS_SHARED = 0.6, 0.95
+
+OTHER_NAME = 0.64
+"""What two proper names lose for naming different things, such as Iran and Iraq."""
+GUESS = 0.95
+UNLIKE_SPELLING, LIKE_SPELLING, SPELLED_ALIKE = 0.3, 0.65, 0.9
+"""From one share of common letter pairs to the other, an unknown word's likeness rises to the last."""
+NEAR_NUMBER = 0.6
+SAME_CLASS = 0.8
+
+_PERFECT = kinship.FULL**2
+_EVEN_BITS, _EVEN_PAIRS, _EVEN_NIBBLES, _BYTES = (
+    np.uint64((2**64 - 1) // divisor) for divisor in (3, 5, 17, 255)
+)
+
+
+@inner
+def _ones(signed: int) -> int:
+    bits = np.uint64(signed)
+    bits -= bits >> np.uint64(1) & _EVEN_BITS
+    bits = (bits & _EVEN_PAIRS) + (bits >> np.uint64(2) & _EVEN_PAIRS)
+    return int(np.int64((bits + (bits >> np.uint64(4)) & _EVEN_NIBBLES) * _BYTES >> np.uint64(56)))
+
+
+@inner
+def _spelling(a: Any, b: Any) -> float:
+    """From Dice's coefficient of the words' letter pairs."""
+    shared = total = 0
+    for half in range(2):
+        shared += _ones(a.bigrams[half] & b.bigrams[half])
+        total += _ones(a.bigrams[half]) + _ones(b.bigrams[half])
+    rise = (2 * shared / total - UNLIKE_SPELLING) / (LIKE_SPELLING - UNLIKE_SPELLING)
+    return SPELLED_ALIKE * min(1.0, rise)
+
+
+@inner
+def _shared_words(a: Any, b: Any) -> float:
+    """How much of two names is the same words, as in "race car" and "car"."""
+    shared = 0
+    for mine in range(a.part_count):
+        for other in range(b.part_count):
+            shared += a.parts[mine] == b.parts[other]
+    fewer = min(a.part_count, b.part_count)
+    worth = ALL_WORDS_SHARED if shared >= fewer else SHARED_WORDS
+    return float(worth * 2 * min(shared, fewer) / (a.part_count + b.part_count))
+
+
+@inner
+def is_same(a: Any, b: Any) -> bool:
+    if (a.flags ^ b.flags) & FUNCTION:
+        return False
+    if a.flags & b.flags & NUMERIC and a.value == b.value:
+        return True
+    return bool(a.lemma == b.lemma or a.letters == b.letters)
+
+
+@inner
+def opposition(evidence: Ints) -> float:
+    """How far two words are opposites, from 0 to 1. "Fever" is near both "febrile" and its opposite."""
+    agreed = max(evidence[kinship.SYNONYM], evidence[kinship.SAME_POLE])
+    return float(np.sqrt(max(0, evidence[kinship.OPPOSED] - agreed) / _PERFECT))
+
+
+@inner
+def likeness(a: Any, b: Any, cosine: float, evidence: Ints) -> float:
+    """Of two words that are not the same, whether or not they are opposites or denied."""
+    either, both = a.flags | b.flags, a.flags & b.flags
+    if either & FUNCTION:
+        return SAME_CLASS if both & FUNCTION and a.value == b.value > 0 else 0.0
+    if both & NUMERIC:
+        ratio = min(a.value / b.value, b.value / a.value)
+        return NEAR_NUMBER * ratio**4 if ratio > 0 else 0.0
+
+    synonym, cognate = evidence[kinship.SYNONYM] / _PERFECT, evidence[kinship.COGNATE] / _PERFECT
+    kind_of = max(evidence[kinship.NARROWER], evidence[kinship.BROADER]) / _PERFECT
+    curve = cosine * (1 + HALF_COSINE) / (cosine + HALF_COSINE)
+    alike = curve + LINEAR_SHARE * (cosine - curve)
+    if both & PROPER_NAME:
+        alike *= 1 - OTHER_NAME * (1 - max(synonym, cognate))
+    gap = (1 - alike) * (1 - SYNONYM * synonym) * (1 - KIND_OF * kind_of) * (1 - COGNATE * cognate)
+    gap *= 1 - COUSIN * evidence[kinship.COUSIN] / _PERFECT
+    if a.part_count + b.part_count > 2:
+        gap *= 1 - _shared_words(a, b)
+    alike = min(1.0, 1 - gap) * (GUESS if either & GUESSED else 1)
+    return max(alike, _spelling(a, b)) if either & UNKNOWN and not either & CODE else alike

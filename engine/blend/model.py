@@ -1,0 +1,104 @@
+"""The tables that `blend` derives from an ontology, once a version."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semkin.engine.blend.graph import Graph, graph_of
+from semkin.engine.blend.kinship import Kinship, kinship_of
+from semkin.engine.blend.profiles import PROFILE, Records, profiles_of, spreading_space
+from semkin.engine.blend.spelling import Speller, speller_of
+from semkin.engine.blend.usage import Usage, forms_of, usage_of
+from semkin.engine.knowledge import Knowledge
+from semkin.engine.progress import track
+from semkin.engine.tables import Bytes, Ints, Longs, Singles, Strings
+from semkin.engine.text.keys import claim_slots, empty_slots
+from semkin.engine.text.terms import PROPER
+
+MOST_STORED = 65_000
+"""The commonest words have their profiles worked out ahead. Others take tens of microseconds."""
+_FORMS_A_BATCH = 5000
+_FEW_FORMS, _BACKGROUND_FORMS = 200, 10_000
+BACKGROUND = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    graph: Graph
+    kinship: Kinship
+    forms: Longs
+    rows: Ints
+    """A hash table from a stored form to its row. Row 0 is the empty profile."""
+    profile_bytes: Bytes
+    spellings: Strings
+    """By row."""
+    speller: Speller
+    background: Singles
+    """By node: the direction, of length just under 1, in which any long text's words add up."""
+
+    @property
+    def profiles(self) -> Records:
+        return self.profile_bytes.view(PROFILE)
+
+
+def model_of(knowledge: Knowledge) -> Model:
+    return knowledge.derived("blend", Model, lambda: _derive(knowledge))
+
+
+def _derive(knowledge: Knowledge) -> Model:
+    usage = usage_of(knowledge.whole, knowledge.matcher)
+    graph, kinship = graph_of(knowledge.whole, usage), kinship_of(knowledge.whole)
+    spellings, counts = _commonest(usage)
+    reading = knowledge.matcher.read([f"{spelling} ." for spelling in spellings])
+    mentions, tokens = reading.mentions, reading.tokens
+    firsts = mentions.offsets[:-1]
+    forms, examples, rows = np.unique(
+        forms_of(mentions)[firsts], return_index=True, return_inverse=True
+    )
+    # Rows go by use, which keeps the pages that are read together and ranks spelling guesses.
+    order = np.argsort(examples)
+    row_of = np.argsort(order) + 1
+
+    profiles = np.zeros(len(forms) + 1, PROFILE)
+    profiles["weight"][0] = 1
+    space = spreading_space(len(graph.discounts))
+    for start in track(range(0, len(forms), _FORMS_A_BATCH), "Spreading words", every=1):
+        chosen = firsts[examples[order[start : start + _FORMS_A_BATCH]]]
+        profiles[start + 1 :][: len(chosen)] = profiles_of(graph, kinship, mentions, chosen, space)
+
+    slots = empty_slots(len(forms))
+    stored = np.zeros(len(slots), np.int32)
+    stored[claim_slots(slots, forms)] = row_of
+    is_proper = np.append(mentions.traits, 0)[mentions.senses[firsts]] & PROPER > 0
+    words = np.flatnonzero((np.diff(tokens.offsets) == 1) & ~is_proper)
+    return Model(
+        graph,
+        kinship,
+        slots,
+        stored,
+        profiles.view(np.uint8),
+        Strings.of(["", *(spellings[at] for at in examples[order].tolist())]),
+        speller_of(tokens, tokens.offsets[words], row_of[rows[words]]),
+        _background(profiles[1:], counts[examples[order]], len(graph.discounts)),
+    )
+
+
+def _commonest(usage: Usage) -> tuple[list[str], Longs]:
+    """Each way to write the forms that are worth storing, and how often its form is used."""
+    texts = (usage.definitions, usage.examples, usage.name_parts, usage.names)
+    forms, counts = np.unique(np.concatenate([uses.forms for uses in texts]), return_counts=True)
+    uses = dict(zip(forms.tolist(), counts.tolist(), strict=True))
+    ranked = sorted((-uses[form], len(text), text) for text, form in usage.spellings.values())
+    kept = ranked[:MOST_STORED]
+    return [text for *_, text in kept], -np.array([count for count, *_ in kept], np.int64)
+
+
+def _background(profiles: Records, counts: Longs, nodes: int) -> Singles:
+    common = profiles[:_BACKGROUND_FORMS]
+    weights = common["scale"] * common["weight"] * counts[: len(common)] ** BACKGROUND
+    values = (common["entries"] & 255) * weights[:, None]
+    background = np.bincount((common["entries"] >> 8).ravel(), values.ravel(), nodes)
+    # The fewer words an ontology has, the less they show of what is usual.
+    trust = len(common) / (len(common) + _FEW_FORMS)
+    length = max(float(np.sqrt((background**2).sum())), 1e-9)
+    return (background * trust / length).astype(np.float32)

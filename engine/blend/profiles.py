@@ -1,0 +1,174 @@
+"""A word's profile: the nodes that its weight spreads to, and its close kin in the ontology."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semkin.engine.blend.graph import HUB_DISCOUNT, MOST_EDGES, Graph
+from semkin.engine.blend.kinship import MOST_MARKS, Kinship, add_marks
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.ontology import ADVERB
+from semkin.engine.tables import Ints, Longs, Singles
+from semkin.engine.text.keys import slot_of
+from semkin.engine.text.mentions import MOST_SENSES, Mentions
+from semkin.engine.text.terms import PART_OF_SPEECH
+
+Records = NDArray[Any]
+
+MOST_ENTRIES = 256
+STEPS = 6
+LEAST_SPREAD = 0.004
+"""A node passes its weight on only once it holds this much."""
+OWN_SHARE = 0.45
+"""The part of a word's weight that starts on its own node; its senses share the rest."""
+FLATTENING = 0.4
+
+# The logarithm of a word's weight in a text, by what its senses are.
+W_REACH, W_TAGGED, W_ADVERB, W_CONCRETE = -0.12, -0.06, -1.2, 0.65
+W_TERM, W_SPECIFIC = 0.0, 1.0
+
+PROFILE = np.dtype(
+    [
+        ("weight", np.float32),
+        ("scale", np.float32),  # Makes the entries a vector of length 1.
+        ("size", np.int32),
+        ("mark_count", np.int32),
+        ("marks", np.uint32, MOST_MARKS),
+        ("entries", np.uint32, MOST_ENTRIES),  # A node, then eight bits of value.
+    ]
+)
+
+_MOST_TOUCHED = int(STEPS * 2 * MOST_EDGES / LEAST_SPREAD) + MOST_SENSES + 1
+_BISECTIONS = 14
+
+
+class Spreading(NamedTuple):
+    """One thread's working space."""
+
+    places: Ints
+    """By node: its place in `nodes`, or 0. All 0 between uses."""
+    nodes: Ints
+    amounts: Singles
+    """By place: the weight that has arrived, what is still to pass on, and a spare row."""
+
+
+def spreading_space(nodes: int) -> Spreading:
+    amounts = np.empty((3, _MOST_TOUCHED), np.float32)
+    return Spreading(np.zeros(nodes, np.int32), np.empty(_MOST_TOUCHED, np.int32), amounts)
+
+
+@inner
+def own_node(graph: Graph, mentions: Mentions, mention: int) -> int:
+    """The node that stands for a word, or -1."""
+    first = mentions.senses[mention]
+    if mentions.senses[mention + 1] == first + 1:
+        return int(mentions.concepts[first])
+    return int(graph.word_nodes[slot_of(graph.lemmas, mentions.lemmas[mention])])
+
+
+@inner
+def _pour(space: Spreading, count: int, node: int, amount: float) -> int:
+    """Add weight to a node. Returns the new number of places in use."""
+    place = space.places[node]
+    if place == 0:
+        place = space.places[node] = count
+        space.nodes[place] = node
+        space.amounts[0, place] = space.amounts[1, place] = 0
+        count += 1
+    space.amounts[0, place] += amount
+    space.amounts[1, place] += amount
+    return count
+
+
+@inner
+def _spread(graph: Graph, mentions: Mentions, mention: int, space: Spreading) -> int:
+    """Fill places 1 and up with the nodes that a word reaches, and return the place after them."""
+    first, end = mentions.senses[mention], mentions.senses[mention + 1]
+    own, count, total = own_node(graph, mentions, mention), 1, 0.0
+    own_share = 0.0 if own < 0 else OWN_SHARE if end > first else 1.0
+    for row in range(first, end):
+        total += np.sqrt(mentions.weights[row])
+    for row in range(first - (own >= 0), end):
+        is_own = row < first
+        share = own_share if is_own else (1 - own_share) * np.sqrt(mentions.weights[row]) / total
+        count = _pour(space, count, own if is_own else mentions.concepts[row], share)
+
+    waiting, moving = space.amounts[1], space.amounts[2]
+    for _ in range(STEPS):
+        sources = count
+        for place in range(1, sources):
+            moving[place] = waiting[place] if waiting[place] > LEAST_SPREAD else 0
+            waiting[place] -= moving[place]
+        for place in range(1, sources):
+            if moving[place] > 0:
+                node = space.nodes[place]
+                for edge in range(graph.offsets[node], graph.offsets[node + 1]):
+                    amount = moving[place] * graph.shares[edge]
+                    count = _pour(space, count, graph.targets[edge], amount)
+    return count
+
+
+@inner
+def least_kept(values: Singles, most: int) -> float:
+    """A bound that at most `most` of these positive values are above, and not many fewer."""
+    if len(values) <= most:
+        return 0.0
+    low, high = np.float32(1e-7), np.float32(1e5)
+    for _ in range(_BISECTIONS):
+        middle, above = np.sqrt(low * high), 0
+        for at in range(len(values)):
+            above += values[at] > middle
+        low, high = (middle, high) if above > most else (low, middle)
+    return high
+
+
+@inner
+def _keep_largest(graph: Graph, space: Spreading, count: int, profile: Any) -> None:
+    arrived, values = space.amounts[0], space.amounts[2]
+    bound, size, largest = least_kept(arrived[1:count], MOST_ENTRIES), 0, 0.0
+    for place in range(1, count):
+        node = space.nodes[place]
+        space.places[node] = 0
+        if arrived[place] > bound:
+            values[size] = (arrived[place] * graph.discounts[node]) ** np.float32(FLATTENING)
+            largest = max(largest, values[size])
+            profile.entries[size] = node << 8
+            size += 1
+    squares = 0
+    for at in range(size):
+        value = max(1, int(values[at] / largest * 255 + 0.5))
+        profile.entries[at] |= value
+        squares += value * value
+    profile.size, profile.scale = size, 1 / np.sqrt(max(1, squares))
+
+
+@inner
+def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) -> float:
+    """How much a word counts in a text: more if it is rare, concrete or specific."""
+    total = adverbs = concrete = 0.0
+    first = mentions.senses[mention]
+    for row in range(first, mentions.senses[mention + 1]):
+        weight, part = mentions.weights[row], mentions.traits[row] & PART_OF_SPEECH
+        total += weight
+        adverbs += weight * (part == ADVERB)
+        concrete += weight * kinship.is_concrete[mentions.concepts[row]]
+    if total > 0 and not mentions.traits[first] & PART_OF_SPEECH:
+        return np.exp(W_TERM + W_SPECIFIC * kinship.information[mentions.concepts[first]])
+    own = own_node(graph, mentions, mention)
+    reach = np.log(graph.discounts[own]) / -HUB_DISCOUNT if own >= 0 else 0.0
+    by_kind = W_ADVERB * adverbs + W_CONCRETE * concrete
+    return np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind / max(total, 1e-9))
+
+
+@kernel
+def profiles_of(
+    graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs, space: Spreading
+) -> Records:
+    profiles = np.zeros(len(chosen), PROFILE)
+    for index, mention in enumerate(chosen):
+        profile = profiles[index]
+        _keep_largest(graph, space, _spread(graph, mentions, mention, space), profile)
+        add_marks(kinship, mentions, mention, profile)
+        profile.weight = _weight(graph, kinship, mentions, mention)
+    return profiles

@@ -53,6 +53,7 @@ class CorpusBuilder:
             self._learn(words)
 
     def build(self) -> Corpus:
+        """The new corpus, or the base itself if nothing was added."""
         keys = self._known
         if not len(keys):
             raise InputError("There are no words to load. Check that this is the right source.")
@@ -60,6 +61,8 @@ class CorpusBuilder:
         self._parts.clear()
         snippets = Strings(offsets_of(np.array(self._lengths)), np.frombuffer(self._text, np.uint8))
         kept = self._new_or_old(snippets, np.diff(mentions.offsets) > 0)
+        if self._base and not kept[len(self._base) :].any():
+            return self._base
         if not kept.all():
             mentions = rows_of(mentions, np.flatnonzero(kept))
             lengths = np.diff(snippets.offsets)

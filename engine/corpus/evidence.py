@@ -1,0 +1,77 @@
+"""What a corpus measure's explanation shows: feature terms, example snippets and warnings."""
+
+import numpy as np
+
+from semkin.engine.corpus.association import Features
+from semkin.engine.corpus.counting import is_content
+from semkin.engine.corpus.finders import Finder, Pair, in_both
+from semkin.engine.corpus.samples import Side, spread
+from semkin.engine.measure import Input, Value, Word
+from semkin.engine.text.tokens import tokenize
+
+Records = list[dict[str, Value]]
+
+FEW_SNIPPETS = 10
+_EXAMPLES = 3
+_LONGEST_QUOTE = 60
+
+
+def as_text(given: Input) -> str:
+    return given if isinstance(given, str) else "\n".join(given)
+
+
+def as_word(given: Input) -> Word:
+    return Word(as_text(given), 0, len(as_text(given)))
+
+
+def feature_table(
+    finder: Finder, pair: Pair, sides: tuple[Side, Side], features: Features
+) -> Records:
+    """Content words first, and among them those that carry most of the score."""
+    sample = np.union1d(*(side.sample.snippets for side in sides))
+    tokens = tokenize([snippet.text for snippet in finder.snippets(pair, sample)])
+    spellings = dict(zip(tokens.keys.tolist(), tokens.words(), strict=True))
+    shares = features.a * features.b / (features.lengths() or 1)
+    content = is_content(features.words, finder.language)
+    order = np.lexsort((features.words, -features.supports, -shares, ~content))
+    columns = (features.words, features.supports, features.a, features.b, shares)
+    return [
+        {
+            "feature": spellings[key],
+            "support": support,
+            "confidence_a": a,
+            "confidence_b": b,
+            "share": share,
+        }
+        for key, support, a, b, share in zip(*(c[order].tolist() for c in columns), strict=True)
+    ]
+
+
+def snippet_table(finder: Finder, pair: Pair, sides: tuple[Side, Side]) -> Records:
+    """A few snippets that hold both inputs, and a few of each alone."""
+    a, b = sides
+    both = in_both(a.holders, b.holders)
+    chosen = {"both": both}
+    for name, side in zip("ab", sides, strict=True):
+        sample = side.sample.snippets if len(side.sample.snippets) else side.holders
+        chosen[name] = np.setdiff1d(sample, both)
+    examples = [numbers[spread(np.arange(len(numbers)), _EXAMPLES)] for numbers in chosen.values()]
+    holds = [name for name, numbers in zip(chosen, examples, strict=True) for _ in numbers]
+    snippets = finder.snippets(pair, np.concatenate(examples))
+    return [
+        {"holds": name, "text": text, "source": source}
+        for name, (text, source) in zip(holds, snippets, strict=True)
+    ]
+
+
+def scarcity_notes(inputs: tuple[Input, Input], sides: tuple[Side, Side]) -> list[str]:
+    notes = []
+    for given, side in zip(inputs, sides, strict=True):
+        text, count = as_text(given), len(side.holders)
+        quoted = repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+        if not count:
+            notes.append(f"Too little evidence: no snippet holds {quoted}.")
+        elif count < FEW_SNIPPETS:
+            held = "1 snippet holds" if count == 1 else f"{count} snippets hold"
+            notes.append(f"Too little evidence to be sure: only {held} {quoted}.")
+    return list(dict.fromkeys(notes))

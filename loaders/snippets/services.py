@@ -1,0 +1,153 @@
+"""What MediaWiki and SearXNG take and give, and which of the two is at an address."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Any
+from urllib.parse import quote
+
+from semkin.engine.corpus.model import Snippet
+from semkin.loaders.files import one_line
+from semkin.loaders.snippets.web import Answer, SearchError, Web
+
+Pages = Iterator[list[Snippet]]
+Search = Callable[[Web, str, str, int], Pages]
+
+_MOST_A_WIKI_PAGE = 500
+_MOST_PAGES = 200
+_TAG = re.compile(r"<[^<>]*>")
+
+
+class _NotHereError(Exception):
+    """Whatever answered is not the service that was asked."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+
+
+def _as_phrase(query: str) -> str:
+    """Quotation marks keep words together, and "-x", "!x" or "insource:x" from being obeyed."""
+    if query.isalnum():
+        return query
+    words = (word.lstrip("!:<-+") for word in re.sub(r'["\\*?~]', " ", query).split())
+    return f'"{" ".join(filter(None, words))}"'
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.encode(errors="replace").decode().split())
+
+
+def mediawiki(web: Web, url: str, query: str, most: int) -> Pages:
+    parameters: dict[str, str | int] = {
+        "action": "query",
+        "list": "search",
+        "srsearch": _as_phrase(query),
+        "srwhat": "text",  # A plain wiki would search titles.
+        "srprop": "snippet",
+        "srlimit": min(most, _MOST_A_WIKI_PAGE),
+        "format": "json",
+        "formatversion": 2,
+        "maxlag": 5,
+    }
+    titled = url.removesuffix("api.php") + "index.php?title="
+    while True:
+        answer = web.get(url, parameters)
+        if isinstance(error := answer.body.get("error"), dict) and "code" in error:
+            reason = one_line(Exception(f"{error['code']}: {error.get('info', '')}"))
+            raise SearchError(f"The wiki at {url} refused the search for {query!r} ({reason}).")
+        if answer.status != 200 or not isinstance(answer.body.get("query"), dict):
+            raise _NotHereError(answer)
+        yield [
+            Snippet(
+                _plain(html.unescape(_TAG.sub("", hit["snippet"]))),
+                titled + quote(hit["title"].replace(" ", "_")),
+            )
+            for hit in answer.body["query"]["search"]
+        ]
+        if "continue" not in answer.body:
+            return
+        parameters["sroffset"] = answer.body["continue"]["sroffset"]
+
+
+def searxng(web: Web, url: str, query: str, most: int) -> Pages:
+    seen: set[Snippet] = set()
+    for page in count(1):
+        answer = web.get(url, {"q": _as_phrase(query), "format": "json", "pageno": page})
+        if answer.status != 200 or "results" not in answer.body:
+            raise _NotHereError(answer)
+        results: list[dict[str, Any]] = answer.body["results"]
+        if not results and (blocked := answer.body.get("unresponsive_engines")):
+            raise SearchError(
+                f"The search for {query!r} at {url} failed, as its engines did not answer "
+                f"({one_line(Exception(blocked))}). Try later, or switch those engines off."
+            )
+        snippets = [Snippet(_plain(r.get("content") or ""), _plain(r["url"])) for r in results]
+        if seen.issuperset(snippets):  # There is no total, and some engines repeat their last page.
+            return
+        seen.update(snippets)
+        yield snippets
+
+
+def _endpoints(url: str) -> list[tuple[Search, str]]:
+    """Where a service may be, given its front page, one of its articles, or the endpoint itself."""
+    if url.endswith("/api.php"):
+        return [(mediawiki, url)]
+    if re.search(r"[^/]/search$", url):
+        return [(searxng, url)]
+    site = re.sub(r"(?<!/)/(wiki/.*|index\.php.*)$", "", url)
+    return [
+        (mediawiki, f"{site}/w/api.php"),
+        (mediawiki, f"{site}/api.php"),
+        (searxng, f"{site}/search"),
+    ]
+
+
+class Service:
+    """The first search finds out what is at the address. Only one thread may use it at a time."""
+
+    def __init__(self, url: str) -> None:
+        self._url, self._endpoints, self._web = url, _endpoints(url), Web()
+
+    def search(self, query: str, most: int) -> list[Snippet]:
+        answers = []
+        for search, url in self._endpoints:
+            try:
+                snippets = self._gathered(search(self._web, url, query, most), most)
+            except _NotHereError as error:
+                answers.append((search, url, error.answer))
+                continue
+            except (LookupError, TypeError, AttributeError):
+                raise SearchError(f"{url} gave results of a form that is not known.") from None
+            self._endpoints = [(search, url)]
+            return snippets
+        raise self._failure(answers)
+
+    def _gathered(self, pages: Pages, most: int) -> list[Snippet]:
+        found: dict[Snippet, None] = {}
+        for number, page in enumerate(pages, 1):
+            found |= dict.fromkeys(snippet for snippet in page if snippet.text)
+            if len(found) >= most:
+                break
+            if number > most + _MOST_PAGES:
+                raise SearchError(f"{self._url} sends page after page with nothing new in it.")
+        return list(found)[:most]
+
+    def _failure(self, answers: list[tuple[Search, str, Answer]]) -> SearchError:
+        for search, url, answer in answers:
+            if answer.status == 403 and search is searxng:
+                return SearchError(
+                    f"{url} refused the search (HTTP 403). SearXNG answers in JSON only if "
+                    "search.formats lists json in its settings.yml."
+                )
+        for _, url, answer in answers:
+            if answer.location:
+                target = one_line(Exception(answer.location.partition("?")[0]))
+                return SearchError(
+                    f"{url} has moved to {target}. Give that address, if it is right."
+                )
+        tried = "; ".join(f"{url}: HTTP {answer.status}" for _, url, answer in answers)
+        return SearchError(
+            f"No search results came from {self._url} ({tried}). Give the address of a MediaWiki "
+            "site's api.php, or of a SearXNG instance."
+        )

@@ -54,7 +54,7 @@ def _drawing(path: Path, width: float, height: float) -> Iterator["Figure"]:
 
 def plot_evaluations(results: Sequence[Evaluation], path: Path) -> None:
     """A panel a measure: scores against ratings or, for labels, figures against the threshold."""
-    columns = min(len(results), max(3, math.isqrt(len(results))))
+    columns = len(results) if len(results) <= 3 else math.ceil(math.sqrt(len(results)))
     rows = math.ceil(len(results) / columns)
     with _drawing(path, 4.6 * columns, 3.8 * rows) as figure:
         for place, result in enumerate(results, 1):
@@ -106,7 +106,8 @@ def plot_matrix(
     trees = [_tree_of(scores, is_square)]
     trees.append(trees[0] if is_square else _tree_of(scores.T, False))
     down, across = (np.arange(1) if tree is None else leaves_list(tree) for tree in trees)
-    width, height = (4.5 + 0.15 * min(len(side), _MOST_LABELS) for side in (columns, rows))
+    sizes = (len(side) if len(side) <= _MOST_LABELS else 20 for side in (columns, rows))
+    width, height = (4.5 + 0.15 * size for size in sizes)
     with _drawing(path, width + 1, height) as figure:
         panels = figure.subplot_mosaic(".t;lm", width_ratios=(1, 7), height_ratios=(1, 7))
         heat = panels["m"]

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from semkin.engine.errors import InputError, LimitError
+from semkin.engine.kernels import kernel
 from semkin.engine.measure import Input, Scorer
-from semkin.engine.tables import Floats, Longs
+from semkin.engine.tables import Bytes, Floats, Ints, Longs
+from semkin.engine.text.keys import EMPTY_KEY, empty_slots, extended, slot_of
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -19,6 +21,7 @@ LONGEST_TEXT = 20_000_000
 _CHARACTERS_A_CHUNK = 200_000
 _MOST_CHARACTERS_SHARED = 20_000_000
 _PAIRS_A_CHUNK = 20_000
+_FEWEST_NAMES, _MOST_NAMES, _LONGEST_NAME = 100_000, 100_000, 40
 
 
 def as_input(given: object, place: str) -> Input:
@@ -52,7 +55,7 @@ def numbered(**lists: Iterable[object]) -> Numbered:
             raise InputError(f"{name} must be a list of inputs, not {repr(given)[:40]}.")
         columns[name] = given if isinstance(given, list | tuple) else list(given)
     try:
-        found = _numbered(columns.values())
+        found = _numbered_names(list(columns.values())) or _numbered(columns.values())
         texts: Any = found.inputs
         if all(map(str.strip, texts)) and max(map(len, texts), default=0) <= LONGEST_TEXT:
             return found
@@ -71,6 +74,45 @@ def _numbered(columns: Iterable[Sequence[Any]]) -> Numbered:
     return Numbered(list(place), places)
 
 
+def _numbered_names(columns: list[Sequence[Any]]) -> Numbered | None:
+    """The same for long lists of ids or words, where a dictionary would outweigh the scoring."""
+    if min(map(len, columns), default=0) < _FEWEST_NAMES:
+        return None
+    if max(len(name) for column in columns for name in column[:100]) > _LONGEST_NAME:
+        return None
+    slots = empty_slots(_MOST_NAMES)
+    numbers, inputs, places = np.empty(len(slots), np.int32), list[Input](), []
+    for column in columns:
+        text = np.frombuffer("\0".join(column).encode(errors="surrogatepass"), np.uint8)
+        found, firsts = np.empty(len(column), np.int64), np.empty(_MOST_NAMES, np.int64)
+        if (total := _number_names(text, slots, numbers, len(inputs), found, firsts)) < 0:
+            return None
+        inputs += map(column.__getitem__, firsts[len(inputs) : total].tolist())
+        places.append(found)
+    return Numbered(inputs, places)
+
+
+@kernel
+def _number_names(
+    text: Bytes, slots: Longs, numbers: Ints, total: int, places: Longs, firsts: Longs
+) -> int:
+    """Number names, set apart by NULs, from `total` on. Returns the new total, or -1 to give up."""
+    at = 0
+    for name in range(len(places)):
+        key = EMPTY_KEY
+        while at < len(text) and text[np.uint64(at)]:
+            key, at = extended(key, text[np.uint64(at)]), at + 1
+        at += 1
+        slot = slot_of(slots, key)
+        if not slots[slot]:
+            if total == len(firsts):
+                return -1
+            slots[slot], numbers[slot], firsts[total] = key, total, name
+            total += 1
+        places[name] = numbers[slot]
+    return total if at > len(text) else -1
+
+
 def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
     """Kernels release the GIL, so threads use every core."""
     if threads == 1 or len(jobs) < 2:
@@ -86,8 +128,9 @@ def score_pairs(
     if not inputs:
         return np.empty(0)
     characters = sum(map(len, inputs))
-    if 2 * len(inputs) <= len(left) and characters <= _MOST_CHARACTERS_SHARED:
-        # Each input is in many pairs, so chunks share one encoding.
+    is_worth_sharing = 2 * len(inputs) <= len(left) or getattr(scorer, "is_fetching", False)
+    if is_worth_sharing and characters <= _MOST_CHARACTERS_SHARED:
+        # Each input is in many pairs, or each encoding costs a fetch, so chunks share one.
         shared, step = scorer.encode(inputs), min(_PAIRS_A_CHUNK, -(-len(left) // threads))
 
         def score(chunk: slice) -> Floats:

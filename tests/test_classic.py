@@ -228,3 +228,14 @@ def test_threads_give_the_answers_of_one(wordnet):
     with ThreadPoolExecutor(8) as pool:
         found = pool.map(lambda _: wordnet.score(lefts, rights, "wup").tolist(), range(32))
     assert list(found) == [expected] * 32
+
+
+def test_a_denied_word_matches_only_denied_words(things):
+    pairs = [("no dog", "dog"), ("no dog", "denies dogs"), ("no cook", "without a pilot")]
+    assert scores(things, "path", pairs) == [0, 1, 1 / 3]
+    explanation = scorer_of(things, "path").explain("a cook and no dog", "dog")
+    assert [(word.text, word.denied) for word in explanation.left] == [
+        ("cook", False),
+        ("dog", True),
+    ]
+    assert [match.left.text for match in explanation.matches] == ["cook"]

@@ -20,6 +20,7 @@ from semkin.engine.classic.formulas import (
     Formula,
     Marks,
     keep_best,
+    score_concepts,
 )
 from semkin.engine.classic.hierarchy import (
     hierarchy_of,
@@ -81,6 +82,10 @@ class ConceptMeasure:
         """A concept and its ancestors, nearest first, and the steps up to each."""
         parents, walk = self.hierarchy.parents, self.marks.walk
         return lineages_of(parents, np.array([concept], np.int32), len(walk.seen), walk)[1:]
+
+    def score(self, xs: Ints, ys: Ints) -> Floats:
+        """One score for each pair of concepts."""
+        return score_concepts(self.hierarchy, self.formula, self.marks, xs, ys)
 
     def against_all(self, senses: Ints) -> Floats:
         """Each concept's best score against any of these, in one pass down the graph a sense."""

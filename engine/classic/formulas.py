@@ -81,37 +81,39 @@ def _apply(formula: Formula, x: int, y: int, shared: float, route: int, deepest:
 
 
 @inner
-def _set_marks(marks: Marks, ancestors: Ints, steps: Ints) -> None:
+def _set_marks(marks: Marks, ancestors: Ints, steps: Ints, start: int, end: int) -> None:
     marks.base[0] += LEVEL
     base = marks.base[0]
-    for at in range(len(ancestors)):
+    # Unsigned indices spare Numba's check for negative ones, which would be half of the work.
+    for at in range(np.uint64(start), np.uint64(end)):
         marks.steps[np.uint32(ancestors[at])] = base + steps[at]
 
 
 @inner
 def mark(hierarchy: Hierarchy, marks: Marks, concept: int) -> None:
     listed, walk = hierarchy.lineages, marks.walk
-    start, end = listed.offsets[concept], listed.offsets[concept + 1]
+    start, end = listed.offsets[np.uint64(concept)], listed.offsets[np.uint64(concept + 1)]
     if start < end:
-        _set_marks(marks, listed.ancestors[start:end], listed.steps[start:end])
+        _set_marks(marks, listed.ancestors, listed.steps, start, end)
     else:
-        size = walk_from(hierarchy.parents, walk, concept)
-        _set_marks(marks, walk.ancestors[:size], walk.steps[:size])
+        end = walk_from(hierarchy.parents, walk, concept)
+        _set_marks(marks, walk.ancestors, walk.steps, np.int64(0), end)
 
 
 @inner
 def _meet(
-    formula: Formula, depth: Ints, marks: Marks, ancestors: Ints, steps: Ints
+    formula: Formula, depth: Ints, marks: Marks, ancestors: Ints, steps: Ints, start: int, end: int
 ) -> tuple[float, int, int]:
     """What a lineage shares with the marked one, as `_apply` takes it."""
     kind, worth, base = formula.kind, formula.worth, marks.base[0]
     shared, route, deepest = 0.0, LEVEL, -LEVEL
     if kind <= ZHOU:
-        for at in range(len(ancestors)):
-            ancestor = np.uint32(ancestors[at])  # Unsigned, so no check for a negative index.
-            shared = max(shared, worth[ancestor] * (marks.steps[ancestor] >= base))
+        for at in range(np.uint64(start), np.uint64(end)):
+            ancestor = np.uint32(ancestors[at])
+            if marks.steps[ancestor] >= base and worth[ancestor] > shared:
+                shared = worth[ancestor]
     if kind >= ZHOU:
-        for at in range(len(ancestors)):
+        for at in range(np.uint64(start), np.uint64(end)):
             ancestor = np.uint32(ancestors[at])
             up, down = marks.steps[ancestor] - base, steps[at]
             if up >= 0 and kind >= WANG:
@@ -127,15 +129,28 @@ def against_marked(hierarchy: Hierarchy, formula: Formula, marks: Marks, x: int,
     """The score of x, which is marked, and y."""
     if x != y and (hierarchy.outside[x] or hierarchy.outside[y]):
         return 0.0
-    listed, walk = hierarchy.lineages, marks.walk
-    start, end = listed.offsets[y], listed.offsets[y + 1]
+    listed, walk, depth = hierarchy.lineages, marks.walk, hierarchy.depth
+    start, end = listed.offsets[np.uint64(y)], listed.offsets[np.uint64(y + 1)]
     if start < end:
-        ancestors, steps = listed.ancestors[start:end], listed.steps[start:end]
+        met = _meet(formula, depth, marks, listed.ancestors, listed.steps, start, end)
     else:
-        size = walk_from(hierarchy.parents, walk, y)
-        ancestors, steps = walk.ancestors[:size], walk.steps[:size]
-    shared, route, deepest = _meet(formula, hierarchy.depth, marks, ancestors, steps)
+        end = walk_from(hierarchy.parents, walk, y)
+        met = _meet(formula, depth, marks, walk.ancestors, walk.steps, np.int64(0), end)
+    shared, route, deepest = met
     return _apply(formula, x, y, shared, route, deepest)
+
+
+@kernel
+def score_concepts(
+    hierarchy: Hierarchy, formula: Formula, marks: Marks, xs: Ints, ys: Ints
+) -> Floats:
+    scores = np.empty(len(xs))
+    for pair in range(len(xs)):
+        x, y = np.int64(np.uint32(xs[pair])), np.int64(np.uint32(ys[pair]))
+        if pair == 0 or x != xs[pair - 1]:
+            mark(hierarchy, marks, x)
+        scores[pair] = against_marked(hierarchy, formula, marks, x, y)
+    return scores
 
 
 @kernel

@@ -19,7 +19,6 @@ from semkin.engine.classic.words import (
     words_of,
 )
 from semkin.engine.measure import ConceptRef, Explanation, Input, Match, Settings, Word
-from semkin.engine.ontology import NO_CONCEPT
 from semkin.engine.resources import Resources
 from semkin.engine.tables import Floats, Ints, Longs
 
@@ -30,6 +29,8 @@ class Encoded(NamedTuple):
     words: Words
     longest: int
     """The most words in any one input."""
+    are_concepts: bool
+    """Every input is one concept, so input i is `words.concepts[i]`."""
 
 
 class ClassicScorer:
@@ -41,9 +42,14 @@ class ClassicScorer:
 
     def encode(self, inputs: Sequence[Input]) -> Encoded:
         words = words_of(self._knowledge.matcher.read(inputs))
-        return Encoded(words, int((words.offsets[1:] - words.offsets[:-1]).max(initial=0)))
+        longest = int((words.offsets[1:] - words.offsets[:-1]).max(initial=0))
+        are_concepts = longest == 1 and len(words.concepts) == len(inputs)
+        are_concepts = are_concepts and bool(((words.starts < words.ends) & ~words.denied).all())
+        return Encoded(words, longest, are_concepts)
 
     def score(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
+        if lefts.are_concepts and rights.are_concepts:
+            return self.concepts.score(lefts.words.concepts[left], rights.words.concepts[right])
         found = Partners.room_for(lefts.longest + rights.longest)
         marks = self.concepts.marks
         return score_inputs(self._model, marks, lefts.words, rights.words, left, right, found)
@@ -54,8 +60,6 @@ class ClassicScorer:
     def explain(self, a: Input, b: Input) -> Explanation:
         reading = self._knowledge.matcher.read([a, b])
         words = words_of(reading)
-        # With no short cut for single concepts, the kernel leaves each word's partner in `found`.
-        words.only[:] = NO_CONCEPT
         _, lefts, count = words.offsets.tolist()
         found, marks = Partners.room_for(count), self.concepts.marks
         score = score_inputs(self._model, marks, words, words, _FIRST, _SECOND, found)[0]
@@ -65,7 +69,7 @@ class ClassicScorer:
                 reading.word(mention, tuple(map(self._knowledge.ref, words.senses(w).tolist()))),
                 denied=bool(words.denied[w]),
             )
-            for w, mention in enumerate(words.mentions[:count].tolist())
+            for w, mention in enumerate(words.mentions.tolist())
         ]
         shares: dict[tuple[int, int], tuple[float, float]] = {}
         for word, share in enumerate(self._shares(found, lefts).tolist()):
@@ -100,7 +104,7 @@ class ClassicScorer:
         lefts, rights = words.senses(left), words.senses(right)
         if not len(lefts):
             return "same word", ()
-        x, y = self._best_senses(words, lefts, rights)
+        x, y = self._best_senses(lefts, rights)
         ancestor, up, down = self.concepts.joint(x, y) or (x, 0, 0)
         relation = f"shared ancestor, {up} and {down} steps up"
         if ancestor == self.concepts.virtual_root:
@@ -112,11 +116,10 @@ class ClassicScorer:
         route = (c for c in dict.fromkeys((x, ancestor, y)) if c != self.concepts.virtual_root)
         return relation, tuple(map(self._knowledge.ref, route))
 
-    def _best_senses(self, words: Words, lefts: Ints, rights: Ints) -> tuple[int, int]:
+    def _best_senses(self, lefts: Ints, rights: Ints) -> tuple[int, int]:
         """Of pairs that score the same, the one with the commonest senses."""
         left, right = np.divmod(np.arange(len(lefts) * len(rights)), len(rights))
-        xs, ys = (Encoded(words._replace(only=senses), 0) for senses in (lefts, rights))
-        best = np.lexsort((left + right, -self.score(xs, ys, left, right)))[0]
+        best = np.lexsort((left + right, -self.concepts.score(lefts[left], rights[right])))[0]
         return int(lefts[left[best]]), int(rights[right[best]])
 
     def _notes(self, words: Words, written: list[Word]) -> list[str]:

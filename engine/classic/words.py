@@ -7,16 +7,16 @@ import numpy as np
 from semkin.engine.classic.formulas import Formula, Marks, against_marked, mark
 from semkin.engine.classic.hierarchy import Hierarchy
 from semkin.engine.kernels import inner, kernel
-from semkin.engine.ontology import NO_CONCEPT
 from semkin.engine.tables import Bools, Floats, Ints, Longs
 from semkin.engine.text.keys import scrambled, slot_of
 from semkin.engine.text.matcher import Reading
-from semkin.engine.text.mentions import Mentions
+from semkin.engine.text.mentions import DENIAL, DENIED, Mentions
 from semkin.engine.text.tokens import STOP_WORD
 
-DENIED = 0
 COMBINATIONS = ("best-match", "one-way", "max", "mean")
 BEST_MATCH, ONE_WAY, MAX, MEAN = range(4)
+
+_FUNCTION_WORD = STOP_WORD | DENIAL
 
 
 class Words(NamedTuple):
@@ -33,8 +33,6 @@ class Words(NamedTuple):
     ends: Longs
     """Word w has senses `concepts[starts[w]:ends[w]]`."""
     concepts: Ints
-    only: Ints
-    """By input: its concept, if it is one word with one sense, or else `NO_CONCEPT`."""
 
     def senses(self, word: int) -> Ints:
         return self.concepts[self.starts[word] : self.ends[word]]
@@ -78,11 +76,10 @@ def _word_key(mentions: Mentions, mention: int) -> int:
 @kernel
 def _distinct_words(mentions: Mentions, offsets: Longs) -> Words:
     inputs, most = len(offsets) - 1, len(mentions.keys)
-    table = np.empty((6, most + 1), np.int64)
+    table, denied = np.empty((5, most + 1), np.int64), np.empty(most, np.bool_)
     out = Words(
-        table[0, : inputs + 1], table[1], table[2], np.empty(most, np.bool_), table[3], table[4],
-        mentions.concepts, np.empty(inputs, np.int32),
-    )  # fmt: skip
+        table[0, : inputs + 1], table[1], table[2], denied, table[3], table[4], mentions.concepts
+    )
     room = np.empty(4 * most + 4, np.int64)
     out.offsets[0] = size = 0
     for index in range(inputs):
@@ -93,20 +90,21 @@ def _distinct_words(mentions: Mentions, offsets: Longs) -> Words:
         seen[:] = 0
         # An input of function words alone keeps them, so that it still equals itself.
         for mention in range(first, end):
-            dropped |= ~mentions.flags[mention] & STOP_WORD
+            dropped |= 0 if mentions.flags[mention] & _FUNCTION_WORD else _FUNCTION_WORD
         for mention in range(first, end):
-            key = _word_key(mentions, mention)
+            key, flags = _word_key(mentions, mention), mentions.flags[mention]
             slot = slot_of(seen, key)
-            if not (seen[slot] or mentions.flags[mention] & dropped):
+            if not (seen[slot] or flags & dropped):
                 seen[slot] = out.keys[size] = key
-                out.mentions[size], out.denied[size] = mention, mentions.flags[mention] & DENIED > 0
+                out.mentions[size], out.denied[size] = mention, flags & DENIED > 0
                 out.starts[size] = mentions.senses[mention]
                 out.ends[size] = mentions.senses[mention + 1]
                 size += 1
-        word, out.offsets[index + 1], out.only[index] = out.offsets[index], size, NO_CONCEPT
-        if size - word == 1 == out.ends[word] - out.starts[word] and not out.denied[word]:
-            out.only[index] = out.concepts[out.starts[word]]
-    return out
+        out.offsets[index + 1] = size
+    return Words(
+        out.offsets, out.mentions[:size], out.keys[:size], denied[:size], out.starts[:size],
+        out.ends[:size], out.concepts,
+    )  # fmt: skip
 
 
 @inner
@@ -175,15 +173,9 @@ def score_inputs(
     model: Model, marks: Marks, lefts: Words, rights: Words, left: Longs, right: Longs,
     found: Partners,
 ) -> Floats:  # fmt: skip
-    """The score of each pair. `found` is left holding the partners of the last pair of texts."""
+    """The score of each pair. `found` is left holding the partners of the last pair."""
     scores, row = np.empty(len(left)), np.empty(len(found.best))
     for pair in range(len(left)):
-        x, y = np.int64(lefts.only[left[pair]]), np.int64(rights.only[right[pair]])
-        if x == NO_CONCEPT or y == NO_CONCEPT:
-            scores[pair] = _score_inputs(
-                model, marks, lefts, left[pair], rights, right[pair], found, row
-            )
-        else:
-            mark(model.hierarchy, marks, x)
-            scores[pair] = against_marked(model.hierarchy, model.formula, marks, x, y)
+        i, j = left[pair], right[pair]
+        scores[pair] = _score_inputs(model, marks, lefts, i, rights, j, found, row)
     return scores

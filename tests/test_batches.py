@@ -1,0 +1,26 @@
+"""Numbering the inputs of a batch."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from semkin.engine import batches
+from semkin.engine.errors import InputError
+
+names = st.lists(st.text("ab\0é\ud800", min_size=1, max_size=3) | st.just(("a", "b")), min_size=1)
+
+
+@given(names, names)
+def test_the_kernel_for_long_lists_numbers_them_as_a_dictionary_does(lefts, rights):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(batches, "_FEWEST_NAMES", 1)
+        patch.setattr(batches, "_MOST_NAMES", 6)
+        inputs, places = batches.numbered(lefts=lefts, rights=rights)
+    assert inputs == list(dict.fromkeys(lefts + rights))
+    assert [[inputs[place] for place in side] for side in places] == [lefts, rights]
+
+
+@pytest.mark.parametrize("mistake", ["", " ", None, 5])
+def test_a_mistake_in_a_long_list_is_named_by_its_place(mistake):
+    with pytest.raises(InputError, match="Input 200001 of rights"):
+        batches.numbered(lefts=["dog"] * 200_001, rights=["cat"] * 200_000 + [mistake])

@@ -72,12 +72,17 @@ def mediawiki(web: Web, url: str, query: str, most: int) -> Pages:
 
 def searxng(web: Web, url: str, query: str, most: int) -> Pages:
     seen: set[Snippet] = set()
+    always_down: set[str] = set()
     for page in count(1):
         answer = web.get(url, {"q": _as_phrase(query), "format": "json", "pageno": page})
         if answer.status != 200 or "results" not in answer.body:
             raise _NotHereError(answer)
         results: list[dict[str, Any]] = answer.body["results"]
-        if not results and (blocked := answer.body.get("unresponsive_engines")):
+        # Some engine is nearly always down. No results are suspect if it is one that gave some.
+        blocked = answer.body.get("unresponsive_engines") or []
+        down = {engine for engine, *_ in blocked}
+        always_down = down if results and page == 1 else always_down
+        if not results and down - always_down:
             raise SearchError(
                 f"The search for {query!r} at {url} failed, as its engines did not answer "
                 f"({one_line(Exception(blocked))}). Try later, or switch those engines off."

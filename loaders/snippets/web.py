@@ -3,10 +3,10 @@
 import json
 import logging
 import os
+import re
 import time
 from email.utils import parsedate_to_datetime
 from functools import cached_property
-from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import httpx
@@ -50,10 +50,8 @@ class Web:
     @cached_property
     def _client(self) -> httpx.Client:
         # Wikimedia allows many more requests to a client that says whom to contact.
-        contact = os.environ.get("SEMKIN_CONTACT", "").encode("ascii", "ignore").decode()
-        agent = f"Semkin/{version('semkin')}" + (
-            f" ({one_line(Exception(contact))})" * bool(contact)
-        )
+        contact = re.sub(r"[^ -~]", "", os.environ.get("SEMKIN_CONTACT", ""))
+        agent = f"Semkin ({contact})" if contact else "Semkin"
         return httpx.Client(headers={"User-Agent": agent}, timeout=TIMEOUT_SECONDS)
 
     def get(self, url: str, parameters: dict[str, str | int]) -> Answer:

@@ -3,7 +3,6 @@
 // count.
 MATCH (corpus:Semkin:Dataset {name: 'definitions'})
 MATCH route = (:Term {version: corpus.version, text: 'violin'})-[together:CO_OCCURS]-(other)
-WITH route, together.count AS together, COUNT { (other)<-[:MENTIONS]-() } AS apart
 RETURN route
-ORDER BY together / sqrt(apart) DESC
+ORDER BY together.count / sqrt(other.snippets) DESC
 LIMIT 25

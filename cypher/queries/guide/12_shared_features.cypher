@@ -3,7 +3,6 @@
 MATCH (corpus:Semkin:Dataset {name: 'definitions'})
 MATCH (:Term {version: corpus.version, text: 'coffee'})-[a:CO_OCCURS]-(shared)
 MATCH (shared)-[b:CO_OCCURS]-(:Term {text: 'tea'})
-WITH shared, a.count AS coffee, b.count AS tea, COUNT { (shared)<-[:MENTIONS]-() } AS snippets
-RETURN shared.text AS term, coffee, tea, snippets
+RETURN shared.text AS term, a.count AS coffee, b.count AS tea, shared.snippets AS snippets
 ORDER BY 1.0 * coffee * tea / snippets DESC
 LIMIT 25

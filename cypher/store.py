@@ -83,7 +83,8 @@ class Neo4jStore:
                 query("store/begin"), dataset=name, version=dataset.version, user=user
             )
             try:
-                facts = _mapping(content.kind).write(content, Writer(self.connection, dataset))
+                writer = Writer(self, self.connection, dataset)
+                facts = _mapping(content.kind).write(content, writer)
                 self._switch(dataset, facts, replacing)
             except Exception:
                 with suppress(StoreError):

@@ -17,7 +17,7 @@ from semkin.cypher.connection import Connection, Rows
 from semkin.cypher.files import enclosed
 from semkin.engine.errors import StoreError, SweptError
 from semkin.engine.progress import track
-from semkin.engine.store import Dataset
+from semkin.engine.store import Dataset, Store
 
 BATCH = 10_000
 Facts = dict[str, Any]
@@ -39,7 +39,9 @@ def _plain(column: Column) -> Iterator[Any]:
 class Writer:
     """Adds to a version that is loading. Columns are of equal length; None leaves a value out."""
 
-    def __init__(self, connection: Connection, dataset: Dataset) -> None:
+    def __init__(self, store: Store, connection: Connection, dataset: Dataset) -> None:
+        self.store = store
+        """For a kind whose edges lead into other datasets."""
         self._connection = connection
         self._dataset = dataset
 

@@ -1,0 +1,302 @@
+"""The commands `search`, `nearest`, `annotate`, `duplicates` and `concept`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from semkin.api import Semkin
+from semkin.api.cli import collections  # noqa: F401
+from semkin.api.cli.base import (
+    Json,
+    Measure,
+    Ontologies,
+    Options,
+    as_given,
+    command,
+    print_json,
+    print_table,
+    warn_unknown,
+)
+from semkin.api.cli.explaining import print_explanation
+from semkin.api.display import announce
+from semkin.api.findings import Groups, Hits, reason_of
+from semkin.api.searching import THRESHOLD
+from semkin.engine.errors import InputError
+from semkin.engine.measure import ConceptRef, Input
+from semkin.engine.search.filters import OPERATORS
+
+Query = Annotated[
+    list[str] | None, typer.Argument(help="A text or a concept's id. Several make a set.")
+]
+TextFile = Annotated[Path | None, typer.Option(help="Read the text from this file.")]
+Count = Annotated[int, typer.Option("-k", help="The most results.")]
+Explain = Annotated[bool, typer.Option("--explain", help="Say why, in full.")]
+Exhaustive = Annotated[bool, typer.Option("--exhaustive", help="Score everything, with no index.")]
+Conditions = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--where",
+        metavar="COLUMN=VALUE",
+        help="Keep such items. Also !=, <, <=, > and >=. A value may end in *.",
+    ),
+]
+
+_WIDEST_CELL = 70
+_MOST_COLUMNS = 4
+
+
+@command("search")
+def search(
+    kin: Semkin,
+    options: Options,
+    query: Query = None,
+    file: TextFile = None,
+    queries: Annotated[
+        Path | None, typer.Option(help="Search for each line of this file, or each row of a table.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="That table's column of queries.")] = None,
+    k: Count = 10,
+    min_score: Annotated[float, typer.Option(help="Leave out hits below this.")] = 0,
+    where: Conditions = None,
+    explain: Explain = False,
+    exhaustive: Exhaustive = False,
+    measure: Measure = None,
+    as_json: Json = False,
+) -> None:
+    """Rank a collection's items for a text or a set of concepts."""
+    from semkin.loaders.lists import read_list
+
+    _require_collection(options)
+    options |= {"min_score": min_score, "where": _where(where), "exhaustive": exhaustive}
+    if queries:
+        if query or file:
+            raise InputError("Give either one query, or --queries.")
+        labels, texts = read_list(queries, text)
+        answers = kin.search_many(list(map(as_given, texts)), k=k, measure=measure, **options)
+        _print_batch(labels, answers, explain, as_json)
+        return
+    hits = kin.search(_given(query, file), k=k, measure=measure, **options)
+    if as_json:
+        print_json(hits.as_dict(explain))
+        return
+    _print_hits(hits, explain)
+    warn_unknown(hits.unknown)
+
+
+def _print_hits(hits: Hits, explain: bool) -> None:
+    if not hits:
+        announce("No item is related to the query.")
+        return
+    columns = list(hits[0].columns)[:_MOST_COLUMNS]
+    texts = ["text"] * any(isinstance(hit.input, str) for hit in hits)
+    rows = (
+        [
+            hit.score,
+            hit.id,
+            *(_short(hit.input) for _ in texts),
+            *(_short(hit.columns[name]) for name in columns),
+            reason_of(hit.explanation),
+        ]
+        for hit in hits
+    )
+    print_table(["score", "id", *texts, *columns, "why"], rows)
+    for place, hit in enumerate(hits if explain else (), 1):
+        print_table([f"Hit {place}", "score"], [(hit.id, hit.score)], " ")
+        print_explanation(hit.explanation)
+
+
+def _print_batch(labels: list[str], answers: list[Hits], explain: bool, as_json: bool) -> None:
+    import sys
+
+    from semkin.loaders.table_writer import write_rows
+
+    labelled = list(zip(labels, answers, strict=True))
+    if as_json:
+        print_json([{"id": label} | hits.as_dict(explain) for label, hits in labelled])
+        return
+    columns = next((list(hits[0].columns) for hits in answers if hits), [])
+
+    def rows() -> Iterator[list[str]]:
+        yield ["query", "rank", "id", "score", *columns, *["why"] * explain]
+        for label, hits in labelled:
+            for rank, hit in enumerate(hits, 1):
+                why = [reason_of(hit.explanation)] if explain else []
+                yield [label, str(rank), hit.id, f"{hit.score:.6f}", *hit.columns.values(), *why]
+            if not hits:
+                yield [label, *[""] * (3 + len(columns) + explain)]
+
+    write_rows(sys.stdout, rows())
+    warn_unknown(list(dict.fromkeys(word for hits in answers for word in hits.unknown)))
+
+
+@command("nearest")
+def nearest(
+    kin: Semkin,
+    options: Options,
+    query: Query = None,
+    k: Count = 10,
+    explain: Explain = False,
+    measure: Measure = None,
+    as_json: Json = False,
+) -> None:
+    """List the concepts closest to a word, concept or text; with --corpus, the closest terms."""
+    found = kin.nearest(_given(query, None), k, measure, **options)
+    if as_json:
+        print_json(found.as_dict(explain))
+        return
+    if not found:
+        announce("Nothing is related to the query.")
+    elif found.scoring.measure.needs == "corpus":
+        print_table(["score", "term"], ((near.score, near.label) for near in found))
+    else:
+        rows = ((near.score, near.id, near.label, _short(near.definition)) for near in found)
+        print_table(["score", "id", "label", "definition"], rows)
+    for near in found if explain else ():
+        print_table(["Neighbour", "score"], [(near.id, near.score)], " ")
+        print_explanation(near.explanation)
+    warn_unknown(found.unknown)
+
+
+@command("annotate")
+def annotate(
+    kin: Semkin,
+    text: Annotated[str | None, typer.Argument(help="A text.")] = None,
+    file: TextFile = None,
+    ontology: Ontologies = None,
+    as_json: Json = False,
+) -> None:
+    """Find the concepts in a text, and mark those that it denies."""
+    found = kin.annotate(_text(file) if file and not text else _one(text, file), ontology)
+    if as_json:
+        print_json([annotation.as_dict() for annotation in found])
+    elif found:
+        rows = (
+            (f"{a.start}-{a.end}", a.text, a.id, a.label, "denied" if a.denied else "")
+            for a in found
+        )
+        print_table(["span", "text", "id", "label", ""], rows)
+    else:
+        announce("The text names no concept.")
+
+
+@command("duplicates")
+def duplicates(
+    kin: Semkin,
+    options: Options,
+    threshold: Annotated[float, typer.Option(help="The least score of a pair.")] = THRESHOLD,
+    k: Annotated[int | None, typer.Option("-k", help="Show only the k tightest groups.")] = None,
+    where: Conditions = None,
+    explain: Explain = False,
+    exhaustive: Exhaustive = False,
+    measure: Measure = None,
+    as_json: Json = False,
+) -> None:
+    """Group the items of a collection that say the same thing."""
+    _require_collection(options)
+    options |= {"k": k, "where": _where(where), "exhaustive": exhaustive}
+    groups = kin.duplicates(threshold=threshold, measure=measure, **options)
+    if as_json:
+        print_json(groups.as_dict(explain))
+    elif groups:
+        print_table(["group", "id", "item", "like", "score", "why"], _group_rows(groups))
+        for pair in (pair for group in groups for pair in group.pairs if explain):
+            print_table(["a", "b", "score"], [(pair.a, pair.b, pair.score)], " ")
+            print_explanation(pair.explanation)
+    else:
+        announce(f"No two items score {threshold:g} or more.")
+
+
+def _group_rows(groups: Groups) -> Iterator[tuple[object, ...]]:
+    """Each item after the first, beside the best pair that it is in."""
+    for number, group in enumerate(groups, 1):
+        best = {id: pair for pair in reversed(group.pairs) for id in (pair.a, pair.b)}
+        first, *others = group.items
+        yield number, first.id, _short(first.input), "", "", ""
+        for item in others:
+            pair = best[item.id]
+            like = pair.a if pair.b == item.id else pair.b
+            yield "", item.id, _short(item.input), like, pair.score, pair.reason
+
+
+@command("concept")
+def concept(
+    kin: Semkin,
+    id: Annotated[str, typer.Argument(help="An id or a name. With --find, part of a name.")] = "",
+    find: Annotated[bool, typer.Option("--find", help="List the concepts that match.")] = False,
+    k: Annotated[int, typer.Option("-k", help="The longest list.")] = 20,
+    ontology: Ontologies = None,
+    as_json: Json = False,
+) -> None:
+    """Show a concept's names, definition and relatives. With no id, list the roots."""
+    if find or not id:
+        found = kin.find_concepts(id, k, ontology)
+        if as_json:
+            print_json([match.as_dict() for match in found])
+        else:
+            rows = ((c.id, c.label, c.child_count, _short(c.definition)) for c in found)
+            print_table(["id", "label", "children", "definition"], rows)
+        return
+    details = kin.concept(id, ontology, k)
+    if as_json:
+        print_json(details.as_dict())
+        return
+
+    def listed(refs: list[ConceptRef], count: int) -> str:
+        more = [f"{count - len(refs):,} more"] * (count > len(refs))
+        return "; ".join([f"{ref.label} ({ref.id})" for ref in refs] + more)
+
+    facts = [
+        ("synonyms", "; ".join(details.synonyms)),
+        ("definition", details.definition),
+        ("parents", listed(details.parents, 0)),
+        ("children", listed(details.children, details.child_count)),
+        ("ancestors", listed(details.ancestors, details.ancestor_count)),
+        ("descendants", details.descendant_count),
+        *((r.relation + " (from)" * r.incoming, f"{r.label} ({r.id})") for r in details.relations),
+    ]
+    print_table([details.id, details.label], (fact for fact in facts if fact[1]))
+
+
+def _require_collection(options: Options) -> None:
+    if "collection" not in options:
+        raise InputError("Name the collection with --collection. `semkin list` shows each one.")
+
+
+def _given(query: list[str] | None, file: Path | None) -> str | list[str]:
+    if file and not query:
+        return _text(file)
+    first = _one(query[0] if query else None, file)
+    return query if query and len(query) > 1 else as_given(first)
+
+
+def _one(text: str | None, file: Path | None) -> str:
+    if text is None or file:
+        raise InputError("Give the text either as an argument or with --file.")
+    return text
+
+
+def _text(path: Path) -> str:
+    from semkin.loaders.files import open_text
+
+    with open_text(path, newline="") as file:
+        return file.read()
+
+
+def _where(conditions: list[str] | None) -> dict[str, dict[str, Any]]:
+    """Conditions on several columns must all hold. Repeating `=` on one column allows either."""
+    where: dict[str, dict[str, Any]] = {}
+    for condition in conditions or ():
+        if not (parts := re.fullmatch(f"(?s)(.+?)({'|'.join(OPERATORS)})(.*)", condition)):
+            raise InputError(f"Write --where as column=value, not {condition[:40]!r}.")
+        column, sign, value = parts.groups()
+        tests = where.setdefault(column.strip(), {})
+        tests[sign] = [*tests.get(sign, []), value] if sign in ("=", "!=") else value
+    return where
+
+
+def _short(given: Input) -> str:
+    text = " ".join((given if isinstance(given, str) else ", ".join(given))[:1000].split())
+    return text if len(text) <= _WIDEST_CELL else f"{text[: _WIDEST_CELL - 3]}..."

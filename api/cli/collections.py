@@ -1,0 +1,76 @@
+"""The commands `load collection` and `remove`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from semkin.api import Semkin
+from semkin.api.cli.base import Json, Ontologies, Replace, command, load_app, print_json
+from semkin.api.display import announce
+
+
+@command("collection", load_app)
+def load_collection(
+    kin: Semkin,
+    files: Annotated[
+        list[Path], typer.Argument(help="Tables, JSON Lines, .hpoa, .gaf, text files or folders.")
+    ],
+    name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
+    ontology: Ontologies = None,
+    id: Annotated[str | None, typer.Option(help="The column of ids. [default: numbers]")] = None,
+    text: Annotated[
+        list[str] | None, typer.Option(help="The column of text. Repeat it to join several.")
+    ] = None,
+    concept: Annotated[
+        str | None, typer.Option(help="The column of concepts: one a row, or a list in a cell.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(help="A column to hand back. [default: all the others]")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
+    header: Annotated[
+        bool | None, typer.Option("--header/--no-header", help="Whether a table has headings.")
+    ] = None,
+    append: Annotated[
+        bool, typer.Option("--append", help="Add items, and replace those with the same ids.")
+    ] = False,
+    replace: Replace = False,
+    as_json: Json = False,
+) -> None:
+    """Load items to search: texts, or sets of concepts."""
+    report = kin.load_collection(
+        *files,
+        name=name,
+        ontology=ontology,
+        id=id,
+        text=text or (),
+        concept=concept,
+        keep=keep or None,
+        sheet=sheet,
+        header=header,
+        append=append,
+        replace=replace,
+    )
+    if as_json:
+        print_json(report)
+        return
+    changes = " ({added:,} added, {replaced:,} replaced)".format(**report) if append else ""
+    print(f"Loaded {report['name']}: {report['items']:,} items{changes}.")
+    for note in report["notes"]:
+        announce(note)
+
+
+@command("remove")
+def remove(
+    kin: Semkin,
+    ids: Annotated[list[str], typer.Argument(help="The items' ids.")],
+    collection: Annotated[str, typer.Option(help="The collection that holds them.")],
+    as_json: Json = False,
+) -> None:
+    """Remove items from a collection."""
+    info = kin.remove_items(collection, ids)
+    if as_json:
+        print_json(info)
+    else:
+        print(f"Removed {info['removed']:,} from {info['name']}: {info['items']:,} items are left.")

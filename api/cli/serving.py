@@ -1,0 +1,23 @@
+"""The command that runs the HTTP service."""
+
+from typing import Annotated
+
+import typer
+
+from semkin.api.cli.base import Store, command
+
+
+@command("serve")
+def serve(
+    context: typer.Context,
+    host: Annotated[
+        str, typer.Option(help="Any address but loopback needs SEMKIN_TOKEN to be set.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to answer with.")] = 1,
+    store: Store = None,
+) -> None:
+    """Run the HTTP API, with a page to try it at / and its reference at /docs."""
+    from semkin.api.http import server
+
+    server.serve(store or context.find_root().params["store"], host, port, workers)

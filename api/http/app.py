@@ -1,0 +1,78 @@
+"""The service, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from threading import Event, Thread
+from typing import Any
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
+from starlette.exceptions import HTTPException
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from semkin.api import Semkin, SemkinError
+from semkin.api.http import comparing, datasets, health, site  # noqa: F401
+from semkin.api.http.errors import Failure, error_response
+from semkin.api.http.gate import Gate
+from semkin.api.http.journal import Journal
+from semkin.api.http.loads import Loads
+from semkin.api.http.operations import OPERATIONS, Dispatcher
+
+_DESCRIPTION = """
+Says how alike two words, sentences, documents or sets of concepts are, and why. Each route under
+`/v1/` has the name and the arguments of a method of the Python class `Semkin`.
+"""
+_FAILURES: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Failure, "description": "The request cannot be met as it is"},
+    503: {"model": Failure, "description": "The store is not available"},
+}
+
+
+def create_app(store: str | None, token: str | None, folder: Path) -> ASGIApp:
+    """One worker's service. All of a server's workers are given the same scratch `folder`."""
+    kin = Semkin(store)
+    api = FastAPIOffline(
+        title="Semkin",
+        version="1",
+        description=_DESCRIPTION,
+        redoc_url=None,
+        swagger_ui_parameters={"validatorUrl": None, "defaultModelsExpandDepth": 0},
+        generate_unique_id_function=lambda route: route.name,
+        lifespan=_lifespan,
+        exception_handlers=dict.fromkeys(
+            (SemkinError, HTTPException, RequestValidationError), _answer_error
+        ),
+    )
+    api.state.kin, api.state.folder = kin, folder
+    api.state.loads, api.state.warm = Loads(store, folder / "loads"), Event()
+
+    # The gate checks the token. This gives the docs their button for it.
+    guarded: dict[str, Any] = {
+        "dependencies": [Depends(HTTPBearer(auto_error=False))] if token else [],
+        "responses": _FAILURES,
+    }
+    for path, operation in OPERATIONS.items():
+        post = api.post(path, response_model=operation.answer, tags=[operation.tag], **guarded)
+        post(operation.function)
+    api.include_router(datasets.router, **guarded)
+    api.include_router(health.router)
+    api.include_router(site.router)
+    api.mount("/web", StaticFiles(directory=site.WEB))
+    return Journal(Gate(Dispatcher(api, kin), token))
+
+
+@asynccontextmanager
+async def _lifespan(api: FastAPI) -> AsyncIterator[None]:
+    state = api.state
+    Thread(target=health.warm_up, args=(state.kin, state.folder, state.warm), daemon=True).start()
+    yield
+    state.loads.stop()
+    state.kin.store.close()
+
+
+async def _answer_error(_: Request, error: Exception) -> Response:
+    return error_response(error)

@@ -1,0 +1,13 @@
+"""What one request may hold. Python and the command line have no such limits."""
+
+JSON_BYTES = 32 << 20
+UPLOAD_BYTES = 512 << 20
+TEXT_CHARACTERS = 1_000_000
+SET_MEMBERS = 10_000
+BATCH = 100_000
+MATRIX_CELLS = 1_000_000
+MATRIX_CHARACTERS = 500_000_000
+"""Each input's length, times the number of inputs that it is compared with."""
+RESULTS = 1_000
+UPLOAD_FILES = 100
+WAITING_LOADS = 8

@@ -1,0 +1,109 @@
+"""Operations: JSON in, one call of the facade, JSON out.
+
+FastAPI documents them, but they are answered here, because its general way to a handler takes
+longer than a comparison does.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar, get_type_hints
+
+from fastapi import Depends, Request
+from pydantic import BaseModel
+from pydantic_core import to_json
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from semkin.api import Semkin
+
+Result = TypeVar("Result")
+
+_LARGE_BYTES = 16 << 10
+_PATIENCE_SECONDS = 0.001
+_SMALL_THREADS, _LARGE_THREADS = 64, 2
+_JSON = (b"content-type", b"application/json")
+
+
+async def _kin(request: Request) -> Any:
+    return request.app.state.kin
+
+
+Kin = Annotated[Semkin, Depends(_kin)]
+
+
+@dataclass(frozen=True)
+class Operation:
+    path: str
+    function: Callable[[Semkin, Any], object]
+    request: type[BaseModel]
+    answer: Any
+    tag: str
+    is_large: bool
+    """Whether even a short request can mean much work."""
+
+    def __call__(self, kin: Semkin, body: bytes) -> bytes:
+        return to_json(self.function(kin, self.request.model_validate_json(body)))
+
+
+OPERATIONS: dict[str, Operation] = {}
+
+
+def operation(
+    answer: Any, tag: str, *, is_large: bool = False
+) -> Callable[[Callable[[Semkin, Any], object]], None]:
+    """Serve a function at POST /v1/ and its name. Its `request` parameter's type is the body's."""
+
+    def add(function: Callable[[Semkin, Any], object]) -> None:
+        path, request = f"/v1/{function.__name__}", get_type_hints(function)["request"]
+        OPERATIONS[path] = Operation(path, function, request, answer, tag, is_large)
+
+    return add
+
+
+class Lanes:
+    """Any call of the facade may wait for Neo4j or derive a table, so none runs on the event loop.
+
+    Large jobs queue for a few threads of their own, and so cannot hold up small ones.
+    """
+
+    def __init__(self) -> None:
+        self._small = ThreadPoolExecutor(_SMALL_THREADS)
+        self._large = ThreadPoolExecutor(_LARGE_THREADS)
+
+    async def small(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        future = self._small.submit(work, *arguments)
+        try:
+            # Most finish sooner than the loop could turn to other work and be woken again.
+            return future.result(_PATIENCE_SECONDS)
+        except TimeoutError:
+            return await asyncio.wrap_future(future)
+
+    async def large(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        return await asyncio.wrap_future(self._large.submit(work, *arguments))
+
+
+class Dispatcher:
+    """Answers the operations, and passes everything else on."""
+
+    def __init__(self, app: ASGIApp, kin: Semkin) -> None:
+        self._app = app
+        self._kin = kin
+        self._lanes = Lanes()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        found = OPERATIONS.get(scope["path"]) if scope.get("method") == "POST" else None
+        if found is None:
+            return await self._app(scope, receive, send)
+        scope["route"] = found
+        if not dict(scope["headers"]).get(_JSON[0], b"").lower().startswith(_JSON[1]):
+            raise HTTPException(415, "Send JSON, with the header `Content-Type: application/json`.")
+        body = await Request(scope, receive).body()
+        is_large = found.is_large or len(body) > _LARGE_BYTES
+        answer = await (self._lanes.large if is_large else self._lanes.small)(
+            found, self._kin, body
+        )
+        headers = [_JSON, (b"content-length", b"%d" % len(answer))]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        return await send({"type": "http.response.body", "body": answer})

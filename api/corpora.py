@@ -17,9 +17,9 @@ from semkin.engine.corpus.cutting import Document
 from semkin.engine.corpus.finders import finder_of
 from semkin.engine.corpus.model import Corpus
 from semkin.engine.corpus.queries import queries_of
+from semkin.engine.corpus.samples import SNIPPETS
 from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.measure import Setting
-from semkin.engine.measures.corpus import SNIPPETS
 from semkin.engine.ontology import Ontology
 from semkin.engine.store import Dataset, dataset_name
 from semkin.loaders.files import Source

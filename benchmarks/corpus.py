@@ -16,7 +16,8 @@ from benchmarks.harness import Row, data, pairs, process, scratch, seconds
 from semkin.api import Semkin
 from semkin.engine.corpus.finders import finder_of
 from semkin.engine.corpus.queries import queries_of
-from semkin.engine.measures.corpus import MEASURES, SNIPPETS
+from semkin.engine.corpus.samples import SNIPPETS
+from semkin.engine.measures.corpus import MEASURES
 from tests.servers.neo4j import running
 
 PAIRS_TIMED = 40

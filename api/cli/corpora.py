@@ -11,7 +11,7 @@ from semkin.api.cli.base import Json, Replace, as_given, command, load_app, prin
 from semkin.api.cli.datasets import describe
 from semkin.api.display import announce
 from semkin.engine.corpus.association import Rule
-from semkin.engine.measures.corpus import SNIPPETS
+from semkin.engine.corpus.samples import SNIPPETS
 
 
 @command("corpus", load_app)

@@ -11,6 +11,7 @@ from semkin.engine.text.tokens import tokenize
 
 Records = list[dict[str, Value]]
 
+SAME_WORDS = "the same words"
 FEW_SNIPPETS = 10
 _EXAMPLES = 3
 _LONGEST_QUOTE = 60

@@ -9,6 +9,8 @@ from semkin.engine.kernels import inner, kernel
 from semkin.engine.tables import Ints, Longs
 from semkin.engine.text.keys import empty_slots, slot_of
 
+SNIPPETS = 100
+"""How many to take for each term, unless the user says."""
 _CANDIDATES_A_SNIPPET = 3
 
 

@@ -29,7 +29,7 @@ def suffix_of(path: Source) -> str:
     return Path(name.stem).suffix if name.suffix in COMPRESSED else name.suffix
 
 
-def one_line(error: BaseException) -> str:
+def one_line(error: object) -> str:
     """A library's message, cut to fit in one of ours."""
     text = "".join(c for c in " ".join(str(error)[:1000].split()) if c.isprintable())
     return text[:200].rstrip(".") or type(error).__name__

@@ -172,7 +172,7 @@ def parquet_rows(data: IO[bytes], path: Source) -> Iterator[Row]:
 
 def sheet_rows(data: IO[bytes], path: Source, sheet: str | None) -> Iterator[list[Row]]:
     """The rows of the sheet with that name, or else of each visible sheet in turn."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     content = io.BytesIO(data.read())
     try:
@@ -189,7 +189,9 @@ def sheet_rows(data: IO[bytes], path: Source, sheet: str | None) -> Iterator[lis
                 skip_empty_area=False
             )
             yield [Row(number, list(map(cell_text, row))) for number, row in enumerate(values, 1)]
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except InputError:
+        raise
+    except Exception as error:  # A damaged workbook may fail in zipfile, zlib or Calamine.
         raise InputError(
             f"{path} cannot be read as a spreadsheet ({one_line(error)}). Save it as xlsx or CSV."
         ) from None

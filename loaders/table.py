@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
 from typing import IO, Any
 
-from semkin.engine.errors import InputError
+from semkin.engine.errors import InputError, LimitError
 from semkin.loaders.files import Source, as_text, open_bytes, suffix_of
 from semkin.loaders.rows import (
     SEPARATORS,
@@ -24,6 +24,7 @@ SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet", *SHEET_SUFFIXES)
 SHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET_START = b"PAR1"
+MOST_COLUMNS = 20_000
 _MOST_TITLE_ROWS = 20
 _SAMPLE = 200
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
@@ -186,6 +187,8 @@ def _table(
     place = None if header is False or not head else _header_place(head, keys, bool(header))
     sample = head if place is None else head[place + 1 :]
     width = max((len(row.cells) for row in sample), default=0)
+    if max(width, *(len(row.cells) for row in head[:_MOST_TITLE_ROWS]), 0) > MOST_COLUMNS:
+        raise LimitError(f"{path} has over {MOST_COLUMNS:,} columns. Is it the right file?")
     if place is None:
         while width and not any(any(row.cells[width - 1 :]) for row in sample):
             width -= 1

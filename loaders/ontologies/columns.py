@@ -1,48 +1,35 @@
 """Which column of a table holds what: by the user's choice, by its name, or by its contents."""
 
-import json
 import re
 from dataclasses import dataclass, field
 
+from semkin.loaders.ontologies.codes import are_serial_numbers, parents_by_code
 from semkin.loaders.ontologies.collector import LABEL, SYNONYM
 from semkin.loaders.ontologies.extras import EXTRAS
+from semkin.loaders.ontologies.headings import (
+    CHILDREN,
+    CODES,
+    DEFINITIONS,
+    IDS,
+    LABELS,
+    LANGUAGE_TAG,
+    LEVEL,
+    NOT_NAMES,
+    OBSOLETE,
+    PARENTS,
+    PATHS,
+    RANKS,
+    RELATIONS,
+    SOURCES,
+    SYNONYMS,
+    TARGETS,
+)
 from semkin.loaders.ontologies.name_tree import ARROW
 from semkin.loaders.ontologies.naming import relation_name, spaced
 from semkin.loaders.ontologies.options import Options
 from semkin.loaders.table import Table, column_key
 
-
-def _names(text: str) -> list[str]:
-    return text.split()
-
-
-IDS = _names("id uniqueid conceptid termid nodeid classid identifier concepturi uri iri curie key")
-LABELS = _names("""label preferredlabel preflabel preferredterm preferredname name term title
-    concept lbl bezeichnung nom libellé nombre nome naam""")
-SYNONYMS = _names("""synonyms synonym altlabels altlabel alternativelabels alternativelabel aliases
-    alias alternativenames alternatenames altnames othernames alsoknownas aka hiddenlabels
-    hiddenlabel entryterms usedfor exactsynonyms abbreviation abbreviations acronym synonyme
-    synonymes sinónimos""")
-DEFINITIONS = _names("""definition definitions description def desc gloss scopenote beschreibung
-    définition descripción definición""")
-PARENTS = _names("""parentid parentids parentcode parenturi parentkey broaderid broaderuri parent
-    parents broader broaderterm bt isa subclassof superclass supertype hypernym childof kindof
-    oberbegriff padre""")
-_CHILDREN = _names("childid childcode child narrower narrowerterm subclass subtype hyponym")
-_CODES = _names("code notation treenumber treenumbers")
-_PATHS = _names("path fullpath categorypath breadcrumb breadcrumbs hierarchy lineage")
-_RANKS = _names("""domain kingdom phylum division department sector industry segment supercategory
-    group class order family genus species category topic theme type section chapter aisle
-    commodity maincategory area""")
-_RELATIONS = _names("relation relationship predicate relationtype relationshiptype edgetype")
-_SOURCES, _TARGETS = _names("subject source from"), _names("object target to")
-_OBSOLETE = _names("obsolete isobsolete deprecated retired")
-_LEVEL = re.compile(r"(?:.*(?:level|tier|lvl|category|ebene|niveau|nivel)|l|cat)(\d\d?)(\D*)")
-_NOT_NAMES = ("id", "ids", "code", "uri", "iri", "key", "identifier", "number", "type")
 _DOTTED = re.compile(r"\w{0,3}\d\w*(\.\w+)+\.?")
-LANGUAGE_TAG = re.compile(r"[a-z]{2,3}([-_]\w{2,8})?", re.IGNORECASE | re.ASCII)
-KNOWN = [*IDS, *LABELS, *SYNONYMS, *DEFINITIONS, *PARENTS, *_CHILDREN, *_CODES, *_PATHS]
-KNOWN += ["category", "subcategory", *(f"{w}{n}" for w in ("level", "tier") for n in range(3))]
 
 
 @dataclass
@@ -117,7 +104,7 @@ class _Picker:
 def find_columns(table: Table, options: Options) -> Columns:
     pick, found = _Picker(table, options), Columns()
     _find_edges(pick, options, found)
-    for name, usual in (("obsolete", _OBSOLETE), ("language", ["language", "lang"])):
+    for name, usual in (("obsolete", OBSOLETE), ("language", ["language", "lang"])):
         if (column := pick.one(usual)) is not None:
             found.others[name] = column
     for name in ("replaced_by", "relations", *EXTRAS):
@@ -136,9 +123,9 @@ def find_columns(table: Table, options: Options) -> Columns:
         found.levels = _levels(pick)
     _find_texts(pick, options, found)
     found.id = pick.one(IDS, options.id, "id", "uri", "iri", "identifier")
-    found.code = pick.one(_CODES, options.code, "code", "tree number", "tree numbers")
+    found.code = pick.one(CODES, options.code, "code", "tree number", "tree numbers")
     if options.path or (is_open and not found.levels):
-        found.path = pick.one(_PATHS, options.path, "path")
+        found.path = pick.one(PATHS, options.path, "path")
         found.depth = pick.one(["level", "depth", "indent"])
     _find_by_contents(pick, found, is_open and not found.levels)
     return found
@@ -149,18 +136,18 @@ def _find_edges(pick: _Picker, options: Options, found: Columns) -> None:
         return
     about_parent = [c for c in pick.free if {"parent", "broader"}.intersection(pick.words[c])]
     references = [c for c in about_parent if pick.words[c][-1] != "type"]
-    references.sort(key=lambda column: pick.words[column][-1] not in _NOT_NAMES)
+    references.sort(key=lambda column: pick.words[column][-1] not in NOT_NAMES)
     found.parent = pick.one(PARENTS, options.parent)
     if found.parent is None and references:
         found.parent = references[0]
     pick.take(about_parent)
-    found.relation = pick.one(_RELATIONS)
-    found.child = pick.one(_CHILDREN, options.child)
+    found.relation = pick.one(RELATIONS)
+    found.child = pick.one(CHILDREN, options.child)
     if found.child is None and found.parent is not None:
         children = [c for c in pick.free if pick.words[c][:1] == ["child"]]
         children = [c for c in children if pick.words[c][-1] not in ("type", "count")]
         found.child = next(iter(pick.take(children[:1])), None)
-    ends = pick.matching(_SOURCES), pick.matching(_TARGETS)
+    ends = pick.matching(SOURCES), pick.matching(TARGETS)
     if found.parent is None and found.relation is not None and all(ends):
         found.child, found.parent = pick.take([ends[0][0], ends[1][0]])
 
@@ -171,14 +158,18 @@ def _levels(pick: _Picker) -> list[int]:
         return pick.take(pick.free)
     numbered: dict[int, int] = {}
     for column in pick.free:
-        match = _LEVEL.fullmatch(pick.key(column))
+        match = LEVEL.fullmatch(pick.key(column))
         if match and match[2] in ("", "name", "label", "title", "category", "description"):
             numbered.setdefault(int(match[1]), column)
     if len(numbered) > 1:
-        pick.take([column for column in pick.free if _LEVEL.fullmatch(pick.key(column))])
+        pick.take([column for column in pick.free if LEVEL.fullmatch(pick.key(column))])
         return [numbered[level] for level in sorted(numbered)]
-    stems = {c: re.sub(r"^(sub)+|(name|title)$", "", pick.key(c)) for c in pick.free}
-    ranks = [column for column, stem in stems.items() if stem in _RANKS]
+    # Of "Family" and "Family Title", the first holds a code.
+    stems = {re.sub(r"(name|title)$", "", pick.key(c)): c for c in sorted(pick.free, key=pick.key)}
+    ranks = sorted(c for stem, c in stems.items() if re.sub(r"^(sub)+", "", stem) in RANKS)
+    codes = [set(pick.cells(column)) for column in pick.matching(CODES, (" code",))]
+    if pick.matching(PATHS) or any(_hold_a_hierarchy(cells) for cells in codes):
+        return []
     if len(ranks) < 2:
         return []
     # Whichever way round the columns stand, a lower level has more names.
@@ -222,31 +213,53 @@ def _find_by_contents(pick: _Picker, found: Columns, is_open: bool) -> None:
         unnamed = pick.free if len(pick.table.columns) == 2 or found.id is None else []
         codes = [c for c in unnamed if mostly(c, dotted) and _has_prefixes(pick.cells(c))]
         found.code = next(iter(pick.take(codes[:1])), None)
-    has_key = (found.id, found.code, found.child, found.parent) != (None,) * 4
-    if found.label is None and found.path is None and not found.levels and has_key:
-        texts = [c for c in pick.free if any(re.search(r"[^\W\d]", x) for x in pick.cells(c))]
-        if found.child is None and len(texts) == 1:
-            found.names.insert(0, (texts[0], LABEL, ""))
-        elif found.child is None and found.definitions and (found.id, found.code) != (None, None):
-            found.names.insert(0, (found.definitions.pop(0)[0], LABEL, ""))
-        elif (found.id, found.code, found.child) == (None,) * 3 and len(pick.free) == 1:
-            found.child = pick.free[0]
+    if found.parent is not None and (found.id, found.code, found.child) == (None,) * 3:
+        _find_referred(pick, found, set(pick.cells(found.parent)))
+    if found.label is None and found.child is None and (found.id, found.code) != (None, None):
+        _find_label(pick, found)
     if found.path is not None and not pick.table.has_header and len(pick.free) == 1:
         found.id = pick.free[0] if found.id is None else found.id
+
+
+def _find_referred(pick: _Picker, found: Columns, parents: set[str]) -> None:
+    """The column whose cells the parents repeat holds the ids, whatever it is called."""
+    labels = [] if found.label is None else [found.label]
+    shared = {c: len(parents.intersection(pick.cells(c))) for c in labels + pick.free}
+    best = max(shared, key=shared.__getitem__, default=None)
+    if best is None or best in labels:
+        return
+    if len(pick.free) == 1 and not labels and not found.definitions:
+        found.child = pick.take([best])[0]
+    elif 2 * shared[best] >= len(parents) > 0:
+        is_name = not labels and not any(re.search(r"\d", cell) for cell in pick.cells(best))
+        found.child, found.id = (best, None) if is_name else (None, best)
+        pick.take([best])
+
+
+def _find_label(pick: _Picker, found: Columns) -> None:
+    """Beside an id, the shortest words that differ from row to row, even as a "description"."""
+    if found.path is not None or found.levels:
+        return
+    lengths = {}
+    for column in (*pick.free, *(column for column, _ in found.definitions)):
+        cells = [cell for cell in pick.cells(column) if re.search(r"[^\W\d]{2}", cell)]
+        if 10 * len(cells) >= 9 * len(pick.table.sample) and 2 * len(set(cells)) > len(cells):
+            lengths[column] = sum(map(len, cells))
+    if lengths:
+        label = min(lengths, key=lengths.__getitem__)
+        found.names.insert(0, (label, LABEL, ""))
+        found.definitions = [(c, tag) for c, tag in found.definitions if c != label]
+
+
+def _hold_a_hierarchy(codes: set[str]) -> bool:
+    return (
+        bool(codes)
+        and not are_serial_numbers(codes)
+        and 2 * len(parents_by_code(codes)) >= len(codes)
+    )
 
 
 def _has_prefixes(codes: list[str]) -> bool:
     """Tells tree numbers from prices."""
     known = {code.rstrip(".") for code in codes}
     return 3 * sum(code.rpartition(".")[0] in known for code in known) >= len(known)
-
-
-def items_in(cell: str, separators: str = "\n|;") -> list[str]:
-    """The items of a cell that holds a list, as JSON or between separators."""
-    if cell.startswith('["') and cell.endswith('"]'):
-        try:
-            return [item for item in json.loads(cell) if isinstance(item, str) and item.strip()]
-        except (ValueError, RecursionError):
-            pass
-    items = next((cell.split(mark) for mark in separators if mark in cell), [cell])
-    return [item.strip() for item in items if item.strip()]

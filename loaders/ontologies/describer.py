@@ -1,9 +1,9 @@
 """All that a table's row says about its concept, other than its place in the hierarchy."""
 
 from semkin.loaders.ontologies.collector import LABEL, Collector, Place
-from semkin.loaders.ontologies.columns import Columns, items_in
+from semkin.loaders.ontologies.columns import Columns
 from semkin.loaders.ontologies.extras import EXTRAS, read_extra
-from semkin.loaders.ontologies.naming import primary_language, relation_name
+from semkin.loaders.ontologies.naming import items_in, primary_language, relation_name
 from semkin.loaders.ontologies.references import References
 from semkin.loaders.table import Table
 
@@ -15,6 +15,7 @@ class Describer:
         self, table: Table, columns: Columns, into: Collector, references: References
     ) -> None:
         self._columns, self._into, self._references = columns, into, references
+        self._noted: set[tuple[str, str]] = set()
         # Commas separate synonyms only in a column that has no surer separator.
         self._separators = {
             column: "\n|;"
@@ -46,11 +47,12 @@ class Describer:
     def _check_repeat(self, id: str, known: int, place: Place) -> None:
         names = self._into.entries[id].names
         first, again = names[0], names[known]
+        label = again.text.casefold()
         is_label = again.kind == LABEL and again.language == first.language
-        if is_label and all(again.text.casefold() != old.text.casefold() for old in names[:known]):
+        if is_label and label != first.text.casefold() and (id, label) not in self._noted:
+            self._noted.add((id, label))
             message = f"{id!r} is both {first.text!r} and {again.text!r}; both names are kept."
             self._into.note(place, message, "ids with two labels")
-        names[:] = dict.fromkeys(names)
 
     def _read_others(self, id: str, others: dict[str, str], place: Place) -> None:
         for extra in EXTRAS:

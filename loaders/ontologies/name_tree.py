@@ -9,8 +9,8 @@ from semkin.loaders.ontologies.collector import Collector, Place
 from semkin.loaders.ontologies.naming import folded, identity
 from semkin.loaders.ontologies.options import Repeats
 
-ARROW = re.compile(r"-*>+|[»›→]")
-_SPACED_ARROW = re.compile(r"\s(?:-*>+|[»›→])(?:\s|$)")
+ARROW = re.compile(r"-{0,2}>+|[»›→]")
+_SPACED_ARROW = re.compile(r"\s(?:-{0,2}>{1,3}|[»›→])(?:\s|$)")
 _OTHER_STEPS = [re.compile(re.escape(mark)) for mark in ("::", "|", "\\", " / ", "/", ";", ":")]
 _LONGEST_ID = 500
 

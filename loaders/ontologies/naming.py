@@ -1,5 +1,6 @@
-"""Ids, names and relation names, written the same way whichever format they came in."""
+"""Ids, names, lists and relation names, written the same way whichever format they came in."""
 
+import json
 import re
 from functools import lru_cache
 from unicodedata import normalize
@@ -56,3 +57,14 @@ def folded(name: str) -> str:
 def identity(name: str) -> str:
     """Like `folded`, but an acronym is not the word that it spells."""
     return name if len(name) <= 4 and name.isupper() else folded(name)
+
+
+def items_in(cell: str, separators: str = "\n|;") -> list[str]:
+    """The items of a cell that holds a list, as JSON or between separators."""
+    if cell.startswith('["') and cell.endswith('"]'):
+        try:
+            return [item for item in json.loads(cell) if isinstance(item, str) and item.strip()]
+        except (ValueError, RecursionError):
+            pass
+    items = next((cell.split(mark) for mark in separators if mark in cell), [cell])
+    return [item.strip() for item in items if item.strip()]

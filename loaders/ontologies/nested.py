@@ -4,7 +4,7 @@ from typing import Any
 
 from semkin.engine.errors import InputError
 from semkin.loaders.ontologies.collector import Collector, Place
-from semkin.loaders.ontologies.columns import DEFINITIONS, IDS, LABELS, PARENTS, SYNONYMS
+from semkin.loaders.ontologies.headings import DEFINITIONS, IDS, LABELS, PARENTS, SYNONYMS
 from semkin.loaders.ontologies.name_tree import NameTree, Node
 from semkin.loaders.ontologies.options import Options
 from semkin.loaders.ontologies.records import Record

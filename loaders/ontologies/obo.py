@@ -128,7 +128,8 @@ def _is_cut_short(ids: list[str], unknown: set[str], last_line: str, into: Colle
     prefix = last.partition(":")[0] + ":"
     missing = [id for id in unknown - into.aliases.keys() if id.startswith(prefix)]
     if last_line.strip() and len(ids) >= 10:
-        return bool(missing) or (not into.entries[last].names and bool(into.entries[ids[0]].names))
+        is_nameless = not into.entries[last].names and bool(into.entries[ids[0]].names)
+        return len(missing) >= 3 or is_nameless
     return len(missing) >= 3 and min(missing) > last == max(ids)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from semkin.loaders.ontologies.collector import Collector, Place
-from semkin.loaders.ontologies.columns import KNOWN
+from semkin.loaders.ontologies.headings import KNOWN
 from semkin.loaders.ontologies.name_tree import ARROW, NameTree, Node, path_separator
 from semkin.loaders.ontologies.options import Options
 from semkin.loaders.table import column_key
@@ -13,7 +13,7 @@ _ITEM = re.compile(
     r"|(?P<number>\d+(?:\.\d+)++\.?|\d+[.)])\s)?+\s*+(?P<name>.*)",
     re.DOTALL,
 )
-_NUMBERED_PATH = re.compile(r"(\d+)(?: - |[,;\t])(.+)")
+_NUMBERED_PATH = re.compile(r"(\d+(?= - |[,;\t])|\S++(?= ++: ))(?: - |[,;\t]| ++: )(.+)")
 _RULE = re.compile(r"[\s\-=*_,;│]*|```\w*")
 
 Lines = list[tuple[int, str]]

@@ -10,8 +10,9 @@ from semkin.engine.draft import Draft
 from semkin.engine.errors import InputError, offer
 from semkin.loaders.files import as_text, open_bytes, suffix_of
 from semkin.loaders.ontologies.collector import Collector, Place
-from semkin.loaders.ontologies.columns import KNOWN, find_columns
+from semkin.loaders.ontologies.columns import find_columns
 from semkin.loaders.ontologies.graphs import is_node_link, read_graph, read_node_link
+from semkin.loaders.ontologies.headings import KNOWN
 from semkin.loaders.ontologies.lmf import read_lmf
 from semkin.loaders.ontologies.naming import primary_language, relation_name
 from semkin.loaders.ontologies.nested import flat_records, read_nested
@@ -23,7 +24,7 @@ from semkin.loaders.ontologies.owl_xml import add_owl_xml
 from semkin.loaders.ontologies.rdf import read_triples
 from semkin.loaders.ontologies.safe_xml import checked_xml, declared_encoding
 from semkin.loaders.ontologies.tables import Tables
-from semkin.loaders.ontologies.triples import RDF, Triples
+from semkin.loaders.ontologies.triples import RDF, Triples, check_contexts
 from semkin.loaders.rows import parse_json
 from semkin.loaders.table import (
     PARQUET_START,
@@ -172,6 +173,7 @@ class _Reader:
         items = document if isinstance(document, list) else [document]
         keys = {key for item in items if isinstance(item, dict) for key in item}
         if keys & {"@context", "@graph", "@id"}:
+            check_contexts(document, path)
             self._triples.parse(text, "jsonld", path)
         elif "graphs" in keys and isinstance(document, dict):
             read_obo_graphs(document, path, self._into)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from semkin.loaders.ontologies.collector import LABEL, SYNONYM, Collector
-from semkin.loaders.ontologies.columns import DEFINITIONS, IDS, LABELS, LANGUAGE_TAG, SYNONYMS
 from semkin.loaders.ontologies.extras import EXTRAS, read_extra
+from semkin.loaders.ontologies.headings import DEFINITIONS, IDS, LABELS, LANGUAGE_TAG, SYNONYMS
 from semkin.loaders.ontologies.options import Options
 from semkin.loaders.table import column_key
 

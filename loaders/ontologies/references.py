@@ -5,8 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from semkin.loaders.ontologies.collector import LABEL, Collector, Place
-from semkin.loaders.ontologies.columns import items_in
-from semkin.loaders.ontologies.naming import folded, identity
+from semkin.loaders.ontologies.naming import folded, identity, items_in
 
 _NOTHING = {
     "0",
@@ -64,11 +63,14 @@ class References:
                 into.edges.append((source, relation, target, place))
 
     def _targets(self, cell: str, may_create: bool) -> list[str]:
+        entries = self._into.entries
+        items = [cell] if cell in entries else items_in(cell)
+        if all(item in entries for item in items):
+            return items
         if found := self._find(cell):
             return [found]
         if cell.lower() in _NOTHING or (cell.lower() in _TOP and not may_create):
             return []
-        items = items_in(cell)
         if len(items) == 1 and not cell.startswith("["):
             between_commas = items_in(cell.strip("[]"), ",")
             known = list(map(self._find, between_commas))

@@ -8,10 +8,10 @@ from semkin.engine.errors import InputError
 from semkin.engine.progress import track
 from semkin.loaders.ontologies.codes import are_serial_numbers, parents_by_code
 from semkin.loaders.ontologies.collector import LABEL, Collector, Place
-from semkin.loaders.ontologies.columns import Columns, find_columns, items_in
+from semkin.loaders.ontologies.columns import Columns, find_columns
 from semkin.loaders.ontologies.describer import Describer
 from semkin.loaders.ontologies.name_tree import NameTree, Node, path_separator
-from semkin.loaders.ontologies.naming import relation_name
+from semkin.loaders.ontologies.naming import items_in, relation_name
 from semkin.loaders.ontologies.options import Options
 from semkin.loaders.ontologies.references import References
 from semkin.loaders.table import Row, Table

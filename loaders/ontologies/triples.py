@@ -19,6 +19,7 @@ NO_BASE = "http://no-base.invalid/"
 BLANK = "_:"
 BUILT_IN = (BLANK, RDF, RDFS, OWL, SKOS, XL, "http://www.w3.org/2001/XMLSchema#")
 """What starts with one of these is never a concept."""
+_DEEPEST = 500
 
 
 class Triples:
@@ -66,13 +67,41 @@ class Triples:
         self.prefixes |= quads.prefixes
 
 
+def check_contexts(document: object, path: str) -> None:
+    """Thousands of JSON-LD terms, each defined by the next, would overflow the parser's stack."""
+    waiting = [document]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += value
+        elif isinstance(value, dict):
+            waiting += value.values()
+            contexts = value.get("@context")
+            for context in contexts if isinstance(contexts, list) else [contexts]:
+                if isinstance(context, dict) and _chained_terms(context) > _DEEPEST:
+                    raise LimitError(
+                        f"{path} defines over {_DEEPEST} JSON-LD terms by way of one another. "
+                        "Save it as Turtle."
+                    )
+
+
+def _chained_terms(context: dict[str, object]) -> int:
+    """How many terms both rest on another term and have one resting on them."""
+    needs = {}
+    for term, meaning in context.items():
+        texts = (term, *(meaning.values() if isinstance(meaning, dict) else [meaning]))
+        used = {t for text in texts if isinstance(text, str) for t in (text, text.split(":")[0])}
+        needs[term] = {other for other in used if other in context and other != term}
+    return sum(bool(needs[term]) for term in set().union(*needs.values()))
+
+
 def _check_quoting_depth(content: str, path: str) -> None:
     """Triples quoted inside triples, thousands deep, would overflow the parser's stack."""
     depth = 0
-    for mark in re.finditer("<<|>>", content) if content.count("<<") > 500 else ():
+    for mark in re.finditer("<<|>>", content) if content.count("<<") > _DEEPEST else ():
         depth = depth + 1 if mark[0] == "<<" else max(depth - 1, 0)
-        if depth > 500:
-            raise LimitError(f"{path} quotes triples over 500 deep. Save it as plain RDF.")
+        if depth > _DEEPEST:
+            raise LimitError(f"{path} quotes triples over {_DEEPEST} deep. Save it as plain RDF.")
 
 
 def _syntax_error(error: SyntaxError, path: str) -> InputError:
@@ -82,5 +111,5 @@ def _syntax_error(error: SyntaxError, path: str) -> InputError:
             "Paste the context into the file, or load the ontology as Turtle."
         )
     place = f"{path}, line {error.lineno}" if error.lineno else path
-    cause = one_line(SyntaxError(re.sub(r"^Parser error .*?: ", "", error.msg)))
+    cause = one_line(re.sub(r"^Parser error .*?: ", "", error.msg))
     return InputError(f"{place}: not valid RDF ({cause}). Mend it, or get a whole copy.")

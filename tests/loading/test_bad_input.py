@@ -1,3 +1,4 @@
+import json
 import socket
 
 import pytest
@@ -62,8 +63,9 @@ def test_obo_cut_anywhere_in_a_stanza(load):
         (RDF.format("<a>" * 9000 + "</a>" * 9000), "nest over"),
         ("[" * 9000 + "]" * 9000, "levels deep"),
         ("<a:a> <a:a> " + "<<( <a:a> <a:a> " * 9000, "quotes triples"),
+        (json.dumps({"@context": {f"t{n}": f"t{n + 1}:x" for n in range(900)}}), "JSON-LD terms"),
     ],
-    ids=["expansion", "unused", "external", "deep XML", "deep JSON", "deep Turtle"],
+    ids=["expansion", "unused", "external", "deep XML", "deep JSON", "deep Turtle", "context"],
 )
 def test_limits(load, content, message):
     with pytest.raises(LimitError, match=message):

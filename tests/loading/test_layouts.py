@@ -1,6 +1,7 @@
 """Tables, outlines, nested JSON and graphs."""
 
 import json
+import re
 
 import networkx as nx
 import pytest
@@ -39,6 +40,14 @@ SAME_ANIMALS = [
     ("a.csv", "id,name,parentId\n" + BY_ID.replace(",1\n", ",1.0\n").replace(",\n", ",0\n")),
     ("a.csv", "id,name,parent\n" + BY_ID.replace(",2\n", ",Mammal \n")),
     ("a.csv", "id,name,parent\n" + BY_ID + "id,name,parent\n"),
+    ("a.csv", "taxno,description,parent\n" + BY_ID),
+    ("a.csv", "id,english,parent,state\n" + BY_ID.replace("\n", ",active\n")),
+    ("a.csv", "code,name,group,type\n" + DOTTED.replace("\n", ",zoo,live\n")),
+    (
+        "a.csv",
+        "Segment,Segment Title,Family Title,Class Title\n" + re.sub("(?m)^a", "10,a", ROUTES),
+    ),
+    ("a.txt", re.sub(r"(.*(...))\n", r"id/\2  : \1\n", PATHS)),
     ("a.csv", "Level 1,Level 2,Level 3\n" + ROUTES),
     ("a.csv", "L1,L2,L3\nanimal,mammal,dog\nANIMAL,Mammal.,cat\nａｎｉｍａｌ,fish,\n"),
     ("a.csv", "L1,L2,L3\nanimal,,\n,mammal,\n,,dog\n,,cat\n,fish,\n"),

@@ -108,6 +108,21 @@ def test_options_reach_the_reader(cli, local, write):
         local.load_ontology(path, name="b", langauge="de")
 
 
+def test_only_a_wordnet_folder_is_a_source(local, tmp_path):
+    with pytest.raises(InputError, match="not a WordNet database folder"):
+        local.load_ontology(tmp_path, name="a")
+
+
+def test_a_wordnet_folder(local, tmp_path):
+    for part in ("noun", "verb", "adj", "adv"):
+        for kind in ("data", "index"):
+            (tmp_path / f"{kind}.{part}").touch()
+    (tmp_path / "data.noun").write_text("00000000 03 n 01 Hund 0 000 | bellt\n")
+    (tmp_path / "index.noun").write_text("hund n 1 0 1 0 00000000\n")
+    report = local.load_ontology(tmp_path, name="a", language="de")
+    assert (report["concepts"], report["language"]) == (1, "de")
+
+
 def test_a_hierarchy_in_neo4j(cli, neo4j_server):
     neo4j_server.query("CREATE (:Beast {name: 'dog'})-[:KIND_OF]->(:Beast {name: 'pet'})")
     options = ["--node-label", "Beast", "--relationship", "KIND_OF", "--name", "beasts"]

@@ -112,6 +112,7 @@ def test_tsv_that_excel_quoted(write):
     ("content", "message"),
     [
         ("", "is empty"),
+        ("," * 30_000 + "x", "over 20,000 columns"),
         ("a,b,score\n", "no pairs"),
         ("b,score\nx,1\n", "--a and --b"),
         ("a,b,score\nx,y,1\nx,y,high\n", "row 3: the rating 'high'"),
@@ -128,6 +129,13 @@ def test_tsv_that_excel_quoted(write):
 def test_errors_name_the_place(write, content, message):
     with pytest.raises(InputError, match=message):
         read_rated_pairs(write("pairs.csv", content))
+
+
+def test_a_workbook_damaged_inside(write):
+    content = workbook(one=[["a", number] for number in range(300)])
+    start = content.index(b"sheet2.xml") + 60
+    with pytest.raises(InputError, match="cannot be read as a spreadsheet"):
+        cells_of(write("a.xlsx", content[:start] + b"damage" + content[start + 6 :]))
 
 
 def test_a_sheet_by_name(write):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -117,13 +116,15 @@ def _break_cycles(
     is_a: Edges, concepts: list[Concept], notes: list[str]
 ) -> tuple[Edges, Edges, list[int]]:
     """The edges kept, those set aside, and the concepts with parents before children."""
-    graph: Any = nx.DiGraph()
-    graph.add_nodes_from(range(len(concepts)))
-    graph.add_edges_from(zip(is_a[:, 1].tolist(), is_a[:, 0].tolist(), strict=True))
-    try:
-        return is_a, is_a[:0], list(nx.topological_sort(graph))
-    except nx.NetworkXUnfeasible:
-        pass
+    order = _downwards(is_a, len(concepts))
+    if len(order) == len(concepts):
+        return is_a, is_a[:0], order
+
+    import networkx as nx
+
+    # Only what lies in or under a cycle is still unordered.
+    stuck = ~np.isin(is_a[:, 0], order)
+    graph: Any = nx.DiGraph(list(map(tuple, is_a[stuck, ::-1].tolist())))
     # Walk down each tangle from where the hierarchy enters it; the edges that lead back up go.
     tangle, rank = np.arange(len(concepts)), np.zeros(len(concepts), np.int64)
     components = [sorted(members) for members in nx.strongly_connected_components(graph)]
@@ -142,8 +143,21 @@ def _break_cycles(
         )
     children, parents = is_a.T
     leads_up = (tangle[children] == tangle[parents]) & (rank[children] >= rank[parents])
-    graph.remove_edges_from(is_a[leads_up, ::-1].tolist())
-    return is_a[~leads_up], is_a[leads_up], list(nx.topological_sort(graph))
+    return is_a[~leads_up], is_a[leads_up], _downwards(is_a[~leads_up], len(concepts))
+
+
+def _downwards(is_a: Edges, size: int) -> list[int]:
+    """The concepts with parents before children, as far as cycles allow."""
+    children = Ragged.from_pairs(is_a[:, 1], is_a[:, 0], size)
+    offsets, values = children.offsets.tolist(), children.values.tolist()
+    unplaced_parents = np.bincount(is_a[:, 0], minlength=size).tolist()
+    order = [concept for concept in range(size) if not unplaced_parents[concept]]
+    for concept in order:
+        for child in values[offsets[concept] : offsets[concept + 1]]:
+            unplaced_parents[child] -= 1
+            if not unplaced_parents[child]:
+                order.append(child)
+    return order
 
 
 def _number_tree(parents: Ragged, order: list[int]) -> tuple[Ints, Ints, Tree]:

@@ -11,11 +11,12 @@ from semkin.engine.blend.evidence import (
     gather,
     index_words,
     profile_of,
+    vector_of,
 )
-from semkin.engine.blend.kinship import KINDS_OF_EVIDENCE, MOST_MARKS, SHARED
-from semkin.engine.blend.likeness import is_same, likeness, opposition
-from semkin.engine.blend.profiles import MOST_ENTRIES, Records
-from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, NUMERIC, UNORDERED
+from semkin.engine.blend.kinship import BROADER, FULL, KINDS_OF_EVIDENCE, MOST_MARKS, SHARED
+from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition
+from semkin.engine.blend.profiles import MAIN_ENTRIES, MOST_ENTRIES, Records
+from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, NUMERIC, TERM, UNORDERED
 from semkin.engine.kernels import inner, kernel
 from semkin.engine.tables import Floats, Longs
 
@@ -25,19 +26,24 @@ DISPLACED = 0.18
 """What it loses when they are at opposite ends of their texts."""
 SECOND_CHOICE = 0.7
 """What it keeps when the partner has a better match."""
+IMPLIED = 0.7
+"""A kind of a thing covers that thing: the part of the gap to 1 that this closes."""
 DISFAVOURED = 0.95
 """A word prefers a partner that does not contradict it."""
-CONTRADICTION, SHORT_CONTRADICTION = 0.15, 0.6
+CONTRADICTION, SHORT_CONTRADICTION = 0.08, 0.65
 """What a score loses if one side denies all that matches; the second is shared among the words."""
 OTHER_NUMBERS, EXTRA_NUMBERS = 0.1, 0.05
 """The cost of numbers left over on both sides, and on either side."""
 MATCHED = 0.77
-STRICTNESS, STRICTNESS_FADE, WORD_LENIENCE = 1.24, 0.38, 0.81
+STRICTNESS, STRICTNESS_FADE = 1.22, 0.4
 """Coverage is raised to a power. One wrong word says more in a short text, so the power falls with
-length. It is lowest for single words, which have no other words to agree on."""
+length."""
+WORD_LENIENCE, TERM_LENIENCE = 0.82, 0.6
+"""It is lower again for single words, which have no others to agree on; and less so for the terms
+of a taxonomy, which have no stray senses to weaken their ties."""
 USUAL_WORDS, MANY_WORDS = 5, 12
 
-SENTENCE, DOCUMENT = 24, 128
+SENTENCE, DOCUMENT = 24, 80
 """Between these numbers of content words, gists take over from alignment."""
 MINOR_LENGTH = 1 / 8
 """What a function word or an id adds to that number."""
@@ -73,18 +79,27 @@ class Workspace(NamedTuple):
     """What coverage was, and then what contradictions and numbers multiplied the score by."""
 
 
+class _Text(NamedTuple):
+    words: Records
+    profiles: Profiles
+
+
 class _Mode(NamedTuple):
+    size: float
+    """The number of content words on a side that is to be covered."""
     one_way: bool
+    is_full: bool
     is_prose: bool
     """Word order counts, and a word is used up by its partner."""
     is_strict: bool
     """Findings are being looked up, so a denied one is simply not there."""
+    is_technical: bool
 
 
 def workspace(nodes: int) -> Workspace:
     index = Index(
         np.zeros((2, nodes), np.int32),
-        np.empty((MOST_ALIGNED * (MOST_ENTRIES + MOST_MARKS) + 1, 2), np.int32),
+        np.empty((MOST_ALIGNED * (MAIN_ENTRIES + MOST_MARKS) + MOST_ENTRIES, 2), np.int32),
         np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
     )
     return Workspace(index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(3))
@@ -111,34 +126,40 @@ def _offer(partner: Any, place: int, alike: float, match: float, conflict: float
 
 @inner
 def _find_partners(
-    lefts: Records, rights: Records, of_left: Profiles, of_right: Profiles, mode: _Mode,
-    space: Workspace,
-) -> None:  # fmt: skip
-    n, m = len(lefts), len(rights)
+    tables: Tables, left: _Text, right: _Text, mode: _Mode, space: Workspace
+) -> None:
+    n, m = len(left.words), len(right.words)
     for side in range(2):
         for place in range(n if side == 0 else min(m, MOST_ALIGNED)):
             partner = space.partners[side, place]
             partner.place = partner.match = partner.conflict = partner.relevance = 0
-    index_words(space.index, lefts, of_left)
+    index_words(space.index, left.words, left.profiles, mode.is_full)
     for j in range(m):
-        b = rights[j]
-        profile = profile_of(of_right, b)
-        gather(space.index, n, profile)
+        b = right.words[j]
+        profile = profile_of(right.profiles, b)
+        if not b.flags & FUNCTION:
+            gather(space.index, n, profile, mode.is_full)
+        scale = vector_of(profile, mode.is_full)[1]
         for i in range(n):
-            a, evidence = lefts[i], space.index.evidence[i]
+            a, evidence = left.words[i], space.index.evidence[i]
             if (a.flags ^ b.flags) & FUNCTION:
                 continue
             alike, opposed = 1.0, 0.0
             if not is_same(a, b):
-                scale = np.float64(profile.scale) * profile_of(of_left, a).scale
-                alike = likeness(a, b, evidence[SHARED] * scale, evidence)
+                both = scale * vector_of(profile_of(left.profiles, a), mode.is_full)[1]
+                alike = likeness(tables, a, b, evidence[SHARED] * both, evidence, mode.is_full)
                 if alike < 1e-9:
                     continue
-                opposed = opposition(evidence)
+                opposed = 0.0 if a.flags & (FUNCTION | NUMERIC) else opposition(evidence)
+            if mode.one_way and a.flags & b.flags & TERM and not is_same(a, b):
+                implied = np.sqrt(evidence[BROADER]) / FULL
+                alike += (1 - alike) * IMPLIED * implied
             # "Not big" is near to "small", and far from "huge".
             is_contrary = (a.flags ^ b.flags) & IS_DENIED
             conflict = 1 - opposed if is_contrary else 0.0
-            alike *= 1 if is_contrary else 1 - OPPOSITE * opposed
+            alike = (
+                max(alike, OPPOSITE * opposed) if is_contrary else alike * (1 - OPPOSITE * opposed)
+            )
             match = alike * (1 - conflict * (1 if mode.is_strict else 1 - DISFAVOURED))
             if mode.is_prose:
                 apart = max(0, i * m - (j + 1) * n, j * n - (i + 1) * m)
@@ -146,14 +167,13 @@ def _find_partners(
             _offer(space.partners[0, i], j, alike, match, conflict)
             if not mode.one_way:
                 _offer(space.partners[1, j], i, alike, match, conflict)
-    forget_words(space.index, lefts, of_left)
+    forget_words(space.index, left.words, left.profiles, mode.is_full)
 
 
 @inner
-def _tally(
-    words: Records, profiles: Profiles, side: int, mode: _Mode, space: Workspace
-) -> tuple[float, float, float]:
+def _tally(text: _Text, side: int, mode: _Mode, space: Workspace) -> tuple[float, float, float]:
     """A side's coverage, the part of that which is contradicted, and its unmatched numbers."""
+    words, profiles = text
     total = covered = contradicted = numbers = 0.0
     for place in range(len(words)):
         word, partner = words[place], space.partners[side, place]
@@ -173,36 +193,34 @@ def _tally(
 
 
 @inner
-def _score(
-    lefts: Records, rights: Records, of_left: Profiles, of_right: Profiles, size: float,
-    mode: _Mode, space: Workspace,
-) -> float:  # fmt: skip
-    """`size` is the usual number of content words on a side."""
-    _find_partners(lefts, rights, of_left, of_right, mode, space)
+def _score(tables: Tables, left: _Text, right: _Text, mode: _Mode, space: Workspace) -> float:
+    _find_partners(tables, left, right, mode, space)
     a = b = (0.0, 0.0, 0.0)
     for side in range(1 if mode.one_way else 2):
-        b = _tally(rights if side else lefts, of_right if side else of_left, side, mode, space)
+        b = _tally(right if side else left, side, mode, space)
         a = b if side == 0 else a
+    size = mode.size
     coverage, factors = (a[0] + b[0]) / 2, space.factors
     if coverage == 0:
         return 0.0
     power = STRICTNESS * (min(size, MANY_WORDS) / USUAL_WORDS) ** -STRICTNESS_FADE
-    power *= 1 - WORD_LENIENCE / size**2
+    power *= 1 - (TERM_LENIENCE if mode.is_technical else WORD_LENIENCE) / size**2
     numbers = OTHER_NUMBERS * np.sqrt(min(a[2], b[2])) + EXTRA_NUMBERS * np.sqrt(a[2] + b[2])
     factors[0] = coverage
-    factors[1] = 1 - (a[1] + b[1]) / 2 / coverage * (CONTRADICTION + SHORT_CONTRADICTION / size)
+    contradicted = np.sqrt((a[1] + b[1]) / 2 / coverage)
+    factors[1] = 1 - contradicted * (CONTRADICTION + SHORT_CONTRADICTION / size)
     factors[2] = np.exp(-numbers)
     return float(min(1.0, coverage**power * factors[1] * factors[2]))
 
 
 @kernel
 def align(
-    stored: Records, lefts: Side, rights: Side, left: Longs, right: Longs, one_way: bool,
+    tables: Tables, lefts: Side, rights: Side, left: Longs, right: Longs, one_way: bool,
     space: Workspace,
 ) -> Floats:  # fmt: skip
     """For each pair, its score by alignment, and the part of its score that gists should give."""
     out = np.zeros((2, len(left)))
-    of_left, of_right = Profiles(stored, lefts.fresh), Profiles(stored, rights.fresh)
+    of_left, of_right = Profiles(tables.stored, lefts.fresh), Profiles(tables.stored, rights.fresh)
     for pair in range(len(left)):
         start, end = lefts.offsets[left[pair]], lefts.offsets[left[pair] + 1]
         # Evenly spaced words stand for a long text that is to be covered.
@@ -212,10 +230,16 @@ def align(
         b = rights.words[start:end:1]
         (a_size, a_length, a_flags), (b_size, b_length, b_flags) = _survey(a), _survey(b)
         flags = a_flags | b_flags
-        mode = _Mode(one_way, not (one_way or flags & UNORDERED), one_way or flags & ID > 0)
+        mode = _Mode(
+            float(a_size) if one_way else (a_size + b_size) / 2,
+            one_way,
+            not one_way and a_size + b_size == 2,
+            not one_way and not flags & UNORDERED,
+            one_way or flags & ID > 0,
+            a_flags & (TERM if one_way else b_flags) & TERM > 0,
+        )
         rise = np.log(max(a_length, b_length) / SENTENCE) / np.log(DOCUMENT / SENTENCE)
         out[1, pair] = 0 if one_way else min(1.0, max(0.0, rise))
         if out[1, pair] < 1:
-            size = a_size if one_way else (a_size + b_size) / 2
-            out[0, pair] = _score(a, b, of_left, of_right, size, mode, space)
+            out[0, pair] = _score(tables, _Text(a, of_left), _Text(b, of_right), mode, space)
     return out

@@ -8,11 +8,16 @@ import numpy as np
 
 from semkin.engine.blend import alignment, gists, words
 from semkin.engine.blend.alignment import Side, Workspace, align
+from semkin.engine.blend.contexts import NO_CONTEXTS, contexts_of
 from semkin.engine.blend.gists import Gists
+from semkin.engine.blend.likeness import Tables
 from semkin.engine.blend.model import model_of
-from semkin.engine.blend.profiles import PROFILE, profiles_of, spreading_space
+from semkin.engine.blend.profiles import PROFILE, Records, profiles_of, spreading_space
+from semkin.engine.corpus.model import Corpus
+from semkin.engine.corpus.vectors import vectors_of
 from semkin.engine.knowledge import Knowledge
 from semkin.engine.measure import Input
+from semkin.engine.opened import Opened
 from semkin.engine.tables import Floats, Longs, owners_of
 from semkin.engine.text.matcher import Reading
 
@@ -33,15 +38,18 @@ class _Spaces(threading.local):
 
 
 class Blender:
-    """All of `blend` that depends on the ontology alone. Safe to share between threads."""
+    """Safe to share between threads."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, corpus: Opened[Corpus] | None = None) -> None:
         self.knowledge = knowledge
         self.matcher = knowledge.matcher
         self.model = model = model_of(knowledge)
         self.stored = model.profiles
         self.nodes = len(model.background)
-        self._spaces = _Spaces(self.nodes)
+        self._spaces = knowledge.once("blend spaces", lambda: _Spaces(self.nodes))
+        self._corpus_words = corpus and vectors_of(corpus)
+        contexts = contexts_of(corpus) if corpus else NO_CONTEXTS
+        self._tables = Tables(self.stored, (model.sharpness[0], model.sharpness[1]), contexts)
         has_wordnet = bool(knowledge.whole.parts_of_speech.any())
         self._dictionary = words.Dictionary(
             *words.small_words(self.matcher.language),
@@ -57,8 +65,13 @@ class Blender:
         """The calling thread's."""
         return self._spaces.aligning
 
-    def words(self, reading: Reading) -> tuple[np.ndarray, Longs]:
-        return words.words_of(self._dictionary, reading.tokens, reading.mentions)
+    def words(self, reading: Reading) -> tuple[Records, Longs]:
+        """As `words_of`, with what the corpus knows."""
+        found, unstored = words.words_of(self._dictionary, reading.tokens, reading.mentions)
+        if self._corpus_words:
+            found["context"] = self._corpus_words.rows_of(reading.mentions.keys) + 1
+            found["flags"][found["context"] > 0] &= ~words.UNKNOWN
+        return found, unstored
 
     def encode(self, inputs: Sequence[Input]) -> Encoded:
         return self.encode_reading(self.matcher.read(inputs))
@@ -78,7 +91,7 @@ class Blender:
         self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool
     ) -> Floats:
         """The rows of `align`."""
-        return align(self.stored, lefts.side, rights.side, left, right, one_way, self.workspace)
+        return align(self._tables, lefts.side, rights.side, left, right, one_way, self.workspace)
 
     def score(
         self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from semkin.engine.blend.kinship import EVIDENCE, FULL, KINDS_OF_EVIDENCE, SHARED
 from semkin.engine.blend.profiles import Records
 from semkin.engine.kernels import inner
@@ -30,6 +32,14 @@ def profile_of(profiles: Profiles, word: Any) -> Any:
 
 
 @inner
+def vector_of(profile: Any, is_full: bool) -> tuple[int, float]:
+    """How many of a profile's entries to use, and their scale."""
+    if is_full:
+        return profile.full_size, np.float64(profile.full_scale)
+    return profile.size, np.float64(profile.scale)
+
+
+@inner
 def _link(heads: Ints, links: Ints, used: int, place: int, entries: Any) -> int:
     for entry in entries:
         links[used, 0], links[used, 1] = heads[entry >> 8], place << 8 | entry & 255
@@ -39,32 +49,33 @@ def _link(heads: Ints, links: Ints, used: int, place: int, entries: Any) -> int:
 
 
 @inner
-def index_words(index: Index, words: Records, profiles: Profiles) -> None:
+def index_words(index: Index, words: Records, profiles: Profiles, is_full: bool) -> None:
     used = 1
     for place in range(len(words)):
         profile = profile_of(profiles, words[place])
-        used = _link(index.heads[0], index.links, used, place, profile.entries[: profile.size])
+        size, _ = vector_of(profile, is_full)
+        used = _link(index.heads[0], index.links, used, place, profile.entries[:size])
         used = _link(index.heads[1], index.links, used, place, profile.marks[: profile.mark_count])
 
 
 @inner
-def forget_words(index: Index, words: Records, profiles: Profiles) -> None:
+def forget_words(index: Index, words: Records, profiles: Profiles, is_full: bool) -> None:
     for place in range(len(words)):
         profile = profile_of(profiles, words[place])
-        for at in range(profile.size):
+        for at in range(vector_of(profile, is_full)[0]):
             index.heads[0, profile.entries[at] >> 8] = 0
         for at in range(profile.mark_count):
             index.heads[1, profile.marks[at] >> 8] = 0
 
 
 @inner
-def gather(index: Index, count: int, profile: Any) -> None:
+def gather(index: Index, count: int, profile: Any, is_full: bool) -> None:
     """Fill in the evidence on a profile and each of the `count` indexed words."""
     heads, links, evidence = index
     for place in range(count):
         for kind in range(KINDS_OF_EVIDENCE):
             evidence[place, kind] = 0
-    for at in range(profile.size):
+    for at in range(vector_of(profile, is_full)[0]):
         entry = profile.entries[at]
         link = heads[0, entry >> 8]
         while link:

@@ -7,19 +7,20 @@ import numpy as np
 from semkin.engine.blend.alignment import Side
 from semkin.engine.blend.evidence import Profiles, profile_of
 from semkin.engine.blend.profiles import Records, least_kept
-from semkin.engine.blend.words import FUNCTION
+from semkin.engine.blend.words import FUNCTION, NUMERIC
 from semkin.engine.kernels import inner, kernel
 from semkin.engine.tables import Floats, Ints, Longs, Singles
 from semkin.engine.text.keys import scrambled, slot_of
 
 MOST_NODES = 4096
-LITERAL = 0.7
+LITERAL = 0.4
 """Beside its vector, each word has an entry of this size for its own lemma."""
 LITERAL_NODES = 1 << 18
-REPETITION = 0.75
+REPETITION = 0.8
 """A word that is used n times counts n to this power."""
-WEIGHT_POWER = 1.0
-CHANCE, GIST_POWER = 0.02, 0.6
+FUNCTION_WEIGHT, NUMBER_WEIGHT = 0.1, 0.5
+"""These say less of a topic than they do of a sentence."""
+CHANCE, GIST_POWER = 0.01, 0.7
 """The cosine that unrelated texts reach, and the power that spreads the rest over 0 to 1."""
 
 
@@ -52,10 +53,10 @@ def gist_weights(words: Records, profiles: Profiles) -> Floats:
         counts[slot] += 1
     for at in range(len(words)):
         word = words[at]
-        weight = (
-            word.weight * profile_of(profiles, word).weight * (0.1 if word.flags & FUNCTION else 1)
-        )
-        weights[at] = weight**WEIGHT_POWER * counts[slot_of(lemmas, word.lemma)] ** (REPETITION - 1)
+        weight = word.weight * profile_of(profiles, word).weight
+        weight *= FUNCTION_WEIGHT if word.flags & FUNCTION else 1
+        weight *= NUMBER_WEIGHT if word.flags & NUMERIC else 1
+        weights[at] = weight * counts[slot_of(lemmas, word.lemma)] ** (REPETITION - 1)
     return weights
 
 

@@ -3,7 +3,7 @@
 A word with one sense needs no node: that concept stands for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from semkin.engine.text.keys import claim_slots, empty_slots
 PULL = {
     "is_a": (2.0, 0.125),
     "verb_is_a": (2.0, 0.5),
-    "definition": (1.0, 0.6),
+    "definition": (1.0, 0.5),
     "example": (0.2, 0.05),
     "name": (1.0, 1.0),
     "name_part": (0.3, 0.1),
@@ -31,7 +31,7 @@ PULL = {
     "member_of": (0.25, 0.5),
     "substance_of": (0.25, 0.5),
     "in_topic": (0.5, 0.2),
-    "other": (0.5, 0.5),
+    "other": (0.3, 0.3),
     **dict.fromkeys([ANTONYM, "instance_of", "in_region", "in_usage", "disjoint_with"], (0.0, 0.0)),
 }
 """How strongly each kind of edge draws weight, along it and against it."""
@@ -41,10 +41,12 @@ CROWDING = 0.2
 """A node's n edges of one kind each pull less, by this power of n."""
 FAMILIARITY = 0.27
 """Against an edge, weight prefers well-known concepts, by this power of their use."""
-MOST_EDGES = 32
-HUB_DISCOUNT = 0.6
+COMPANY = 0.12
+"""The part of a word's weight that goes to the words which it is often used with."""
+MOST_EDGES, MOST_COMPANIONS = 44, 16
+HUB_DISCOUNT = 0.75
 """A node that much weight reaches says less, by this power of that weight."""
-RARE_POWER = 1.0
+_MOST_WORDS = 100
 
 
 class Graph(NamedTuple):
@@ -86,7 +88,7 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
 
     def both_ways(kind: str, sources: Ints, targets: Ints, is_word: bool) -> Iterator[_Edges]:
         along, against = PULL.get(kind, PULL["other"])
-        specific = rarity[targets] ** RARE_POWER if is_word else np.ones(len(targets))
+        specific = rarity[targets] if is_word else np.ones(len(targets))
         yield _crowded(sources, targets, along * specific)
         yield _crowded(targets, sources, against * _relative(targets, familiarity[sources]))
 
@@ -111,7 +113,10 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
     slots = empty_slots(len(lemmas))
     nodes = np.full(len(slots), -1, np.int32)
     nodes[claim_slots(slots, lemmas)] = np.arange(concepts, size)
-    sources, targets, shares = _strongest(_Edges(*map(np.concatenate, zip(*edges, strict=True))))
+    sources, targets, shares = _with_company(
+        _strongest(_joined(edges), MOST_EDGES - MOST_COMPANIONS),
+        _company(*map(np.concatenate, zip(defined, shown, named, parts, strict=True)), concepts),
+    )
     wave = np.sqrt(used + tagged)
     reach = wave + 0.1
     for _ in range(4):
@@ -134,10 +139,43 @@ def _crowded(sources: Ints, targets: Ints, pulls: Floats) -> _Edges:
     return _Edges(sources, targets[kept], pulls[kept] / crowding[sources])
 
 
-def _strongest(edges: _Edges) -> _Edges:
+def _joined(edges: Iterable[_Edges]) -> _Edges:
+    return _Edges(*map(np.concatenate, zip(*edges, strict=True)))
+
+
+def _company(owners: Ints, words: Ints, concepts: int) -> _Edges:
+    """Edges between words that the same concepts use, more than once and more than by chance."""
+    from scipy.sparse import csr_array
+
+    size = int(words.max(initial=0)) + 1
+    uses = csr_array((np.ones(len(words), np.float32), (owners, words)), shape=(concepts, size))
+    uses.data[:] = 1
+    # Pairs grow with the square of a concept's words, and say little in a very long text.
+    uses = uses[np.diff(uses.indptr) <= _MOST_WORDS]
+    pairs, counts = (uses.T @ uses).tocoo(), uses.sum(axis=0).astype(np.float64)
+    repeated = (pairs.data > 1) & (pairs.row != pairs.col)
+    sources, targets, together = pairs.row[repeated], pairs.col[repeated], pairs.data[repeated]
+    surprise = np.log(together * concepts / (counts[sources] * counts[targets]))
+    kept = surprise > 0
+    pulls = np.sqrt((together - 1)[kept] * surprise[kept] / counts[targets[kept]] ** 0.35)
+    edges = _Edges(sources[kept].astype(np.int32), targets[kept].astype(np.int32), pulls)
+    # The second round shares all of a word's weight among the companions that it keeps.
+    return _strongest(_strongest(edges, MOST_COMPANIONS), MOST_COMPANIONS)
+
+
+def _with_company(edges: _Edges, company: _Edges) -> _Edges:
+    kept = 1 - COMPANY * np.isin(edges.sources, company.sources)
+    both = _joined(
+        [edges._replace(pulls=edges.pulls * kept), company._replace(pulls=company.pulls * COMPANY)]
+    )
+    order = np.argsort(both.sources, kind="stable")
+    return _Edges(*(field[order] for field in both))
+
+
+def _strongest(edges: _Edges, most: int) -> _Edges:
     """Share out each node's weight among its edges, and keep those that get the most, in order."""
     shares = edges.pulls / np.bincount(edges.sources, edges.pulls)[edges.sources]
     order = np.argsort(edges.sources - shares / 2, kind="stable")
     sources = edges.sources[order]
-    kept = order[np.arange(len(order)) - offsets_of(np.bincount(sources))[sources] < MOST_EDGES]
+    kept = order[np.arange(len(order)) - offsets_of(np.bincount(sources))[sources] < most]
     return _Edges(edges.sources[kept], edges.targets[kept], shares[kept])

@@ -1,37 +1,45 @@
 """How alike two words are, from 0 to 1, given the evidence on them."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semkin.engine.blend import kinship
+from semkin.engine.blend.contexts import Contexts, with_contexts
+from semkin.engine.blend.profiles import Records
 from semkin.engine.blend.words import (
     CODE,
     FUNCTION,
     GUESSED,
     NUMERIC,
+    ODD,
     PROPER_NAME,
-    UNKNOWN,
+    SUFFIXED,
+    TERM,
 )
 from semkin.engine.kernels import inner
 from semkin.engine.tables import Ints
 
-HALF_COSINE = 0.039
-LINEAR_SHARE = 0.42
-"""Cosines of related words are small. Likeness is partly the cosine, and partly a curve that is half
-way up at `HALF_COSINE`."""
+HALF_COSINE = 0.035
+LINEAR_SHARE, TERM_LINEAR_SHARE = 0.3, 0.55
+"""Related words have small cosines, so likeness is mostly a curve, half way up at `HALF_COSINE`."""
+FULL_VECTORS = 0.5
+"""Full vectors overlap more than their main entries do, so their cosine is scaled by this."""
 
 # The part of the gap to 1 that each kind of evidence closes.
-SYNONYM = 0.6
-KIND_OF = 0.64
-COUSIN = 0.0
-COGNATE = 0.77
-SHARED_WORDS, ALL_WORDS_SHARED = 0.6, 0.95
+SYNONYM = 0.5
+KIND_OF = 0.89
+COGNATE = 0.6
+SHARED_WORDS, ALL_WORDS_SHARED = 0.6, 0.9
 
-OTHER_NAME = 0.64
+COUSIN = 0.6
+"""The least likeness of two terms with a very specific ancestor, which small taxonomies need."""
+NOT_THE_SAME = 0.2
+"""What the closest words lose if they share neither a sense nor a root."""
+OTHER_NAME = 0.68
 """What two proper names lose for naming different things, such as Iran and Iraq."""
 GUESS = 0.95
-UNLIKE_SPELLING, LIKE_SPELLING, SPELLED_ALIKE = 0.3, 0.65, 0.9
+UNLIKE_SPELLING, LIKE_SPELLING, SPELLED_ALIKE = 0.35, 0.7, 0.85
 """From one share of common letter pairs to the other, an unknown word's likeness rises to the last."""
 NEAR_NUMBER = 0.6
 SAME_CLASS = 0.8
@@ -40,6 +48,22 @@ _PERFECT = kinship.FULL**2
 _EVEN_BITS, _EVEN_PAIRS, _EVEN_NIBBLES, _BYTES = (
     np.uint64((2**64 - 1) // divisor) for divisor in (3, 5, 17, 255)
 )
+
+
+class Tables(NamedTuple):
+    stored: Records
+    sharpness: tuple[float, float]
+    """As in `Model`."""
+    contexts: Contexts
+
+
+@inner
+def _by_cosine(cosine: float, sharpness: float, scale: float, linear: float) -> float:
+    if cosine > 1 - 1e-6:
+        return 1.0
+    cosine = cosine**sharpness if sharpness > 1 else cosine
+    curve = cosine * (scale + HALF_COSINE) / (cosine * scale + HALF_COSINE)
+    return curve + linear * (cosine - curve)
 
 
 @inner
@@ -57,8 +81,8 @@ def _spelling(a: Any, b: Any) -> float:
     for half in range(2):
         shared += _ones(a.bigrams[half] & b.bigrams[half])
         total += _ones(a.bigrams[half]) + _ones(b.bigrams[half])
-    rise = (2 * shared / total - UNLIKE_SPELLING) / (LIKE_SPELLING - UNLIKE_SPELLING)
-    return SPELLED_ALIKE * min(1.0, rise)
+    rise = (2 * shared / max(1, total) - UNLIKE_SPELLING) / (LIKE_SPELLING - UNLIKE_SPELLING)
+    return SPELLED_ALIKE * min(1.0, max(0.0, rise)) ** 2
 
 
 @inner
@@ -77,7 +101,7 @@ def _shared_words(a: Any, b: Any) -> float:
 def is_same(a: Any, b: Any) -> bool:
     if (a.flags ^ b.flags) & FUNCTION:
         return False
-    if a.flags & b.flags & NUMERIC and a.value == b.value:
+    if a.flags & b.flags & (NUMERIC | SUFFIXED) == NUMERIC and a.value == b.value:
         return True
     return bool(a.lemma == b.lemma or a.letters == b.letters)
 
@@ -90,24 +114,32 @@ def opposition(evidence: Ints) -> float:
 
 
 @inner
-def likeness(a: Any, b: Any, cosine: float, evidence: Ints) -> float:
+def likeness(tables: Tables, a: Any, b: Any, cosine: float, evidence: Ints, is_full: bool) -> float:
     """Of two words that are not the same, whether or not they are opposites or denied."""
     either, both = a.flags | b.flags, a.flags & b.flags
     if either & FUNCTION:
         return SAME_CLASS if both & FUNCTION and a.value == b.value > 0 else 0.0
     if both & NUMERIC:
-        ratio = min(a.value / b.value, b.value / a.value)
-        return NEAR_NUMBER * ratio**4 if ratio > 0 else 0.0
+        ratio = min(abs(a.value), abs(b.value)) / max(abs(a.value), abs(b.value), 1e-30)
+        return NEAR_NUMBER * ratio**4 if a.value * b.value > 0 else 0.0
+    if either & GUESSED and a.row == b.row:
+        return GUESS
 
+    scale, linear = (
+        FULL_VECTORS if is_full else 1.0,
+        TERM_LINEAR_SHARE if both & TERM else LINEAR_SHARE,
+    )
+    alike = _by_cosine(cosine, tables.sharpness[int(is_full)], scale, linear)
     synonym, cognate = evidence[kinship.SYNONYM] / _PERFECT, evidence[kinship.COGNATE] / _PERFECT
     kind_of = max(evidence[kinship.NARROWER], evidence[kinship.BROADER]) / _PERFECT
-    curve = cosine * (1 + HALF_COSINE) / (cosine + HALF_COSINE)
-    alike = curve + LINEAR_SHARE * (cosine - curve)
+    apart = 1 - max(synonym, cognate)
     if both & PROPER_NAME:
-        alike *= 1 - OTHER_NAME * (1 - max(synonym, cognate))
+        alike *= 1 - OTHER_NAME * apart
     gap = (1 - alike) * (1 - SYNONYM * synonym) * (1 - KIND_OF * kind_of) * (1 - COGNATE * cognate)
-    gap *= 1 - COUSIN * evidence[kinship.COUSIN] / _PERFECT
+    if both & TERM:
+        gap = min(gap, 1 - COUSIN * evidence[kinship.COUSIN] / _PERFECT)
     if a.part_count + b.part_count > 2:
         gap *= 1 - _shared_words(a, b)
-    alike = min(1.0, 1 - gap) * (GUESS if either & GUESSED else 1)
-    return max(alike, _spelling(a, b)) if either & UNKNOWN and not either & CODE else alike
+    alike = with_contexts(tables.contexts, a, b, (1 - gap) * (1 - NOT_THE_SAME * apart * (1 - gap)))
+    alike *= GUESS if either & GUESSED else 1
+    return max(alike, _spelling(a, b)) if either & ODD and not either & CODE else alike

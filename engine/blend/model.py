@@ -6,7 +6,13 @@ import numpy as np
 
 from semkin.engine.blend.graph import Graph, graph_of
 from semkin.engine.blend.kinship import Kinship, kinship_of
-from semkin.engine.blend.profiles import PROFILE, Records, profiles_of, spreading_space
+from semkin.engine.blend.profiles import (
+    MOST_ENTRIES,
+    PROFILE,
+    Records,
+    profiles_of,
+    spreading_space,
+)
 from semkin.engine.blend.spelling import Speller, speller_of
 from semkin.engine.blend.usage import Usage, forms_of, usage_of
 from semkin.engine.knowledge import Knowledge
@@ -17,8 +23,11 @@ from semkin.engine.text.terms import PROPER
 
 MOST_STORED = 65_000
 """The commonest words have their profiles worked out ahead. Others take tens of microseconds."""
+CHANCE, MOST_CHANCE = 0.003, 0.8
+"""The cosine that two concepts at random should have, and the most that is put down to chance."""
+_SAMPLE = 100
 _FORMS_A_BATCH = 5000
-_FEW_FORMS, _BACKGROUND_FORMS = 200, 10_000
+_BACKGROUND_FORMS = 10_000
 BACKGROUND = 1.0
 
 
@@ -33,8 +42,10 @@ class Model:
     spellings: Strings
     """By row."""
     speller: Speller
+    sharpness: list[float]
+    """The powers that bring the cosines of unrelated concepts near 0: by main entries, and by all."""
     background: Singles
-    """By node: the direction, of length just under 1, in which any long text's words add up."""
+    """By node: the direction, of length 1, in which any long text's words add up."""
 
     @property
     def profiles(self) -> Records:
@@ -79,6 +90,7 @@ def _derive(knowledge: Knowledge) -> Model:
         profiles.view(np.uint8),
         Strings.of(["", *(spellings[at] for at in examples[order].tolist())]),
         speller_of(tokens, tokens.offsets[words], row_of[rows[words]]),
+        _sharpness(knowledge, graph, kinship),
         _background(profiles[1:], counts[examples[order]], len(graph.discounts)),
     )
 
@@ -93,12 +105,31 @@ def _commonest(usage: Usage) -> tuple[list[str], Longs]:
     return [text for *_, text in kept], -np.array([count for count, *_ in kept], np.int64)
 
 
+def _sharpness(knowledge: Knowledge, graph: Graph, kinship: Kinship) -> list[float]:
+    """In a small ontology weight reaches every node, so all concepts have high cosines."""
+    ontology = knowledge.whole
+    sample = np.unique(np.linspace(0, len(ontology) - 1, _SAMPLE).astype(int)).tolist()
+    mentions = knowledge.matcher.read([ontology.ids[concept] for concept in sample]).mentions
+    space = spreading_space(len(graph.discounts))
+    profiles = profiles_of(graph, kinship, mentions, mentions.offsets[:-1], space)
+    nodes, columns = np.unique(profiles["entries"] >> 8, return_inverse=True)
+    powers = []
+    for size, scale in (("size", "scale"), ("full_size", "full_scale")):
+        is_used = np.arange(MOST_ENTRIES) < profiles[size][:, None]
+        vectors = np.zeros((len(sample), len(nodes)))
+        vectors[is_used.nonzero()[0], columns[is_used]] = profiles["entries"][is_used] & 255
+        cosines = vectors @ vectors.T * np.outer(profiles[scale], profiles[scale])
+        chance = np.clip(np.median(cosines), CHANCE, MOST_CHANCE)
+        powers.append(float(np.log(CHANCE) / np.log(chance)))
+    return powers
+
+
 def _background(profiles: Records, counts: Longs, nodes: int) -> Singles:
     common = profiles[:_BACKGROUND_FORMS]
     weights = common["scale"] * common["weight"] * counts[: len(common)] ** BACKGROUND
-    values = (common["entries"] & 255) * weights[:, None]
-    background = np.bincount((common["entries"] >> 8).ravel(), values.ravel(), nodes)
-    # The fewer words an ontology has, the less they show of what is usual.
-    trust = len(common) / (len(common) + _FEW_FORMS)
+    is_main = np.arange(MOST_ENTRIES) < common["size"][:, None]
+    entries = common["entries"][is_main]
+    values = (entries & 255) * np.repeat(weights, common["size"])
+    background = np.bincount(entries >> 8, values, nodes)
     length = max(float(np.sqrt((background**2).sum())), 1e-9)
-    return (background * trust / length).astype(np.float32)
+    return (background / length).astype(np.float32)

@@ -16,23 +16,26 @@ from semkin.engine.text.terms import PART_OF_SPEECH
 
 Records = NDArray[Any]
 
-MOST_ENTRIES = 256
+MAIN_ENTRIES, MOST_ENTRIES = 128, 448
+"""Texts use a vector's main entries. Two single words use all, as the faint ones rank weak ties."""
 STEPS = 6
-LEAST_SPREAD = 0.004
+LEAST_SPREAD = 0.003
 """A node passes its weight on only once it holds this much."""
 OWN_SHARE = 0.45
 """The part of a word's weight that starts on its own node; its senses share the rest."""
 FLATTENING = 0.4
 
 # The logarithm of a word's weight in a text, by what its senses are.
-W_REACH, W_TAGGED, W_ADVERB, W_CONCRETE = -0.12, -0.06, -1.2, 0.65
-W_TERM, W_SPECIFIC = 0.0, 1.0
+W_REACH, W_TAGGED, W_ADVERB, W_CONCRETE = -0.11, -0.08, -1.2, 0.67
+W_TERM, W_SPECIFIC = 0.3, 0.8
 
 PROFILE = np.dtype(
     [
         ("weight", np.float32),
-        ("scale", np.float32),  # Makes the entries a vector of length 1.
-        ("size", np.int32),
+        ("size", np.int32),  # Of the main entries, which come first.
+        ("scale", np.float32),  # Makes those a vector of length 1.
+        ("full_size", np.int32),
+        ("full_scale", np.float32),
         ("mark_count", np.int32),
         ("marks", np.uint32, MOST_MARKS),
         ("entries", np.uint32, MOST_ENTRIES),  # A node, then eight bits of value.
@@ -126,21 +129,27 @@ def least_kept(values: Singles, most: int) -> float:
 @inner
 def _keep_largest(graph: Graph, space: Spreading, count: int, profile: Any) -> None:
     arrived, values = space.amounts[0], space.amounts[2]
-    bound, size, largest = least_kept(arrived[1:count], MOST_ENTRIES), 0, 0.0
+    size, largest, ceiling = 0, 0.0, np.inf
+    for tier in range(2):
+        floor = least_kept(arrived[1:count], MOST_ENTRIES if tier else MAIN_ENTRIES)
+        for place in range(1, count):
+            if floor < arrived[place] <= ceiling:
+                node = space.nodes[place]
+                values[size] = (arrived[place] * graph.discounts[node]) ** np.float32(FLATTENING)
+                largest = max(largest, values[size])
+                profile.entries[size] = node << 8
+                size += 1
+        profile.size, profile.full_size, ceiling = profile.size if tier else size, size, floor
     for place in range(1, count):
-        node = space.nodes[place]
-        space.places[node] = 0
-        if arrived[place] > bound:
-            values[size] = (arrived[place] * graph.discounts[node]) ** np.float32(FLATTENING)
-            largest = max(largest, values[size])
-            profile.entries[size] = node << 8
-            size += 1
+        space.places[space.nodes[place]] = 0
     squares = 0
     for at in range(size):
         value = max(1, int(values[at] / largest * 255 + 0.5))
         profile.entries[at] |= value
         squares += value * value
-    profile.size, profile.scale = size, 1 / np.sqrt(max(1, squares))
+        if at + 1 == profile.size:
+            profile.scale = 1 / np.sqrt(squares)
+    profile.full_scale = 1 / np.sqrt(max(1, squares))
 
 
 @inner

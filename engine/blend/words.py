@@ -23,12 +23,11 @@ from semkin.engine.text.mentions import DENIAL, DENIED, IS_ID, Mentions
 from semkin.engine.text.terms import PART_OF_SPEECH, PROPER
 from semkin.engine.text.tokens import AFTER_STOP, ALL_CAPS, CAPITAL, STOP_WORD, Tokens
 
-FUNCTION, IS_DENIED, ID, NUMERIC, CODE, UNKNOWN, GUESSED, PROPER_NAME, TERM, UNORDERED = (
-    1 << bit for bit in range(10)
-)
-"""A word's flags. A `CODE` has a digit in it. A `GUESSED` word has the profile of a known word that
-is spelled nearly the same. A `TERM` names a
-concept outside a wordnet. An `UNORDERED` word is in a set."""
+FUNCTION, IS_DENIED, ID, TERM, PROPER_NAME, UNORDERED = (1 << bit for bit in range(6))
+"""A word's flags. A `TERM` names a concept outside a wordnet. An `UNORDERED` word is in a set."""
+NUMERIC, SUFFIXED, CODE, UNKNOWN, ODD, GUESSED = (1 << bit for bit in range(6, 12))
+"""A `SUFFIXED` number runs on, as in "5mg". A `CODE` has a digit in it. An `ODD` word is unknown and
+long enough to be judged by its spelling. A `GUESSED` one has the profile of the word probably meant."""
 
 MOST_PARTS = 4
 WORD = np.dtype(
@@ -42,6 +41,7 @@ WORD = np.dtype(
         ("flags", np.int32),
         ("row", np.int32),  # Of its stored profile; or, counting back from -1, of a fresh one.
         ("weight", np.float32),
+        ("context", np.int64),  # Its row of a corpus's `Contexts`.
     ]
 )
 
@@ -63,12 +63,12 @@ FUNCTION_WEIGHTS = {
 DENIALS = 5
 """The class of "no", counting from 1."""
 OTHER_FUNCTION_WEIGHT = 0.17
-LENGTH_POWER = 0.18
+LENGTH_POWER = 0.16
 """Longer words are rarer, in any language."""
 USUAL_LENGTH = 5
-CAPITAL_WEIGHT = 0.8
+CAPITAL_WEIGHT = 0.85
 """Names come in runs, as in "Jane Smith", so each word of one counts for less."""
-DENIED_WEIGHT = 1.6
+DENIED_WEIGHT = 1.85
 SHORTEST_GUESS, SHORTEST_BLIND_GUESS = 5, 7
 """Letters in the shortest word whose spelling is mended: with a wordnet, and without one."""
 
@@ -84,6 +84,8 @@ _NUMBER_WORDS = dict(
 _CLASS_WEIGHTS = np.array([OTHER_FUNCTION_WEIGHT, *FUNCTION_WEIGHTS.values()])
 _ZERO, _NINE, _DOT, _MINUS, _SPACE, _S = map(ord, "09.- s")
 _STUB_LENGTH = 6
+_MOST_DIGITS = 15
+_LONGEST_USUAL_NAME = 8
 _MOST_BIGRAMS = 40
 
 
@@ -113,8 +115,8 @@ def small_words(language: str) -> tuple[Longs, Floats]:
 
 
 @inner
-def _number_at(tokens: Tokens, token: int) -> float:
-    """The number that a token starts with, as in "3.5" or "50mg", or NaN."""
+def _read_number(tokens: Tokens, token: int, word: Any) -> None:
+    """Note the number that a token starts with, if any, as in "3.5" or "50mg"."""
     start, value, unit = tokens.spellings[token], 0.0, 0.0
     first = at = start + (tokens.letters[start] == _MINUS)
     while _ZERO <= tokens.letters[at] <= _NINE or (tokens.letters[at] == _DOT and unit == 0):
@@ -123,9 +125,9 @@ def _number_at(tokens: Tokens, token: int) -> float:
         else:
             value, unit = 10 * value + (tokens.letters[at] - _ZERO), 10 * unit
         at += 1
-    if not first < at <= first + 15:
-        return np.nan
-    return value / max(unit, 1.0) * (1 if first == start else -1)
+    if first < at <= first + _MOST_DIGITS:
+        word.value = value / max(unit, 1.0) * (1 if first == start else -1)
+        word.flags |= NUMERIC if tokens.letters[at] == _SPACE else NUMERIC | SUFFIXED
 
 
 @inner
@@ -177,11 +179,11 @@ def _describe(
         return
 
     length = _spell(tokens, first, after, word)
-    is_word = small > 0 and not tokens.flags[first] & STOP_WORD
-    word.value = small - 1 if is_word else _number_at(tokens, first)
-    if after == first + 1 and not np.isnan(word.value):
-        word.flags |= NUMERIC
-    elif not has_senses:
+    if small > 0 and not tokens.flags[first] & STOP_WORD:
+        word.value, word.flags = small - 1, word.flags | NUMERIC
+    elif after == first + 1:
+        _read_number(tokens, first, word)
+    if not has_senses and not word.flags & NUMERIC:
         word.flags |= UNKNOWN
     is_capital = flags & (CAPITAL | AFTER_STOP) == CAPITAL
     is_proper = mentions.traits[sense] & PROPER if has_senses else is_capital
@@ -195,10 +197,12 @@ def _describe(
 @inner
 def _guess(dictionary: Dictionary, tokens: Tokens, token: int, word: Any) -> None:
     start, end = tokens.spellings[token], tokens.spellings[token + 1] - 1
-    is_name = word.flags & (CODE | PROPER_NAME) or tokens.flags[token] & ALL_CAPS
+    if end - start < dictionary.shortest_guess:
+        return
+    word.flags |= ODD
     # A capital may just start a sentence, but the word is likelier to be a name.
-    shortest = dictionary.shortest_guess + (3 if tokens.flags[token] & CAPITAL else 0)
-    if end - start >= shortest and not is_name:
+    is_name = tokens.flags[token] & CAPITAL and end - start < _LONGEST_USUAL_NAME
+    if not (is_name or word.flags & PROPER_NAME or tokens.flags[token] & ALL_CAPS):
         word.row = likeliest_word(dictionary.speller, tokens.letters, start, end)
         word.flags |= GUESSED if word.row else 0
 
@@ -221,7 +225,8 @@ def words_of(dictionary: Dictionary, tokens: Tokens, mentions: Mentions) -> tupl
         word.row = dictionary.rows[slot_of(dictionary.forms, form)]
         has_node = word.row or dictionary.lemmas[slot_of(dictionary.lemmas, word.lemma)] != 0
         if not has_node and mentions.senses[at + 1] == mentions.senses[at]:
-            _guess(dictionary, tokens, mentions.tokens[at], word)
+            if not word.flags & CODE:
+                _guess(dictionary, tokens, mentions.tokens[at], word)
             continue
         word.flags &= ~UNKNOWN
         if word.row == 0:

@@ -14,8 +14,7 @@ from semkin.engine.tables import Floats, Longs
 
 class BlendScorer:
     def __init__(self, resources: Resources, settings: Settings) -> None:
-        knowledge = resources.ontology
-        self.blender = knowledge.once("blender", lambda: Blender(knowledge))
+        self.blender = Blender(resources.ontology, resources.corpus)
         self._one_way = settings["combine"] == "one-way"
 
     def encode(self, inputs: Sequence[Input]) -> Encoded:

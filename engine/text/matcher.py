@@ -14,7 +14,7 @@ from semkin.engine.text.lexicon import Lexicon
 from semkin.engine.text.mentions import DENIED, WHOLE_TEXT, Mentions, StemKeys, find_mentions
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.terms import Profile
-from semkin.engine.text.tokens import STOP_WORD, Tokens, tokenize
+from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens, tokenize
 
 LONGEST_NAME = 64
 
@@ -96,9 +96,14 @@ class Matcher:
     def _stem_keys(self, tokens: Tokens) -> StemKeys:
         if self._stems is None:
             return _NO_STEMS
-        _, firsts, repeats = np.unique(tokens.keys, return_index=True, return_inverse=True)
-        inside, alone = self._stems.of([tokens.word(token) for token in firsts.tolist()])
-        return StemKeys(keys_of(inside)[repeats], keys_of(alone)[repeats])
+        # A number is its own stem.
+        worded = np.flatnonzero(tokens.flags & NUMBER == 0)
+        _, firsts, repeats = np.unique(tokens.keys[worded], return_index=True, return_inverse=True)
+        stems = self._stems.of([tokens.word(token) for token in worded[firsts].tolist()])
+        found = StemKeys(tokens.keys.copy(), tokens.keys.copy())
+        for keys, kind in zip(found, stems, strict=True):
+            keys[worded] = keys_of(kind)[repeats]
+        return found
 
 
 def _flattened(inputs: Sequence[Input]) -> tuple[Sequence[str], Longs | None]:

@@ -14,7 +14,7 @@ from semkin.engine.measure import Input
 from semkin.engine.progress import track
 from semkin.loaders.corpus import TEXT_COLUMNS, FileReader
 from semkin.loaders.files import Source, open_text, suffix_of
-from semkin.loaders.lists import _text_column as text_column
+from semkin.loaders.lists import text_column
 from semkin.loaders.table import Row, Table, column_key, open_table
 
 IDS = ("id", "item_id", "database_id", "key", "identifier", "code", "sku")

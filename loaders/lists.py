@@ -25,7 +25,7 @@ def read_list(
     listed = Listed([], [])
     if suffix_of(path) in TABLE_SUFFIXES or text or id:
         with open_table(path, [text, id, *_TEXTS, *_IDS], sheet=sheet) as table:
-            column, labels = _text_column(table, text), table.find(_IDS, id)
+            column, labels = text_column(table, text), table.find(_IDS, id)
             for row in table:
                 if not (cell := row.cells[column]):
                     raise table.error("the text is empty. Fill or remove the row.", row)
@@ -40,7 +40,7 @@ def read_list(
     return listed
 
 
-def _text_column(table: Table, chosen: str | None) -> int:
+def text_column(table: Table, chosen: str | None) -> int:
     """By the user's choice, by its usual name, or as the only column of words."""
     worded = [
         column

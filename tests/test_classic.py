@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semkin.engine.classic import hierarchy
+from semkin.engine.classic import scorer as scoring
 from semkin.engine.classic.content import information_content
 from semkin.engine.classic.words import COMBINATIONS
 from semkin.engine.draft import Name
@@ -150,7 +151,9 @@ def test_concepts_that_were_never_counted_stay_in_range_and_apart():
         assert score == 1 if a == b else 0 <= score < 1
 
 
-@pytest.mark.parametrize(("ic", "mend"), [("counts", "ic=seco"), ("corpus", "--corpus")])
+@pytest.mark.parametrize(
+    ("ic", "mend"), [("counts", "ic=seco"), ("corpus", "--corpus"), ("collection", "--collection")]
+)
 def test_a_model_with_nothing_to_count_says_what_it_needs(things, ic, mend):
     with pytest.raises(InputError, match=mend):
         scorer_of(things, "lin", ic=ic)
@@ -239,3 +242,45 @@ def test_a_denied_word_matches_only_denied_words(things):
         ("dog", True),
     ]
     assert [match.left.text for match in explanation.matches] == ["cook"]
+
+
+@given(hierarchies(most=25), st.sampled_from(["seco", "sanchez"]), st.data())
+def test_the_search_in_long_texts_finds_what_trying_every_pair_finds(edges, ic, data):
+    ids, words = Reference(edges).concepts, ["ant", "bee", "cow", "elk", "fox", "gnu", "hen"]
+    names = {id: [data.draw(st.sampled_from([id, *words]))] for id in ids}
+    knowledge = knowledge_of(draft_of(edges, names))
+    members = st.sampled_from([*ids, *words, "qwzx", "no ant", "no bee", "no qwzx"])
+    sets = st.lists(members, min_size=1, max_size=6).map(tuple)
+    pairs = data.draw(st.lists(st.tuples(sets, sets), min_size=1, max_size=4))
+    combine = data.draw(st.sampled_from(COMBINATIONS))
+    for measure in NAMES:
+        expected = scores(knowledge, measure, pairs, ic=ic, combine=combine)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(scoring, "_MOST_PAIRS_OF_WORDS", 1)
+            found = scores(knowledge, measure, pairs, ic=ic, combine=combine)
+            matches = (
+                scorer_of(knowledge, measure, ic=ic, combine=combine).explain(*pairs[0]).matches
+            )
+        assert found == pytest.approx(expected, abs=1e-9)
+        assert sum(match.share for match in matches) == pytest.approx(expected[0], abs=1e-9)
+
+
+@pytest.mark.parametrize("measure", NAMES)
+def test_long_documents_score_as_if_every_pair_of_words_were_tried(wordnet, monkeypatch, measure):
+    definitions = wordnet.scoring(measure).resources.ontology.whole.definitions
+    a, b = (" ".join(map(definitions.__getitem__, range(at, 100_000, 2000))) for at in (1, 1000))
+    searched = wordnet.compare(a, b, measure).score
+    monkeypatch.setattr(scoring, "_MOST_PAIRS_OF_WORDS", 10**9)
+    assert searched == pytest.approx(wordnet.compare(a, b, measure).score, abs=1e-12)
+
+
+def test_an_item_of_a_collection_counts_once_for_each_concept_above_it(kin):
+    load(kin, "things", THINGS)
+    items = {"1": ["cook", "pilot"], "2": ["dog"], "3": "a dog and no cook", "4": "dogs"}
+    kin.load_collection(items=items, name="crew", ontology="things")
+    options = {"ontology": "things", "collection": "crew", "ic": "collection"}
+    person = -math.log(0.9 / 4 + 0.1 * 3 / 9)
+    assert kin.compare("cook", "pilot", "resnik", **options).score == pytest.approx(person)
+    kin.remove_items("crew", ["2", "4"])
+    person = -math.log(0.9 / 2 + 0.1 * 3 / 9)
+    assert kin.compare("cook", "pilot", "resnik", **options).score == pytest.approx(person)

@@ -116,3 +116,21 @@ def test_a_bad_list_leaves_no_output(cli, things, tmp_path, name, content, messa
     assert (outcome.code, (tmp_path / "m.csv").exists()) == (2, False)
     assert name in outcome.err
     assert message in outcome.err
+
+
+def test_a_collection_against_itself_and_against_a_list(cli, things, words):
+    items = {"p": "cook", "q": "pilot", "r": ["dog"]}
+    things.load_collection(items=items, name="crew", ontology="things")
+    assert things.matrix(measure="path", collection="crew").tolist() == THREE
+    assert cli("matrix", "--collection", "crew", "-m", "path").out.startswith(",p,q,r\np,1.0")
+    assert cli("matrix", words, "--collection", "crew", "-m", "path").out.startswith(
+        ",p,q,r\ncook,"
+    )
+
+
+def test_items_whose_concepts_are_gone_keep_their_places_and_score_0(things):
+    items = {"p": ["cook"], "q": ["pilot"], "r": ["dog"]}
+    things.load_collection(items=items, name="crew", ontology="things")
+    load(things, "things", "pilot>person")
+    found = things.matrix_blocks(measure="path", collection="crew")
+    assert (found.array().tolist(), found.unknown()) == ([[0, 0, 0], [0, 1, 0], [0, 0, 0]], [])

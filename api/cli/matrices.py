@@ -64,7 +64,7 @@ def matrix(
     lists = [read_list(path, text, id, sheet) for path in (file, other) if path]
     rows, columns = ([list(map(as_given, side.texts)) for side in lists] + [None, None])[:2]
     found = kin.matrix_blocks(rows, columns, measure, **options)
-    labels = _Labels(lists[0].labels, lists[-1].labels)
+    labels = _Labels(lists[0].labels if lists else found.ids, found.ids or lists[-1].labels)
 
     unknown, sample = found.unknown(), _Sample(found)
     blocks = sample.watching(found.blocks()) if plot else found.blocks()

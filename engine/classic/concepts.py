@@ -52,13 +52,14 @@ class ConceptMeasure:
 
     def _formula(self, kind: int, resources: Resources, settings: Settings) -> Formula:
         hierarchy = self.hierarchy
-        recipe, worth, powers, totals = "", _UNUSED, _UNUSED, _UNUSED
+        recipe, worth, powers = "", _UNUSED, _UNUSED
         if kind <= ZHOU or kind == SIMGIC:
             recipe, worth = information_content(resources, str(settings["ic"]))
         if kind == ZHOU:
             worth = worth / (worth.max() or 1)
         if kind == WANG:
             recipe, worth = f"wang {settings['weight']}", np.append(np.ones(self.virtual_root), 0)
+        totals = worth
         if kind >= WANG:
             powers = powers_of(hierarchy, float(settings.get("weight", 1)))
             totals = by_concept(

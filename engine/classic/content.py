@@ -13,13 +13,16 @@ from semkin.engine.classic.hierarchy import (
     powers_of,
     totals_above,
     totals_below,
+    totals_of_groups,
 )
+from semkin.engine.classic.words import words_of
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge import Knowledge
 from semkin.engine.opened import Opened
 from semkin.engine.progress import track
 from semkin.engine.resources import Resources
-from semkin.engine.tables import Floats, owners_of
+from semkin.engine.search.catalogue import items_of
+from semkin.engine.tables import Floats, Ragged, owners_of
 from semkin.engine.text.tokens import STOP_WORD
 
 _TEXTS_A_BATCH = 20_000
@@ -107,7 +110,9 @@ def _surprise(resources: Resources, hierarchy: Hierarchy, seen: Floats, lack: st
     """
     total = seen[~hierarchy.outside].max(initial=0)
     if not total:
-        raise InputError(f"{lack}, so it gives no information content. Use --set ic=seco.")
+        raise InputError(
+            f"{lack}, so it gives no information content. Check --ontology, or use --set ic=seco."
+        )
     sizes = _sizes(resources, hierarchy)
     content: Floats = -np.log((1 - _PRIOR) * seen / total + _PRIOR * sizes / sizes.max())
     # The top is certain, whatever rounding makes of it.
@@ -136,5 +141,27 @@ def _corpus_counts(resources: Resources, hierarchy: Hierarchy) -> Floats:
     return _surprise(resources, hierarchy, seen, "The corpus names no concept of this ontology")
 
 
-_MODELS = {"seco": _seco, "sanchez": _sanchez, "counts": _sense_counts, "corpus": _corpus_counts}
+def _annotations(resources: Resources, hierarchy: Hierarchy) -> Floats:
+    """Each item counts once for a concept, however many of its own concepts are below that one."""
+    assert resources.collection is not None
+    seen, size = np.zeros(len(hierarchy.depth)), len(hierarchy.depth)
+    for inputs in items_of(resources.collection, resources.ontology).batches("Counting concepts"):
+        words = words_of(resources.ontology.matcher.read(inputs))
+        present = (words.starts < words.ends) & ~words.denied
+        items = owners_of(words.offsets)[present].astype(np.int64)
+        commonest = words.concepts[words.starts[present]]
+        groups = Ragged.from_pairs(
+            *np.divmod(np.unique(items * size + commonest), size), len(inputs)
+        )
+        seen += totals_of_groups(hierarchy, groups, np.ones(len(inputs)))
+    return _surprise(resources, hierarchy, seen, "The collection names no concept of this ontology")
+
+
+_MODELS = {
+    "seco": _seco,
+    "sanchez": _sanchez,
+    "counts": _sense_counts,
+    "corpus": _corpus_counts,
+    "collection": _annotations,
+}
 MODELS = ("auto", *_MODELS)

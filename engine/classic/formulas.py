@@ -27,7 +27,7 @@ class Formula(NamedTuple):
     """What sharing an ancestor is worth: its information content, or 1 for Wang."""
     powers: Floats
     totals: Floats
-    """Wang and simGIC: each lineage's sum of `worth[ancestor] * powers[steps]`."""
+    """Each concept's own IC or, for Wang and simGIC, its lineage's `worth * powers[steps]`."""
 
 
 class Marks(NamedTuple):
@@ -45,25 +45,27 @@ class Marks(NamedTuple):
 
 
 @inner
-def _apply(formula: Formula, x: int, y: int, shared: float, route: int, deepest: int) -> float:
+def _apply(
+    formula: Formula, is_same: bool, own: float, shared: float, route: int, deepest: int
+) -> float:
     """The score of two concepts that have a common ancestor.
 
-    `shared` is the largest IC among those ancestors or, for Wang and simGIC, their sum from both
-    sides. `route` is the fewest steps from x to y. `deepest` is the best `depth * LEVEL - steps`.
+    `own` is the sum of their totals. `shared` is the largest IC among those ancestors or, for Wang
+    and simGIC, their sum from both sides. `route` is the fewest steps from one to the other, and
+    `deepest` the best `depth * LEVEL - steps`.
     """
     kind = formula.kind
     if kind == RESNIK:
         return shared
     if kind == LCH:
         return max(0.0, math.log(formula.span / (route + 1)))
-    if x == y:
+    if is_same:
         return 1.0
-    if kind <= ZHOU:
-        own = formula.worth[x] + formula.worth[y]
-        if kind == LIN:
-            return 2 * shared / own if shared else 0.0
-        if kind == JCN:
-            return 1 / (1 + (own - 2 * shared))
+    if kind == LIN:
+        return 2 * shared / own if shared else 0.0
+    if kind == JCN:
+        return 1 / (1 + (own - 2 * shared))
+    if kind == ZHOU:
         apart = math.log(route + 1) / math.log(formula.span)
         return max(0.0, 1 - formula.alpha * apart - (1 - formula.alpha) * (own / 2 - shared))
     if kind == PATH:
@@ -74,10 +76,32 @@ def _apply(formula: Formula, x: int, y: int, shared: float, route: int, deepest:
         if kind == LI:
             return math.exp(-formula.alpha * route) * math.tanh(formula.beta * depth)
         return 2 * depth / (steps + 2 * depth)
-    both = formula.totals[x] + formula.totals[y]
-    if not shared:
-        return 0.0
-    return min(1.0, shared / both if kind == WANG else shared / (2 * both - shared))
+    return min(1.0, shared / (own if kind == WANG else 2 * own - shared)) if shared else 0.0
+
+
+@inner
+def _own(formula: Formula, x: int, y: int) -> float:
+    totals = formula.totals
+    return float(totals[np.uint64(x)] + totals[np.uint64(y)]) if len(totals) else 0.0
+
+
+@inner
+def fill_bounds(formula: Formula, depth: Ints, lineage: Walk, length: int, out: Floats) -> None:
+    """For each i, the most that a concept can score if it shares only the lineage from i on.
+
+    That would be a concept with nothing of its own, at no distance from any of those ancestors.
+    """
+    kind, x = formula.kind, lineage.ancestors[0]
+    total, shared, theirs, lowest = _own(formula, x, x) / 2, 0.0, 0.0, 0
+    for at in range(length - 1, -1, -1):
+        ancestor, steps = lineage.ancestors[at], np.int64(lineage.steps[at])
+        lowest = max(lowest, depth[ancestor])
+        if kind <= ZHOU:
+            theirs = shared = max(shared, formula.worth[ancestor])
+        elif kind >= WANG:
+            theirs += formula.worth[ancestor]
+            shared += formula.worth[ancestor] * (formula.powers[steps] + 1)
+        out[at] = _apply(formula, at == 0, total + theirs, shared, steps, lowest * LEVEL - steps)
 
 
 @inner
@@ -137,7 +161,7 @@ def against_marked(hierarchy: Hierarchy, formula: Formula, marks: Marks, x: int,
         end = walk_from(hierarchy.parents, walk, y)
         met = _meet(formula, depth, marks, walk.ancestors, walk.steps, np.int64(0), end)
     shared, route, deepest = met
-    return _apply(formula, x, y, shared, route, deepest)
+    return _apply(formula, x == y, _own(formula, x, y), shared, route, deepest)
 
 
 @kernel
@@ -161,5 +185,6 @@ def keep_best(
     """Raise each concept's entry in `out` to its score against x, given what they share."""
     for y in range(len(out)):
         if y == x or not (outside[x] or outside[y]):
-            score = _apply(formula, x, y, shared[y], int(route[y]), int(deepest[y]))
+            own = _own(formula, x, y)
+            score = _apply(formula, x == y, own, shared[y], int(route[y]), int(deepest[y]))
             out[y] = max(out[y], score)

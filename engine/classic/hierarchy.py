@@ -69,11 +69,13 @@ def walk_up(parents: Ragged, walk: Walk, starts: int, most: int) -> int:
             size += 1
     at = 0
     while at < size <= most:
-        for edge in range(parents.offsets[found[at]], parents.offsets[found[at] + 1]):
-            parent = parents.values[edge]
-            if not seen[parent]:
-                found[size], steps[size], seen[parent] = parent, steps[at] + 1, True
-                size += 1
+        concept, step = np.uint32(found[np.uint64(at)]), steps[np.uint64(at)] + 1
+        for edge in range(parents.offsets[concept], parents.offsets[concept + np.uint32(1)]):
+            # Written whether it is new or not, as a branch here could not be predicted.
+            parent = np.uint32(parents.values[np.uint64(edge)])
+            found[np.uint64(size)], steps[np.uint64(size)] = parent, step
+            size += not seen[parent]
+            seen[parent] = True
         at += 1
     for at in range(size):
         seen[found[at]] = False

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semkin.engine.classic.concepts import ConceptMeasure
+from semkin.engine.classic.partners import best_partners
 from semkin.engine.classic.words import (
     BEST_MATCH,
     COMBINATIONS,
@@ -15,6 +16,7 @@ from semkin.engine.classic.words import (
     Model,
     Partners,
     Words,
+    combined,
     score_inputs,
     words_of,
 )
@@ -22,7 +24,8 @@ from semkin.engine.measure import ConceptRef, Explanation, Input, Match, Setting
 from semkin.engine.resources import Resources
 from semkin.engine.tables import Floats, Ints, Longs
 
-_FIRST, _SECOND = np.array([0]), np.array([1])
+_MOST_PAIRS_OF_WORDS = 10_000
+"""Past this, searching for each word's partner is quicker than trying every pair."""
 
 
 class Encoded(NamedTuple):
@@ -50,9 +53,37 @@ class ClassicScorer:
     def score(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
         if lefts.are_concepts and rights.are_concepts:
             return self.concepts.score(lefts.words.concepts[left], rights.words.concepts[right])
-        found = Partners.room_for(lefts.longest + rights.longest)
-        marks = self.concepts.marks
+        if not self._is_long(lefts.longest * rights.longest):
+            return self._score_short(lefts, rights, left, right)
+        sizes = np.diff(lefts.words.offsets)[left]
+        is_long = self._is_long(sizes * np.diff(rights.words.offsets)[right])
+        scores = np.empty(len(left))
+        scores[~is_long] = self._score_short(lefts, rights, left[~is_long], right[~is_long])
+        for pair in np.flatnonzero(is_long).tolist():
+            found = self._partners(lefts.words, left[pair], rights.words, right[pair])
+            scores[pair] = combined(self._model.combination, found, sizes[pair])
+        return scores
+
+    def _is_long(self, pairs_of_words: Any) -> Any:
+        """A mean needs every pair of words, however many they are."""
+        return (pairs_of_words > _MOST_PAIRS_OF_WORDS) & (self._model.combination != MEAN)
+
+    def _score_short(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
+        found, marks = Partners.room_for(lefts.longest + rights.longest), self.concepts.marks
         return score_inputs(self._model, marks, lefts.words, rights.words, left, right, found)
+
+    def _partners(self, lefts: Words, left: int, rights: Words, right: int) -> Partners:
+        model, marks = self._model, self.concepts.marks
+        ours, theirs = np.arange(*lefts.offsets[left:][:2]), np.arange(*rights.offsets[right:][:2])
+        size, found = len(ours), Partners.room_for(len(ours) + len(theirs))
+        if self._is_long(size * len(theirs)):
+            found.best[:size], partners = best_partners(model, marks, lefts, ours, rights, theirs)
+            found.partner[:size] = partners - theirs[0] + size
+            found.best[size:], partners = best_partners(model, marks, rights, theirs, lefts, ours)
+            found.partner[size:] = partners - ours[0]
+        else:
+            score_inputs(model, marks, lefts, rights, np.array([left]), np.array([right]), found)
+        return found
 
     def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
         return self._knowledge.matcher.read(inputs).unknown()
@@ -60,10 +91,7 @@ class ClassicScorer:
     def explain(self, a: Input, b: Input) -> Explanation:
         reading = self._knowledge.matcher.read([a, b])
         words = words_of(reading)
-        _, lefts, count = words.offsets.tolist()
-        found, marks = Partners.room_for(count), self.concepts.marks
-        score = score_inputs(self._model, marks, words, words, _FIRST, _SECOND, found)[0]
-
+        lefts, found = int(words.offsets[1]), self._partners(words, 0, words, 1)
         written = [
             replace(
                 reading.word(mention, tuple(map(self._knowledge.ref, words.senses(w).tolist()))),
@@ -81,7 +109,7 @@ class ClassicScorer:
             Match(written[left], written[right], share, *self._join(words, left, right), best)
             for (left, right), (share, best) in shares.items()
         ]
-        notes = [] if score else ["The two share no concept, so there is nothing to go on."]
+        notes = [] if matches else ["The two share no concept, so there is nothing to go on."]
         notes += self._notes(words, written)
         matches.sort(key=lambda match: -match.share)
         return Explanation(written[:lefts], written[lefts:], matches, notes)

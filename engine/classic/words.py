@@ -49,7 +49,7 @@ class Partners(NamedTuple):
 
     @classmethod
     def room_for(cls, words: int) -> "Partners":
-        return cls(np.empty(words), np.empty(words, np.int64), np.empty(words))
+        return cls(np.empty(words), np.empty(words, np.int64), np.zeros(words))
 
 
 class Model(NamedTuple):
@@ -126,6 +126,12 @@ def _score_word(
                     y = np.int64(rights.concepts[other_sense])
                     score = against_marked(model.hierarchy, model.formula, marks, x, y)
                     row[other - first] = max(row[other - first], score)
+
+
+@kernel
+def combined(combination: int, found: Partners, lefts: int) -> float:
+    """The score of two inputs whose words fill `found`, given how many are the left one's."""
+    return _combined(combination, found, lefts, len(found.best) - lefts)
 
 
 @inner

@@ -1,0 +1,124 @@
+"""Each word's best partner in a long text, without scoring every pair of words.
+
+From each sense, the search climbs one ancestor at a time and scores the other text's senses below
+it. It stops when nothing that is reached from higher up could beat the best so far, so it is exact.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from semkin.engine.classic.formulas import Formula, Marks, against_marked, fill_bounds, mark
+from semkin.engine.classic.hierarchy import Hierarchy, Walk, walk_from, walk_up
+from semkin.engine.classic.words import Model, Words
+from semkin.engine.corpus.model import rows_of
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.tables import Bools, Floats, Ints, Longs, Ragged
+
+_NO_WORD = -1
+
+
+class _Targets(NamedTuple):
+    """The other text's senses."""
+
+    words: Ints
+    """By concept: a word that has it as a sense, or `_NO_WORD`."""
+    children: Ragged
+    """Only the edges that lead down to one of them."""
+
+
+class _Room(NamedTuple):
+    up: Walk
+    down: Walk
+    bounds: Floats
+
+
+def best_partners(
+    model: Model, marks: Marks, lefts: Words, left: Longs, rights: Words, right: Longs
+) -> tuple[Floats, Longs]:
+    """For each of the words `left`, its best score against the words `right`, and that word."""
+    hierarchy, parents = model.hierarchy, model.hierarchy.parents
+    room = _Room(Walk.over(parents), Walk.over(parents), np.empty(len(parents.offsets)))
+    best, partners = np.zeros(len(left)), np.full(len(left), right[0])
+    for denied in (False, True):
+        places = np.flatnonzero(lefts.denied[left] == denied)
+        others = right[rights.denied[right] == denied]
+        if len(places) and len(others):
+            targets = _targets(parents, _senses_of(rights, others), others, room.up)
+            senses = _senses_of(lefts, left[places])
+            _search(hierarchy, model.formula, marks, targets, room, senses, places, best, partners)
+    unknown = np.flatnonzero(lefts.starts[left] == lefts.ends[left])
+    _, here, there = np.intersect1d(
+        lefts.keys[left[unknown]], rights.keys[right], return_indices=True
+    )
+    best[unknown[here]], partners[unknown[here]] = model.ceiling, right[there]
+    return best, partners
+
+
+def _senses_of(words: Words, chosen: Longs) -> Ragged:
+    spans = np.column_stack([words.starts[chosen], words.ends[chosen]]).ravel()
+    return rows_of(Ragged(spans, words.concepts), np.arange(0, len(spans), 2))
+
+
+@kernel
+def _with_ancestors(parents: Ragged, walk: Walk, starts: int) -> int:
+    return walk_up(parents, walk, starts, len(walk.seen))
+
+
+def _targets(parents: Ragged, senses: Ragged, words: Longs, walk: Walk) -> _Targets:
+    size = len(parents.offsets) - 1
+    distinct, firsts = np.unique(senses.values, return_index=True)
+    holders = np.full(size, _NO_WORD, np.int32)
+    holders[distinct] = np.repeat(words, np.diff(senses.offsets))[firsts]
+    walk.ancestors[: len(distinct)] = distinct
+    above = walk.ancestors[: _with_ancestors(parents, walk, len(distinct))]
+    edges = rows_of(parents, above)
+    children = np.repeat(above, np.diff(edges.offsets))
+    return _Targets(holders, Ragged.from_pairs(edges.values, children, size))
+
+
+@inner
+def _enqueue(queue: Ints, seen: Bools, size: int, concept: int) -> int:
+    if seen[concept]:
+        return size
+    queue[size], seen[concept] = concept, True
+    return size + 1
+
+
+@inner
+def _improve(
+    hierarchy: Hierarchy, formula: Formula, marks: Marks, targets: _Targets, room: _Room, x: int,
+    best: float, partner: int,
+) -> tuple[float, int]:  # fmt: skip
+    """The best score and partner, once the sense x has been tried."""
+    (queue, _, seen), children = room.down, targets.children
+    length = walk_from(hierarchy.parents, room.up, x)
+    fill_bounds(formula, hierarchy.depth, room.up, length, room.bounds)
+    mark(hierarchy, marks, x)
+    at = size = 0
+    for step in range(length):
+        size = _enqueue(queue, seen, size, room.up.ancestors[step])
+        while at < size and best < room.bounds[step]:
+            y, at = np.int64(queue[at]), at + 1
+            if targets.words[y] != _NO_WORD:
+                score = against_marked(hierarchy, formula, marks, x, y)
+                if score > best:
+                    best, partner = score, targets.words[y]
+            for edge in range(children.offsets[y], children.offsets[y + 1]):
+                size = _enqueue(queue, seen, size, children.values[edge])
+    for at in range(size):
+        seen[queue[at]] = False
+    return best, partner
+
+
+@kernel
+def _search(
+    hierarchy: Hierarchy, formula: Formula, marks: Marks, targets: _Targets, room: _Room,
+    senses: Ragged, places: Longs, best: Floats, partners: Longs,
+) -> None:  # fmt: skip
+    for word, place in enumerate(places):
+        for row in range(senses.offsets[word], senses.offsets[word + 1]):
+            x = np.int64(senses.values[row])
+            best[place], partners[place] = _improve(
+                hierarchy, formula, marks, targets, room, x, best[place], partners[place]
+            )

@@ -7,7 +7,6 @@ within its own label. `Semkin(version, number)` is indexed, and so is `Semkin(ve
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,10 +15,13 @@ from numpy.typing import NDArray
 from semkin.cypher.connection import Connection, Rows
 from semkin.cypher.files import enclosed
 from semkin.engine.errors import StoreError, SweptError
-from semkin.engine.progress import track
+from semkin.engine.progress import report, track
 from semkin.engine.store import Dataset, Store
 
 BATCH = 10_000
+BATCH_CHARACTERS = 4_000_000
+"""Long documents go in smaller batches, so that they fit in the server's heap."""
+_FIRST_PAGE = 100
 Facts = dict[str, Any]
 """What is true of a version as a whole, such as its language: a few JSON values."""
 Nodes = NDArray[np.object_]
@@ -34,6 +36,23 @@ def _plain(column: Column) -> Iterator[Any]:
             yield from column[start : start + BATCH].tolist()
     else:
         yield from column
+
+
+def _characters(cells: Iterable[Any]) -> int:
+    return sum([len(cell) for cell in cells if type(cell) is str])
+
+
+def _batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
+    batch, characters = [], 0
+    for row in rows:
+        batch.append(row)
+        if type(row) is dict:
+            characters += _characters(row.values())
+        if len(batch) == BATCH or characters > BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 class Writer:
@@ -65,9 +84,8 @@ class Writer:
         """Run a query on batches of `$rows`, and gather the column `made` that it must return."""
         cypher = enclosed("store/while_loading", name)
         parameters |= {"dataset": self._dataset.name, "version": self._dataset.version}
-        remaining = track(rows, f"Writing {what} to Neo4j", size, BATCH)
         made = []
-        while batch := list(islice(remaining, BATCH)):
+        for batch in _batches(track(rows, f"Writing {what} to Neo4j", size)):
             answer = self._connection.write(cypher, repeatable=False, rows=batch, **parameters)
             if not answer:
                 raise interrupted(self._dataset)
@@ -96,6 +114,7 @@ class Reader:
         self.dataset = dataset
         self._connection = connection
         self._on_swept = on_swept
+        self._stage = f"Reading {dataset.name} from Neo4j"
 
     def fetch(self, name: str, /, **parameters: Any) -> Rows:
         """In one round trip, the column `row` of a query, which is given `$version`."""
@@ -115,16 +134,23 @@ class Reader:
         self, name: str, size: int, /, *, page: int = BATCH, **parameters: Any
     ) -> Iterator[Rows]:
         """`fetch` for numbers from `$start` up to `$stop`, a page at a time until `size`."""
-        stage = f"Reading {self.dataset.name} from Neo4j"
-        for start in track(range(0, size, page), stage, every=1):
+        for start in range(0, size, page):
+            report(self._stage, start, size)
             yield self.fetch(name, start=start, stop=start + page, **parameters)
 
     def nodes(self, label: str, size: int, properties: Sequence[str]) -> list[list[Any]]:
         """A column for each property of a label's nodes, by number. None marks a missing value."""
         columns: list[list[Any]] = [[] for _ in properties]
-        for rows in self.pages("store/nodes", size, label=label, properties=list(properties)):
+        wanted = {"label": label, "properties": list(properties)}
+        start, page = 0, _FIRST_PAGE
+        while start < size:
+            report(self._stage, start, size)
+            rows = self.fetch("store/nodes", start=start, stop=start + page, **wanted)
             for place, column in enumerate(columns):
                 column += [row[place] for row in rows]
+            start += page
+            fitting = page * BATCH_CHARACTERS // (1 + sum(map(_characters, rows)))
+            page = max(1, min(fitting, 10 * page, BATCH))
         self.check_count(f"{label} nodes", len(columns[0]), size)
         return columns
 

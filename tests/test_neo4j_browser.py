@@ -1,8 +1,13 @@
 """The guide's queries, links to subgraphs, and both in the real Neo4j Browser."""
 
+import re
+import shutil
+import subprocess
+import sys
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
 from semkin.api import Semkin
 from semkin.cypher.browser import MOST_CONCEPTS, guide_queries, link, subgraph_query
@@ -109,3 +114,57 @@ def test_a_link_is_of_bounded_length():
 def test_where_a_link_leads(monkeypatch, address, browser, expected):
     monkeypatch.setenv("SEMKIN_BROWSER", browser)
     assert link(address, "RETURN 1") == f"{expected}&cmd=edit&arg=RETURN%201"
+
+
+@pytest.fixture
+def service_port(home):
+    command = [sys.executable, "-c", "from semkin.api.cli import main; main()", "serve", "--port=0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as service:
+        try:
+            yield int(re.search(r":(\d+)/", service.stderr.readline())[1])
+        finally:
+            service.terminate()
+            service.communicate()
+
+
+@pytest.fixture
+def page(neo4j_server, service_port):
+    """A page that can reach only our servers, for Browser also calls on fonts and analytics."""
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not on PATH")
+    ours = [f"127.0.0.1:{port}" for port in (neo4j_server.bolt_port, neo4j_server.http_port)]
+    rules = [f"MAP {address} {address}" for address in ours]
+    rules += [f"MAP localhost:{service_port} 127.0.0.1:{service_port}", "MAP * ~NOTFOUND"]
+    with sync_playwright() as playwright:
+        arguments = [f"--host-resolver-rules={', '.join(rules)}", "--no-proxy-server"]
+        yield playwright.chromium.launch(executable_path=chromium, args=arguments).new_page()
+
+
+def test_a_link_and_the_guide_work_in_neo4j_browser(
+    neo4j_server, remote, service_port, page, monkeypatch
+):
+    def run_and_wait_for(selector, text):
+        page.get_by_test_id("editor-Run").click()
+        found = page.get_by_test_id("frame").first.locator(selector, has_text=text).first
+        found.wait_for()
+        return found
+
+    monkeypatch.setenv("SEMKIN_BROWSER", f"{neo4j_server.http_url}/browser/")
+    page.goto(link(neo4j_server.url, subgraph_query(["odd"], [*AWKWARD_IDS, "goose"])))
+    page.get_by_test_id("username").fill(neo4j_server.username)
+    page.get_by_test_id("password").fill(neo4j_server.password)
+    page.get_by_test_id("connect").click()
+    page.get_by_text("Try Neo4j with live data").wait_for()
+    run_and_wait_for("g.node", "")
+    expect(page.locator("g.node")).to_have_count(len(AWKWARD_IDS) + 4)
+
+    page.get_by_test_id("activeEditor").locator("textarea").focus()
+    page.keyboard.insert_text(f":play http://localhost:{service_port}/guide")
+    run_and_wait_for("pre.runnable", ":style").click()
+    page.get_by_test_id("editor-Run").click()
+    expect(page.locator("g.node circle.b-outline").first).to_have_attribute("fill", "#4C8EDA")
+
+    for _ in range(2):
+        page.get_by_test_id("nextSlide").first.click()
+    page.locator("pre.runnable", has_text="'bank'").click()
+    run_and_wait_for("td", "depository_financial_institution.n.01")

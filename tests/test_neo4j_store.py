@@ -9,6 +9,8 @@ from semkin.cypher import connection, sweep, versions
 from semkin.cypher.connection import check_server_version
 from semkin.cypher.files import enclosed
 from semkin.cypher.store import Neo4jStore
+from semkin.engine.build import build
+from semkin.engine.draft import Concept, Draft
 from semkin.engine.errors import InputError, StoreError, SweptError
 from semkin.engine.ontology import Ontology
 from semkin.engine.progress import reporting_to
@@ -156,6 +158,16 @@ def test_loads_and_sweeps_go_in_batches(neo4j_server, store, name, monkeypatch):
     assert flattened(store.read(dataset, Ontology)) == flattened(awkward())
     store.drop(name)
     assert nodes_of(neo4j_server, name) == 0
+
+
+def test_long_texts_go_in_smaller_batches(store, name, monkeypatch):
+    ontology = build(Draft([Concept(f"C:{n}", [], "word " * 200) for n in range(300)]))
+    monkeypatch.setattr(versions, "BATCH_CHARACTERS", 10_000)
+    dataset = store.publish(name, ontology, replacing=None)
+    written = store.round_trips
+    assert flattened(store.read(dataset, Ontology)) == flattened(ontology)
+    assert written > 30
+    assert store.round_trips - written > 20
 
 
 def test_a_sweep_spares_a_load_that_is_running(neo4j_server, store, name):

@@ -70,6 +70,8 @@ class Server(ABC):
             "server.memory.pagecache.size": "512m",
             "db.tx_log.preallocate": "false",
             "db.tx_log.rotation.retention_policy": "keep_none",
+            # A killed server replays everything since its last checkpoint.
+            "db.checkpoint.interval.time": "10s",
             # One test's wrong password must not lock the next test out.
             "dbms.security.auth_max_failed_attempts": "1000",
         }

@@ -43,7 +43,7 @@ class FileReader:
     """The files in folders that are neither text nor tables."""
 
     def documents(self, sources: Iterable[Source]) -> Iterator[Document]:
-        files = [found for source in sources for found in self._files(Path(source))]
+        files = [found for source in sources for found in self.files(Path(source))]
         sizes = [path.stat().st_size if os.path.isfile(path) else 0 for path, _, _ in files]  # noqa: PTH113
         done, total = 0, sum(sizes)
         for (path, name, is_table), size in zip(files, sizes, strict=True):
@@ -52,7 +52,7 @@ class FileReader:
             yield Document(name, _reported(passages, range(done, done + size), scale, total))
             done += size
 
-    def _files(self, source: Path) -> Iterator[tuple[Path, str, bool]]:
+    def files(self, source: Path) -> Iterator[tuple[Path, str, bool]]:
         """Each file, its name in the corpus, and whether it is a table."""
         if not os.path.isdir(source):  # noqa: PTH112 - Path raises an error for too long a name
             if suffix_of(source) in _NOT_PLAIN:
@@ -72,6 +72,8 @@ class FileReader:
                     self.skipped.append(name)
         if is_empty:
             raise InputError(f"{source} holds no .txt, .md or table files. Name the files to load.")
+
+    _files = files
 
     def _rows(self, path: Path) -> Passages:
         known = [*self.columns, *TEXT_COLUMNS]
@@ -117,7 +119,7 @@ def _numbered(text: IO[str], path: Path) -> Passages:
 def _is_wrapped(lines: list[str]) -> bool:
     """Whether short lines run on: sentences end inside them, and the next starts in lower case."""
     fitting = sum(len(line) <= _WIDEST_WRAP for line in lines)
-    inner_stops = sum(len(list(sentences(line))) > 1 for line in lines)
+    inner_stops = sum(len(sentences(line)) > 1 for line in lines)
     run_on = sum(
         len(line) > _WIDEST_WRAP // 3 and line[-1] not in ".!?" and following[0].islower()
         for line, following in pairwise(lines)

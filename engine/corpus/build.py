@@ -48,7 +48,7 @@ class CorpusBuilder:
     def add(self, documents: Iterable[Document], split: str = "sentences") -> None:
         if split not in SPLITS:
             raise InputError(f"Text cannot be split into {split!r}. {offer(split, SPLITS)}")
-        partitions = self._partitions(self._snippets(documents, split))
+        partitions = self._partitions(documents, split)
         for words in self._workers.map(count_words, partitions, self._language):
             self._learn(words)
 
@@ -95,34 +95,31 @@ class CorpusBuilder:
         self._offsets = base.sources.offsets.tolist()
         self._learn(Words(base.keys, " ".join(base.terms), base.mentions))
 
-    def _snippets(self, documents: Iterable[Document], split: str) -> Iterator[str]:
-        cut = SPLITS[split]
+    def _partitions(self, documents: Iterable[Document], split: str) -> Iterator[list[str]]:
+        cut, partition, size = SPLITS[split], [], 0
         for name, passages in documents:
             digest = xxh3_64()
             for place, passage in passages:
                 digest.update(f"{passage.strip()} ".encode(errors="replace"))
-                for snippet in filter(None, map(str.strip, cut(passage))):
-                    if len(snippet) > LONGEST_SNIPPET:
-                        raise LimitError(
-                            f"{cited(name, place)} has over {LONGEST_SNIPPET:,} characters, too "
-                            "many for one snippet. Use --split sentences."
-                        )
-                    self._places.append(place)
-                    yield snippet
+                snippets = cut(passage)
+                if len(passage) > LONGEST_SNIPPET:
+                    _check_lengths(snippets, cited(name, place))
+                self._places.extend([place] * len(snippets))
+                partition += snippets
+                size += len(passage)
+                if size > _CHARACTERS_A_PARTITION:
+                    yield from self._kept(partition, size // _CHARACTERS_A_PARTITION)
+                    partition, size = [], 0
             self._names.append(name)
             self._digests.append(digest.intdigest() >> 1)
             self._offsets.append(len(self._places))
+        yield from self._kept(partition, 1)
 
-    def _partitions(self, snippets: Iterator[str]) -> Iterator[list[str]]:
-        while True:
-            partition, size = [], 0
-            for snippet in snippets:
-                partition.append(snippet)
-                size += len(snippet)
-                if size > _CHARACTERS_A_PARTITION:
-                    break
-            if not partition:
-                return
+    def _kept(self, snippets: list[str], partitions: int) -> Iterator[list[str]]:
+        """Keep the snippets' text, and hand them on. One long line may fill many partitions."""
+        step = len(snippets) // partitions + 1
+        for start in range(0, len(snippets), step):
+            partition = snippets[start : start + step]
             encoded = Strings.of(partition)
             self._text += encoded.data.data
             self._lengths.frombytes(np.diff(encoded.offsets).tobytes())
@@ -131,14 +128,15 @@ class CorpusBuilder:
     def _learn(self, words: Words) -> None:
         """Spell the words that no partition had before."""
         order = np.argsort(words.keys)
-        keys = words.keys[order]
+        keys, ranks = words.keys[order], np.empty(len(order), np.int32)
+        ranks[order] = np.arange(len(order))
         places = self._known.searchsorted(keys)
         is_new = np.append(self._known, 0)[places] != keys
         spellings = words.spellings.split(" ")
         new = map(spellings.__getitem__, order[is_new].tolist())
         self._spellings.update(zip(keys[is_new].tolist(), new, strict=True))
         self._known = np.insert(self._known, places[is_new], keys[is_new])
-        self._parts.append((words.keys, words.mentions))
+        self._parts.append((keys, Ragged(words.mentions.offsets, ranks[words.mentions.values])))
 
     def _new_or_old(self, snippets: Strings, kept: Bools) -> Bools:
         """Leave out a copy of any source, and what a source that has changed gave before."""
@@ -161,6 +159,14 @@ class CorpusBuilder:
                 self.repeated.append(name)
             digests.add(digest)
         return kept
+
+
+def _check_lengths(snippets: list[str], place: str) -> None:
+    if max(map(len, snippets), default=0) > LONGEST_SNIPPET:
+        raise LimitError(
+            f"{place} has over {LONGEST_SNIPPET:,} characters, too many for one snippet. "
+            "Use --split sentences."
+        )
 
 
 def _renumbered(own_keys: Longs, mentions: Ragged, keys: Longs) -> Ragged:

@@ -1,7 +1,8 @@
 """Cut passages into snippets."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from operator import add
 from typing import NamedTuple
 
 LONGEST_SENTENCE = 1000
@@ -18,8 +19,8 @@ _ABBREVIATIONS = (
 """Grouped by length, as a look-behind needs."""
 _NOT_ABBREVIATED = "".join(rf"(?<!\b(?:{words})\.)" for words in _ABBREVIATIONS)
 _END = re.compile(
-    rf"""[.!?।。！？\n](?:(?<=[。！？\n])[」』”）]*|["'”’»)\]]*(?=\s)(?<!\bNo\.(?=\s\d))
-    {_NOT_ABBREVIATED}(?!(?<=["'”’»)\]])\s+[a-z]))""",
+    rf"""([.!?।。！？\n](?:(?<=[。！？\n])[」』”）]*|["'”’»)\]]*(?=\s)(?<!\bNo\.(?=\s\d))
+    {_NOT_ABBREVIATED}(?!(?<=["'”’»)\]])\s+[a-z])))""",
     re.VERBOSE,
 )
 _PIECE = re.compile(rf"\S.{{0,{LONGEST_SENTENCE - 1}}}(?!\S)|\S{{{LONGEST_SENTENCE}}}")
@@ -34,18 +35,20 @@ class Document(NamedTuple):
     """Each line or row's number, or 0, and its text."""
 
 
-def sentences(passage: str) -> Iterator[str]:
-    start = 0
-    for end in (*(match.end() for match in _END.finditer(passage)), len(passage)):
-        if end - start > LONGEST_SENTENCE:
-            yield from _PIECE.findall(passage, start, end)
-        elif end > start:
-            yield passage[start:end]
-        start = end
+def sentences(passage: str) -> list[str]:
+    parts = [*_END.split(passage), ""]
+    found = list(map(add, parts[::2], parts[1::2]))
+    if len(passage) > LONGEST_SENTENCE and max(map(len, found)) > LONGEST_SENTENCE:
+        found = [piece for sentence in found for piece in _PIECE.findall(sentence)]
+    return _filled(found)
 
 
-SPLITS: dict[str, Callable[[str], Iterable[str]]] = {
+def _filled(texts: list[str]) -> list[str]:
+    return list(filter(None, map(str.strip, texts)))
+
+
+SPLITS: dict[str, Callable[[str], list[str]]] = {
     "sentences": sentences,
-    "lines": lambda passage: passage.split("\n"),
-    "rows": lambda passage: (passage,),
+    "lines": lambda passage: _filled(passage.split("\n")),
+    "rows": lambda passage: _filled([passage]),
 }

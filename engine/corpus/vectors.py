@@ -22,8 +22,10 @@ DIMENSIONS = 256
 _MOST_CONTEXTS = 20_000
 _CONTEXT_POWER = 0.75
 _SINGULAR_VALUE_POWER = 0.25
-_ITERATIONS = 3
-_ROWS_A_BLOCK = 16_384
+_HALF_TRUSTED_COUNT = 2
+_ITERATIONS = 2
+_ROWS_A_BLOCK = 10_000
+_MOST_ROWS_FITTED = 30_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,38 +136,41 @@ def _ppmi(corpus: Corpus, lemmas: Ints) -> tuple[Any, Longs]:
     matrix = together[order][:, order[:_MOST_CONTEXTS]].astype(np.float64)
     del together
     context_shares = totals[order] ** _CONTEXT_POWER / (totals**_CONTEXT_POWER).sum()
+    trust = matrix.data / (matrix.data + _HALF_TRUSTED_COUNT)  # PMI overrates rare pairs.
     matrix.data /= np.repeat(totals[order], np.diff(matrix.indptr))
     matrix.data /= context_shares[matrix.indices]
     np.log(np.maximum(matrix.data, 1, out=matrix.data), out=matrix.data)
+    matrix.data *= trust
     matrix.eliminate_zeros()
     informative = np.diff(matrix.indptr) > 0
     return matrix[informative], order[informative]
 
 
 def _reduced(matrix: Any) -> Singles:
-    """Truncated SVD by subspace iteration, a block of rows at a time to save memory.
+    """Truncated SVD by subspace iteration.
 
-    The whole subspace is kept, so nothing hangs on the order of two near singular values.
+    The axes are fitted to the commoner words, as the rest add only noise. The whole subspace is
+    kept, so nothing hangs on the order of two near singular values.
     """
     size, contexts = matrix.shape
     dimensions = min(DIMENSIONS, contexts)
     vectors = np.zeros((size + 1, dimensions), np.float32)
     if not size:
         return vectors
-    starts = range(0, size, _ROWS_A_BLOCK)
-    blocks = [matrix[start : start + _ROWS_A_BLOCK] for start in starts]
+    fitted = matrix[:_MOST_ROWS_FITTED]
     basis = np.random.RandomState(0).standard_normal((contexts, dimensions))
     for step in track(range(_ITERATIONS + 1), "Making word vectors", every=1):
         basis = np.linalg.qr(basis).Q
-        product = sum(block.T @ (block @ basis) for block in blocks)
+        product = fitted.T @ (fitted @ basis)
         if step < _ITERATIONS:
             basis = product
     squares, axes = np.linalg.eigh(basis.T @ product)
     # Evening out the axes helps where most were cut. Where none were, cosines stay as they are.
     power = (_SINGULAR_VALUE_POWER - 1) / 2 * (1 - dimensions / contexts)
     basis = basis @ (axes * np.maximum(squares, squares[-1] * 1e-6) ** power)
-    for start, block in zip(starts, blocks, strict=True):
-        vectors[start : start + block.shape[0]] = _unit(block @ basis)
+    for start in range(0, size, _ROWS_A_BLOCK):
+        block = slice(start, min(start + _ROWS_A_BLOCK, size))
+        vectors[block] = _unit(matrix[block] @ basis)
     return vectors
 
 

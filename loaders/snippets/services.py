@@ -54,7 +54,7 @@ def mediawiki(web: Web, url: str, query: str, most: int) -> Pages:
     while True:
         answer = web.get(url, parameters)
         if isinstance(error := answer.body.get("error"), dict) and "code" in error:
-            reason = one_line(Exception(f"{error['code']}: {error.get('info', '')}"))
+            reason = one_line(f"{error['code']}: {error.get('info', '')}")
             raise SearchError(f"The wiki at {url} refused the search for {query!r} ({reason}).")
         if answer.status != 200 or not isinstance(answer.body.get("query"), dict):
             raise _NotHereError(answer)
@@ -85,7 +85,7 @@ def searxng(web: Web, url: str, query: str, most: int) -> Pages:
         if not results and down - always_down:
             raise SearchError(
                 f"The search for {query!r} at {url} failed, as its engines did not answer "
-                f"({one_line(Exception(blocked))}). Try later, or switch those engines off."
+                f"({one_line(blocked)}). Try later, or switch those engines off."
             )
         snippets = [Snippet(_plain(r.get("content") or ""), _plain(r["url"])) for r in results]
         if seen.issuperset(snippets):  # There is no total, and some engines repeat their last page.
@@ -147,7 +147,7 @@ class Service:
                 )
         for _, url, answer in answers:
             if answer.location:
-                target = one_line(Exception(answer.location.partition("?")[0]))
+                target = one_line(answer.location.partition("?")[0])
                 return SearchError(
                     f"{url} has moved to {target}. Give that address, if it is right."
                 )

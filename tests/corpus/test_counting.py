@@ -29,19 +29,19 @@ from tests.stores import flattened
     ],
 )
 def test_sentences_end_where_a_reader_would_end_them(marked):
-    found = list(map(str.strip, sentences(marked.replace("|", ""))))
+    found = sentences(marked.replace("|", ""))
     assert found == list(map(str.strip, marked.split("|")))
 
 
 @given(st.text('ab .!"\n\r猫。', max_size=40), st.integers(1, 100))
 def test_cutting_loses_nothing_and_bounds_each_sentence(text, times):
-    pieces = list(sentences(text * times))
+    pieces = sentences(text * times)
     assert "".join("".join(pieces).split()) == "".join((text * times).split())
     assert all(len(piece) <= LONGEST_SENTENCE for piece in pieces)
 
 
 def test_text_with_no_full_stop_is_cut_between_words():
-    pieces = list(sentences("abcdef " * 1000))
+    pieces = sentences("abcdef " * 1000)
     assert len(pieces) == 7
     assert {word for piece in pieces for word in piece.split()} == {"abcdef"}
 

@@ -160,6 +160,7 @@ def test_a_small_corpus_gives_the_plain_cosine_of_ppmi(texts):
     for a, b in combinations(range(len(words)), 2):
         totals = counts.sum(axis=1)
         ppmi = np.log(np.maximum(1, counts / totals[:, None] * sum(totals**0.75) / totals**0.75))
+        ppmi *= counts / (counts + 2)
         cosine = ppmi[a] @ ppmi[b] / (math.hypot(*ppmi[a]) * math.hypot(*ppmi[b]) or 1)
         assert found[a] @ found[b] == pytest.approx(cosine, abs=1e-6)
 
@@ -241,10 +242,11 @@ def test_supports_and_confidences_agree_with_mlxtend(wikipedia):
 
 
 def test_vectors_do_not_hang_on_rounding(wikipedia, monkeypatch):
-    """Another machine sums in another order, as do other blocks of rows."""
+    """Another machine's linear algebra rounds otherwise, as if each input were a little off."""
     corpus = whole(wikipedia, "wiki")
     first = vectors.word_vectors(corpus).matrix[::7].astype(float)
-    monkeypatch.setattr(vectors, "_ROWS_A_BLOCK", 333)
+    qr, random = np.linalg.qr, np.random.default_rng(0)
+    monkeypatch.setattr(np.linalg, "qr", lambda a: qr(a * random.normal(1, 1e-13, a.shape)))
     second = vectors.word_vectors(corpus).matrix[::7].astype(float)
     assert first.shape[1] == vectors.DIMENSIONS
     assert abs(first @ first.T - second @ second.T).max() < 2e-7

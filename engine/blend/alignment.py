@@ -13,11 +13,12 @@ from semkin.engine.blend.evidence import (
     profile_of,
     vector_of,
 )
-from semkin.engine.blend.kinship import BROADER, FULL, KINDS_OF_EVIDENCE, MOST_MARKS, SHARED
+from semkin.engine.blend.kinship import KINDS_OF_EVIDENCE, MOST_MARKS, SHARED
 from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition
-from semkin.engine.blend.profiles import MAIN_ENTRIES, MOST_ENTRIES, Records
+from semkin.engine.blend.profiles import FULL_ENTRIES, MAIN_ENTRIES, Records
 from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, NUMERIC, TERM, UNORDERED
 from semkin.engine.kernels import inner, kernel
+from semkin.engine.search.covering import covering
 from semkin.engine.tables import Floats, Longs
 
 OPPOSITE = 0.75
@@ -26,8 +27,6 @@ DISPLACED = 0.18
 """What it loses when they are at opposite ends of their texts."""
 SECOND_CHOICE = 0.7
 """What it keeps when the partner has a better match."""
-IMPLIED = 0.7
-"""A kind of a thing covers that thing: the part of the gap to 1 that this closes."""
 DISFAVOURED = 0.95
 """A word prefers a partner that does not contradict it."""
 CONTRADICTION, SHORT_CONTRADICTION = 0.08, 0.65
@@ -99,14 +98,14 @@ class _Mode(NamedTuple):
 def workspace(nodes: int) -> Workspace:
     index = Index(
         np.zeros((2, nodes), np.int32),
-        np.empty((MOST_ALIGNED * (MAIN_ENTRIES + MOST_MARKS) + MOST_ENTRIES, 2), np.int32),
+        np.empty((MOST_ALIGNED * (MAIN_ENTRIES + MOST_MARKS) + FULL_ENTRIES, 2), np.int32),
         np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
     )
     return Workspace(index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(3))
 
 
 @inner
-def _survey(words: Records) -> tuple[int, float, int]:
+def survey(words: Records) -> tuple[int, float, int]:
     """A text's number of content words, its length, and the flags that any of its words has."""
     content = minor = flags = 0
     for at in range(len(words)):
@@ -114,6 +113,15 @@ def _survey(words: Records) -> tuple[int, float, int]:
         minor += words[at].flags & (FUNCTION | ID) > 0
         flags |= words[at].flags
     return max(1, content), len(words) - minor * (1 - MINOR_LENGTH), flags
+
+
+@inner
+def strictness(size: float, is_technical: bool) -> float:
+    """The power of the coverage, for texts of this many content words."""
+    lenience = (TERM_LENIENCE if is_technical else WORD_LENIENCE) / size**2
+    return float(
+        STRICTNESS * (min(size, MANY_WORDS) / USUAL_WORDS) ** -STRICTNESS_FADE * (1 - lenience)
+    )
 
 
 @inner
@@ -151,9 +159,7 @@ def _find_partners(
                 if alike < 1e-9:
                     continue
                 opposed = 0.0 if a.flags & (FUNCTION | NUMERIC) else opposition(evidence)
-            if mode.one_way and a.flags & b.flags & TERM and not is_same(a, b):
-                implied = np.sqrt(evidence[BROADER]) / FULL
-                alike += (1 - alike) * IMPLIED * implied
+                alike = covering(a, b, alike, evidence) if mode.one_way else alike
             # "Not big" is near to "small", and far from "huge".
             is_contrary = (a.flags ^ b.flags) & IS_DENIED
             conflict = 1 - opposed if is_contrary else 0.0
@@ -203,8 +209,7 @@ def _score(tables: Tables, left: _Text, right: _Text, mode: _Mode, space: Worksp
     coverage, factors = (a[0] + b[0]) / 2, space.factors
     if coverage == 0:
         return 0.0
-    power = STRICTNESS * (min(size, MANY_WORDS) / USUAL_WORDS) ** -STRICTNESS_FADE
-    power *= 1 - (TERM_LENIENCE if mode.is_technical else WORD_LENIENCE) / size**2
+    power = strictness(size, mode.is_technical)
     numbers = OTHER_NUMBERS * np.sqrt(min(a[2], b[2])) + EXTRA_NUMBERS * np.sqrt(a[2] + b[2])
     factors[0] = coverage
     contradicted = np.sqrt((a[1] + b[1]) / 2 / coverage)
@@ -228,7 +233,7 @@ def align(
         a = lefts.words[start:end:step]
         start, end = rights.offsets[right[pair]], rights.offsets[right[pair] + 1]
         b = rights.words[start:end:1]
-        (a_size, a_length, a_flags), (b_size, b_length, b_flags) = _survey(a), _survey(b)
+        (a_size, a_length, a_flags), (b_size, b_length, b_flags) = survey(a), survey(b)
         flags = a_flags | b_flags
         mode = _Mode(
             float(a_size) if one_way else (a_size + b_size) / 2,
@@ -238,8 +243,9 @@ def align(
             one_way or flags & ID > 0,
             a_flags & (TERM if one_way else b_flags) & TERM > 0,
         )
-        rise = np.log(max(a_length, b_length) / SENTENCE) / np.log(DOCUMENT / SENTENCE)
-        out[1, pair] = 0 if one_way else min(1.0, max(0.0, rise))
+        length = a_length if one_way else max(a_length, b_length)
+        rise = np.log(length / SENTENCE) / np.log(DOCUMENT / SENTENCE)
+        out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else min(1.0, max(0.0, rise))
         if out[1, pair] < 1:
             out[0, pair] = _score(tables, _Text(a, of_left), _Text(b, of_right), mode, space)
     return out

@@ -18,7 +18,7 @@ from semkin.engine.corpus.vectors import vectors_of
 from semkin.engine.knowledge import Knowledge
 from semkin.engine.measure import Input
 from semkin.engine.opened import Opened
-from semkin.engine.tables import Floats, Longs, owners_of
+from semkin.engine.tables import Bools, Floats, Longs, owners_of
 from semkin.engine.text.matcher import Reading
 
 _NO_PROFILES = np.empty(0, PROFILE)
@@ -65,23 +65,25 @@ class Blender:
         """The calling thread's."""
         return self._spaces.aligning
 
-    def words(self, reading: Reading) -> tuple[Records, Longs]:
+    def words(self, reading: Reading) -> tuple[Records, Longs, Bools]:
         """As `words_of`, with what the corpus knows."""
-        found, unstored = words.words_of(self._dictionary, reading.tokens, reading.mentions)
+        found, unstored, in_full = words.words_of(
+            self._dictionary, reading.tokens, reading.mentions, reading.offsets
+        )
         if self._corpus_words:
             found["context"] = self._corpus_words.rows_of(reading.mentions.keys) + 1
             found["flags"][found["context"] > 0] &= ~words.UNKNOWN
-        return found, unstored
+        return found, unstored, in_full
 
     def encode(self, inputs: Sequence[Input]) -> Encoded:
         return self.encode_reading(self.matcher.read(inputs))
 
     def encode_reading(self, reading: Reading) -> Encoded:
-        found, unstored = self.words(reading)
+        found, unstored, in_full = self.words(reading)
         fresh = _NO_PROFILES
         if len(unstored):
             graph, kinship, space = self.model.graph, self.model.kinship, self._spaces.spreading
-            fresh = profiles_of(graph, kinship, reading.mentions, unstored, space)
+            fresh = profiles_of(graph, kinship, reading.mentions, unstored, in_full, space)
         if reading.members is not None:
             in_set = (np.diff(reading.members) > 1)[owners_of(reading.offsets)]
             found["flags"][in_set] |= words.UNORDERED

@@ -32,11 +32,11 @@ def profile_of(profiles: Profiles, word: Any) -> Any:
 
 
 @inner
-def vector_of(profile: Any, is_full: bool) -> tuple[int, float]:
-    """How many of a profile's entries to use, and their scale."""
+def vector_of(profile: Any, is_full: bool) -> tuple[Any, float]:
+    """A profile's entries, and their scale."""
     if is_full:
-        return profile.full_size, np.float64(profile.full_scale)
-    return profile.size, np.float64(profile.scale)
+        return profile.full[: profile.full_size], np.float64(profile.full_scale)
+    return profile.entries[: profile.size], np.float64(profile.scale)
 
 
 @inner
@@ -53,8 +53,7 @@ def index_words(index: Index, words: Records, profiles: Profiles, is_full: bool)
     used = 1
     for place in range(len(words)):
         profile = profile_of(profiles, words[place])
-        size, _ = vector_of(profile, is_full)
-        used = _link(index.heads[0], index.links, used, place, profile.entries[:size])
+        used = _link(index.heads[0], index.links, used, place, vector_of(profile, is_full)[0])
         used = _link(index.heads[1], index.links, used, place, profile.marks[: profile.mark_count])
 
 
@@ -62,8 +61,8 @@ def index_words(index: Index, words: Records, profiles: Profiles, is_full: bool)
 def forget_words(index: Index, words: Records, profiles: Profiles, is_full: bool) -> None:
     for place in range(len(words)):
         profile = profile_of(profiles, words[place])
-        for at in range(vector_of(profile, is_full)[0]):
-            index.heads[0, profile.entries[at] >> 8] = 0
+        for entry in vector_of(profile, is_full)[0]:
+            index.heads[0, entry >> 8] = 0
         for at in range(profile.mark_count):
             index.heads[1, profile.marks[at] >> 8] = 0
 
@@ -75,8 +74,7 @@ def gather(index: Index, count: int, profile: Any, is_full: bool) -> None:
     for place in range(count):
         for kind in range(KINDS_OF_EVIDENCE):
             evidence[place, kind] = 0
-    for at in range(vector_of(profile, is_full)[0]):
-        entry = profile.entries[at]
+    for entry in vector_of(profile, is_full)[0]:
         link = heads[0, entry >> 8]
         while link:
             other = links[link, 1]

@@ -7,7 +7,7 @@ import numpy as np
 from semkin.engine.blend.alignment import Side
 from semkin.engine.blend.evidence import Profiles, profile_of
 from semkin.engine.blend.profiles import Records, least_kept
-from semkin.engine.blend.words import FUNCTION, NUMERIC
+from semkin.engine.blend.words import FUNCTION, NUMERIC, table_size
 from semkin.engine.kernels import inner, kernel
 from semkin.engine.tables import Floats, Ints, Longs, Singles
 from semkin.engine.text.keys import scrambled, slot_of
@@ -42,9 +42,7 @@ def literal_node(lemma: int, nodes: int) -> int:
 @kernel
 def gist_weights(words: Records, profiles: Profiles) -> Floats:
     """What each word of one text adds to its gist."""
-    size = 16
-    while size < 2 * len(words):
-        size *= 2
+    size = table_size(len(words))
     lemmas, counts, weights = np.zeros(size, np.int64), np.zeros(size), np.zeros(len(words))
     for at in range(len(words)):
         word = words[at]

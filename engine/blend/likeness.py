@@ -75,7 +75,7 @@ def _ones(signed: int) -> int:
 
 
 @inner
-def _spelling(a: Any, b: Any) -> float:
+def spelling(a: Any, b: Any) -> float:
     """From Dice's coefficient of the words' letter pairs."""
     shared = total = 0
     for half in range(2):
@@ -103,7 +103,7 @@ def is_same(a: Any, b: Any) -> bool:
         return False
     if a.flags & b.flags & (NUMERIC | SUFFIXED) == NUMERIC and a.value == b.value:
         return True
-    return bool(a.lemma == b.lemma or a.letters == b.letters)
+    return bool(a.lemma == b.lemma or a.letters == b.letters or a.concept == b.concept >= 0)
 
 
 @inner
@@ -142,4 +142,4 @@ def likeness(tables: Tables, a: Any, b: Any, cosine: float, evidence: Ints, is_f
         gap *= 1 - _shared_words(a, b)
     alike = with_contexts(tables.contexts, a, b, (1 - gap) * (1 - NOT_THE_SAME * apart * (1 - gap)))
     alike *= GUESS if either & GUESSED else 1
-    return max(alike, _spelling(a, b)) if either & ODD and not either & CODE else alike
+    return max(alike, spelling(a, b)) if either & ODD and not either & CODE else alike

@@ -7,18 +7,18 @@ import numpy as np
 from semkin.engine.blend.graph import Graph, graph_of
 from semkin.engine.blend.kinship import Kinship, kinship_of
 from semkin.engine.blend.profiles import (
-    MOST_ENTRIES,
     PROFILE,
     Records,
     profiles_of,
     spreading_space,
 )
 from semkin.engine.blend.spelling import Speller, speller_of
-from semkin.engine.blend.usage import Usage, forms_of, usage_of
+from semkin.engine.blend.usage import Usage, as_text, forms_of, usage_of
 from semkin.engine.knowledge import Knowledge
 from semkin.engine.progress import track
 from semkin.engine.tables import Bytes, Ints, Longs, Singles, Strings
 from semkin.engine.text.keys import claim_slots, empty_slots
+from semkin.engine.text.mentions import IS_ID, Mentions
 from semkin.engine.text.terms import PROPER
 
 MOST_STORED = 65_000
@@ -28,7 +28,6 @@ CHANCE, MOST_CHANCE = 0.003, 0.8
 _SAMPLE = 100
 _FORMS_A_BATCH = 5000
 _BACKGROUND_FORMS = 10_000
-BACKGROUND = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +59,10 @@ def _derive(knowledge: Knowledge) -> Model:
     usage = usage_of(knowledge.whole, knowledge.matcher)
     graph, kinship = graph_of(knowledge.whole, usage), kinship_of(knowledge.whole)
     spellings, counts = _commonest(usage)
-    reading = knowledge.matcher.read([f"{spelling} ." for spelling in spellings])
+    plain = np.flatnonzero(knowledge.whole.parts_of_speech == 0)[: MOST_STORED - len(spellings)]
+    ids = [knowledge.whole.ids[concept] for concept in plain.tolist()]
+    reading = knowledge.matcher.read([*map(as_text, spellings), *ids])
+    spellings, counts = spellings + ids, np.pad(counts, (0, len(ids)), constant_values=1)
     mentions, tokens = reading.mentions, reading.tokens
     firsts = mentions.offsets[:-1]
     forms, examples, rows = np.unique(
@@ -72,16 +74,16 @@ def _derive(knowledge: Knowledge) -> Model:
 
     profiles = np.zeros(len(forms) + 1, PROFILE)
     profiles["weight"][0] = 1
-    space = spreading_space(len(graph.discounts))
     for start in track(range(0, len(forms), _FORMS_A_BATCH), "Spreading words", every=1):
         chosen = firsts[examples[order[start : start + _FORMS_A_BATCH]]]
-        profiles[start + 1 :][: len(chosen)] = profiles_of(graph, kinship, mentions, chosen, space)
+        profiles[start + 1 :][: len(chosen)] = _in_full(graph, kinship, mentions, chosen)
 
     slots = empty_slots(len(forms))
     stored = np.zeros(len(slots), np.int32)
     stored[claim_slots(slots, forms)] = row_of
     is_proper = np.append(mentions.traits, 0)[mentions.senses[firsts]] & PROPER > 0
-    words = np.flatnonzero((np.diff(tokens.offsets) == 1) & ~is_proper)
+    is_id = mentions.flags[firsts] & IS_ID > 0
+    words = np.flatnonzero((np.diff(tokens.offsets) == 1) & ~is_proper & ~is_id)
     return Model(
         graph,
         kinship,
@@ -93,6 +95,11 @@ def _derive(knowledge: Knowledge) -> Model:
         _sharpness(knowledge, graph, kinship),
         _background(profiles[1:], counts[examples[order]], len(graph.discounts)),
     )
+
+
+def _in_full(graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs) -> Records:
+    space = spreading_space(len(graph.discounts))
+    return profiles_of(graph, kinship, mentions, chosen, np.ones(len(chosen), np.bool_), space)
 
 
 def _commonest(usage: Usage) -> tuple[list[str], Longs]:
@@ -110,15 +117,14 @@ def _sharpness(knowledge: Knowledge, graph: Graph, kinship: Kinship) -> list[flo
     ontology = knowledge.whole
     sample = np.unique(np.linspace(0, len(ontology) - 1, _SAMPLE).astype(int)).tolist()
     mentions = knowledge.matcher.read([ontology.ids[concept] for concept in sample]).mentions
-    space = spreading_space(len(graph.discounts))
-    profiles = profiles_of(graph, kinship, mentions, mentions.offsets[:-1], space)
-    nodes, columns = np.unique(profiles["entries"] >> 8, return_inverse=True)
+    profiles = _in_full(graph, kinship, mentions, mentions.offsets[:-1])
     powers = []
-    for size, scale in (("size", "scale"), ("full_size", "full_scale")):
-        is_used = np.arange(MOST_ENTRIES) < profiles[size][:, None]
+    for entries, scales in (("entries", "scale"), ("full", "full_scale")):
+        rows, _ = used = profiles[entries].nonzero()
+        nodes, columns = np.unique(profiles[entries][used] >> 8, return_inverse=True)
         vectors = np.zeros((len(sample), len(nodes)))
-        vectors[is_used.nonzero()[0], columns[is_used]] = profiles["entries"][is_used] & 255
-        cosines = vectors @ vectors.T * np.outer(profiles[scale], profiles[scale])
+        vectors[rows, columns] = profiles[entries][used] & 255
+        cosines = vectors @ vectors.T * np.outer(profiles[scales], profiles[scales])
         chance = np.clip(np.median(cosines), CHANCE, MOST_CHANCE)
         powers.append(float(np.log(CHANCE) / np.log(chance)))
     return powers
@@ -126,10 +132,8 @@ def _sharpness(knowledge: Knowledge, graph: Graph, kinship: Kinship) -> list[flo
 
 def _background(profiles: Records, counts: Longs, nodes: int) -> Singles:
     common = profiles[:_BACKGROUND_FORMS]
-    weights = common["scale"] * common["weight"] * counts[: len(common)] ** BACKGROUND
-    is_main = np.arange(MOST_ENTRIES) < common["size"][:, None]
-    entries = common["entries"][is_main]
-    values = (entries & 255) * np.repeat(weights, common["size"])
-    background = np.bincount(entries >> 8, values, nodes)
+    weights = common["scale"] * common["weight"] * counts[: len(common)]
+    values = (common["entries"] & 255) * weights[:, None]
+    background = np.bincount((common["entries"] >> 8).ravel(), values.ravel(), nodes)
     length = max(float(np.sqrt((background**2).sum())), 1e-9)
     return (background / length).astype(np.float32)

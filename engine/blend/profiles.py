@@ -9,18 +9,19 @@ from semkin.engine.blend.graph import HUB_DISCOUNT, MOST_EDGES, Graph
 from semkin.engine.blend.kinship import MOST_MARKS, Kinship, add_marks
 from semkin.engine.kernels import inner, kernel
 from semkin.engine.ontology import ADVERB
-from semkin.engine.tables import Ints, Longs, Singles
+from semkin.engine.tables import Bools, Ints, Longs, Singles
 from semkin.engine.text.keys import slot_of
 from semkin.engine.text.mentions import MOST_SENSES, Mentions
 from semkin.engine.text.terms import PART_OF_SPEECH
 
 Records = NDArray[Any]
 
-MAIN_ENTRIES, MOST_ENTRIES = 128, 448
-"""Texts use a vector's main entries. Two single words use all, as the faint ones rank weak ties."""
-STEPS = 6
-LEAST_SPREAD = 0.003
-"""A node passes its weight on only once it holds this much."""
+MAIN_ENTRIES, FULL_ENTRIES = 128, 400
+"""Texts use a word's main vector. Two single words use full ones, which tell weak ties apart."""
+STEPS = 3, 3
+LEAST_SPREAD = 0.015, 0.003
+"""For the main vector, and then on to the full: the steps, and the weight that a node must hold
+before it passes any on."""
 OWN_SHARE = 0.45
 """The part of a word's weight that starts on its own node; its senses share the rest."""
 FLATTENING = 0.4
@@ -32,17 +33,18 @@ W_TERM, W_SPECIFIC = 0.3, 0.8
 PROFILE = np.dtype(
     [
         ("weight", np.float32),
-        ("size", np.int32),  # Of the main entries, which come first.
-        ("scale", np.float32),  # Makes those a vector of length 1.
+        ("size", np.int32),
+        ("scale", np.float32),  # Makes the entries a vector of length 1.
         ("full_size", np.int32),
         ("full_scale", np.float32),
         ("mark_count", np.int32),
         ("marks", np.uint32, MOST_MARKS),
-        ("entries", np.uint32, MOST_ENTRIES),  # A node, then eight bits of value.
+        ("entries", np.uint32, MAIN_ENTRIES),  # A node, then eight bits of value.
+        ("full", np.uint32, FULL_ENTRIES),
     ]
 )
 
-_MOST_TOUCHED = int(STEPS * 2 * MOST_EDGES / LEAST_SPREAD) + MOST_SENSES + 1
+_MOST_TOUCHED = int(sum(STEPS) * MOST_EDGES / min(LEAST_SPREAD)) + MOST_SENSES + 1
 _BISECTIONS = 14
 
 
@@ -85,8 +87,8 @@ def _pour(space: Spreading, count: int, node: int, amount: float) -> int:
 
 
 @inner
-def _spread(graph: Graph, mentions: Mentions, mention: int, space: Spreading) -> int:
-    """Fill places 1 and up with the nodes that a word reaches, and return the place after them."""
+def _start(graph: Graph, mentions: Mentions, mention: int, space: Spreading) -> int:
+    """Put a word's weight on its own node and its senses, from place 1. Returns the next place."""
     first, end = mentions.senses[mention], mentions.senses[mention + 1]
     own, count, total = own_node(graph, mentions, mention), 1, 0.0
     own_share = 0.0 if own < 0 else OWN_SHARE if end > first else 1.0
@@ -96,19 +98,21 @@ def _spread(graph: Graph, mentions: Mentions, mention: int, space: Spreading) ->
         is_own = row < first
         share = own_share if is_own else (1 - own_share) * np.sqrt(mentions.weights[row]) / total
         count = _pour(space, count, own if is_own else mentions.concepts[row], share)
+    return count
 
-    waiting, moving = space.amounts[1], space.amounts[2]
-    for _ in range(STEPS):
-        sources = count
-        for place in range(1, sources):
-            moving[place] = waiting[place] if waiting[place] > LEAST_SPREAD else 0
-            waiting[place] -= moving[place]
-        for place in range(1, sources):
-            if moving[place] > 0:
-                node = space.nodes[place]
-                for edge in range(graph.offsets[node], graph.offsets[node + 1]):
-                    amount = moving[place] * graph.shares[edge]
-                    count = _pour(space, count, graph.targets[edge], amount)
+
+@inner
+def _step(graph: Graph, space: Spreading, count: int, least: float) -> int:
+    """Pass on the weight of each node that has enough waiting."""
+    waiting, moving, sources = space.amounts[1], space.amounts[2], count
+    for place in range(1, sources):
+        moving[place] = waiting[place] if waiting[place] > least else 0
+        waiting[place] -= moving[place]
+    for place in range(1, sources):
+        if moving[place] > 0:
+            node = space.nodes[place]
+            for edge in range(graph.offsets[node], graph.offsets[node + 1]):
+                count = _pour(space, count, graph.targets[edge], moving[place] * graph.shares[edge])
     return count
 
 
@@ -127,29 +131,23 @@ def least_kept(values: Singles, most: int) -> float:
 
 
 @inner
-def _keep_largest(graph: Graph, space: Spreading, count: int, profile: Any) -> None:
+def _keep_largest(graph: Graph, space: Spreading, count: int, entries: Any) -> tuple[int, float]:
+    """Fill a vector's entries. Returns their number and their scale."""
     arrived, values = space.amounts[0], space.amounts[2]
-    size, largest, ceiling = 0, 0.0, np.inf
-    for tier in range(2):
-        floor = least_kept(arrived[1:count], MOST_ENTRIES if tier else MAIN_ENTRIES)
-        for place in range(1, count):
-            if floor < arrived[place] <= ceiling:
-                node = space.nodes[place]
-                values[size] = (arrived[place] * graph.discounts[node]) ** np.float32(FLATTENING)
-                largest = max(largest, values[size])
-                profile.entries[size] = node << 8
-                size += 1
-        profile.size, profile.full_size, ceiling = profile.size if tier else size, size, floor
+    floor, size, largest = least_kept(arrived[1:count], len(entries)), 0, 0.0
     for place in range(1, count):
-        space.places[space.nodes[place]] = 0
+        if arrived[place] > floor:
+            node = space.nodes[place]
+            values[size] = (arrived[place] * graph.discounts[node]) ** np.float32(FLATTENING)
+            largest = max(largest, values[size])
+            entries[size] = node << 8
+            size += 1
     squares = 0
     for at in range(size):
         value = max(1, int(values[at] / largest * 255 + 0.5))
-        profile.entries[at] |= value
+        entries[at] |= value
         squares += value * value
-        if at + 1 == profile.size:
-            profile.scale = 1 / np.sqrt(squares)
-    profile.full_scale = 1 / np.sqrt(max(1, squares))
+    return size, 1 / np.sqrt(max(1, squares))
 
 
 @inner
@@ -172,12 +170,24 @@ def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) ->
 
 @kernel
 def profiles_of(
-    graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs, space: Spreading
-) -> Records:
+    graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs, in_full: Bools,
+    space: Spreading,
+) -> Records:  # fmt: skip
+    """The profiles of some mentions, of which only those `in_full` get their full vectors."""
     profiles = np.zeros(len(chosen), PROFILE)
     for index, mention in enumerate(chosen):
-        profile = profiles[index]
-        _keep_largest(graph, space, _spread(graph, mentions, mention, space), profile)
+        profile, count = profiles[index], _start(graph, mentions, mention, space)
+        for is_full in range(1 + in_full[index]):
+            for _ in range(STEPS[is_full]):
+                count = _step(graph, space, count, LEAST_SPREAD[is_full])
+            entries = profile.full[:] if is_full else profile.entries[:]
+            size, scale = _keep_largest(graph, space, count, entries)
+            if is_full:
+                profile.full_size, profile.full_scale = size, scale
+            else:
+                profile.size, profile.scale = size, scale
+        for place in range(1, count):
+            space.places[space.nodes[place]] = 0
         add_marks(kinship, mentions, mention, profile)
         profile.weight = _weight(graph, kinship, mentions, mention)
     return profiles

@@ -12,7 +12,7 @@ from semkin.engine.tables import Ints, Longs, Singles, owners_of
 from semkin.engine.text.keys import joined
 from semkin.engine.text.matcher import LONGEST_NAME, Matcher
 from semkin.engine.text.mentions import Mentions
-from semkin.engine.text.terms import name_weights
+from semkin.engine.text.terms import PART_OF_SPEECH, name_weights
 from semkin.engine.text.tokens import NUMBER, STOP_WORD
 
 _TEXTS_A_BATCH = 20_000
@@ -43,9 +43,12 @@ class Usage(NamedTuple):
 
 @inner
 def form_of(mentions: Mentions, mention: int) -> int:
-    """A key that mentions share just when they have the same lemma and the same weighted senses."""
+    """A key that mentions share only if they have the same profile."""
+    first, end = mentions.senses[mention], mentions.senses[mention + 1]
+    if end == first + 1 and not mentions.traits[first] & PART_OF_SPEECH:
+        return joined(1, mentions.concepts[first])
     key = mentions.lemmas[mention]
-    for row in range(mentions.senses[mention], mentions.senses[mention + 1]):
+    for row in range(first, end):
         key = joined(key, mentions.concepts[row] + (int(mentions.weights[row] * 256) << 32))
     return key
 
@@ -56,6 +59,11 @@ def forms_of(mentions: Mentions) -> Longs:
     for mention in range(len(forms)):
         forms[mention] = form_of(mentions, mention)
     return forms
+
+
+def as_text(words: str) -> str:
+    """A full stop keeps words that are also an id, perhaps an obsolete one, from being read so."""
+    return f"{words} ."
 
 
 def usage_of(ontology: Ontology, matcher: Matcher) -> Usage:
@@ -93,8 +101,7 @@ def _read(
     spellings: dict[int, tuple[str, int]],
 ) -> tuple[Ints, Longs, Ints, Longs, Longs]:
     """The fields of `Uses` for one batch of texts, and each word's key."""
-    # The full stop keeps a name that is also an id, perhaps an obsolete one, from being read as one.
-    batch = [text and f"{text} ." for text in texts[start : start + _TEXTS_A_BATCH]]
+    batch = [text and as_text(text) for text in texts[start : start + _TEXTS_A_BATCH]]
     reading = matcher.read(batch, longest)
     mentions = reading.mentions
     has_words = np.diff(mentions.tokens) > 0

@@ -9,7 +9,7 @@ from semkin.engine.blend.profiles import Records
 from semkin.engine.blend.spelling import Speller, likeliest_word
 from semkin.engine.blend.usage import form_of
 from semkin.engine.kernels import inner, kernel
-from semkin.engine.tables import Floats, Ints, Longs
+from semkin.engine.tables import Bools, Floats, Ints, Longs
 from semkin.engine.text.keys import (
     EMPTY_KEY,
     claim_slots,
@@ -41,7 +41,8 @@ WORD = np.dtype(
         ("flags", np.int32),
         ("row", np.int32),  # Of its stored profile; or, counting back from -1, of a fresh one.
         ("weight", np.float32),
-        ("context", np.int64),  # Its row of a corpus's `Contexts`.
+        ("concept", np.int32),  # Its only sense, or -1.
+        ("context", np.int32),  # Its row of a corpus's `Contexts`.
     ]
 )
 
@@ -115,6 +116,15 @@ def small_words(language: str) -> tuple[Longs, Floats]:
 
 
 @inner
+def table_size(keys: int) -> int:
+    """Of a hash table with room for this many keys."""
+    size = 16
+    while size < 2 * keys:
+        size *= 2
+    return size
+
+
+@inner
 def _read_number(tokens: Tokens, token: int, word: Any) -> None:
     """Note the number that a token starts with, if any, as in "3.5" or "50mg"."""
     start, value, unit = tokens.spellings[token], 0.0, 0.0
@@ -163,6 +173,7 @@ def _describe(
     sense = mentions.senses[at]
     has_senses = mentions.senses[at + 1] > sense
     word.lemma = word.letters = mentions.lemmas[at]
+    word.concept = mentions.concepts[sense] if mentions.senses[at + 1] == sense + 1 else -1
     word.flags = IS_DENIED if flags & DENIED else 0
     if has_senses and not mentions.traits[sense] & PART_OF_SPEECH:
         word.flags |= TERM
@@ -174,6 +185,7 @@ def _describe(
     if flags & (STOP_WORD | DENIAL):
         word.flags |= FUNCTION
         word.letters = word.lemma = mentions.keys[at]
+        word.concept = -1
         word.value = DENIALS if flags & DENIAL else small
         word.weight = _CLASS_WEIGHTS[int(word.value)]
         return
@@ -207,32 +219,47 @@ def _guess(dictionary: Dictionary, tokens: Tokens, token: int, word: Any) -> Non
         word.flags |= GUESSED if word.row else 0
 
 
-@kernel
-def words_of(dictionary: Dictionary, tokens: Tokens, mentions: Mentions) -> tuple[Records, Longs]:
-    """A record for each mention, and a mention for each profile that must be made afresh."""
-    count = len(mentions.keys)
-    words, fresh, made = np.zeros(count, WORD), np.empty(count, np.int64), 0
-    size = 16
-    while size < 2 * count:
-        size *= 2
-    forms, rows = np.zeros(size, np.int64), np.empty(size, np.int32)
-    for at in range(count):
-        word = words[at]
-        _describe(dictionary, tokens, mentions, at, word)
-        if word.flags & FUNCTION:
-            continue
-        form = form_of(mentions, at)
-        word.row = dictionary.rows[slot_of(dictionary.forms, form)]
-        has_node = word.row or dictionary.lemmas[slot_of(dictionary.lemmas, word.lemma)] != 0
-        if not has_node and mentions.senses[at + 1] == mentions.senses[at]:
-            if not word.flags & CODE:
-                _guess(dictionary, tokens, mentions.tokens[at], word)
-            continue
+@inner
+def _find_row(
+    dictionary: Dictionary, tokens: Tokens, mentions: Mentions, at: int, word: Any
+) -> int:
+    """Give a content word its stored profile. Returns its form if it needs a fresh one, or 0."""
+    form = form_of(mentions, at)
+    word.row = dictionary.rows[slot_of(dictionary.forms, form)]
+    has_senses = mentions.senses[at + 1] > mentions.senses[at]
+    if word.row or has_senses or dictionary.lemmas[slot_of(dictionary.lemmas, word.lemma)]:
         word.flags &= ~UNKNOWN
-        if word.row == 0:
-            slot = slot_of(forms, form)
-            if forms[slot] == 0:
-                forms[slot], rows[slot], fresh[made] = form, -1 - made, at
-                made += 1
-            word.row = rows[slot]
-    return words, fresh[:made]
+        return 0 if word.row else form
+    if not word.flags & CODE:
+        _guess(dictionary, tokens, mentions.tokens[at], word)
+    return 0
+
+
+@kernel
+def words_of(
+    dictionary: Dictionary, tokens: Tokens, mentions: Mentions, offsets: Longs
+) -> tuple[Records, Longs, Bools]:
+    """A record for each mention. Then, for each profile that must be made afresh, a mention that
+    has it, and whether it is ever an input's only content word."""
+    count, made = len(mentions.keys), 0
+    words, fresh = np.zeros(count, WORD), np.empty(count, np.int64)
+    forms, is_alone = np.zeros(table_size(count), np.int64), np.zeros(count, np.bool_)
+    rows = np.empty(len(forms), np.int32)
+    for text in range(len(offsets) - 1):
+        content = last = 0
+        for at in range(offsets[text], offsets[text + 1]):
+            word = words[at]
+            _describe(dictionary, tokens, mentions, at, word)
+            if word.flags & FUNCTION:
+                continue
+            form = _find_row(dictionary, tokens, mentions, at, word)
+            if form:
+                slot = slot_of(forms, form)
+                if forms[slot] == 0:
+                    forms[slot], rows[slot], fresh[made] = form, -1 - made, at
+                    made += 1
+                word.row = rows[slot]
+            content, last = content + 1, word.row
+        if content == 1 and last < 0:
+            is_alone[-1 - last] = True
+    return words, fresh[:made], is_alone

@@ -25,7 +25,7 @@ class BlendScorer:
 
     def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
         reading = self.blender.matcher.read(inputs)
-        words, _ = self.blender.words(reading)
+        words, *_ = self.blender.words(reading)
         return reading.written(np.flatnonzero(words["flags"] & UNKNOWN))
 
     def explain(self, a: Input, b: Input) -> Explanation:

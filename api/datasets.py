@@ -3,7 +3,6 @@
 from semkin.api.session import Session, StoreName, restarting
 from semkin.engine.collection import Collection
 from semkin.engine.corpus.model import Corpus
-from semkin.engine.errors import InputError
 from semkin.engine.ontology import Ontology
 from semkin.engine.store import Content, Dataset, dataset_name
 
@@ -46,8 +45,6 @@ class Datasets(Session):
         with Session(to) as target:
             target.store.datasets()  # A wrong password should be told before a long read.
             dataset = self._dataset(name)
-            if dataset.kind not in _KINDS:
-                raise InputError(f"Dataset {name!r} is {dataset.kind}. Drop it and load it again.")
             kind = _KINDS[dataset.kind]
             content = self._open(dataset, kind)
             return info_of(

@@ -16,7 +16,7 @@ from semkin.engine.errors import ConflictError, InputError, NotFoundError, Swept
 from semkin.engine.knowledge import Knowledge, Union
 from semkin.engine.ontology import Ontology
 from semkin.engine.opened import Opened, Origin
-from semkin.engine.store import Content, Dataset, Kind, Store, dataset_name
+from semkin.engine.store import DAMAGED, Content, Dataset, Kind, Store, dataset_name
 from semkin.loaders.local import LocalStore, data_folder
 from semkin.loaders.shelf import DiskShelf, clear_shelves
 
@@ -169,7 +169,7 @@ class Session:
         current = self.store.find(name, fresh=True)
         if name == WORDNET and kind is not Ontology:
             raise InputError(f"The name {WORDNET!r} is kept for an ontology. Choose another.")
-        if current and current.kind not in (kind.kind, "damaged"):
+        if current and current.kind not in (kind.kind, DAMAGED):
             raise ConflictError(
                 f"{name!r} already names a dataset of kind {current.kind!r}. "
                 f"Choose another name, or run `semkin drop {name}`."

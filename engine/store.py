@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from semkin.engine.text.terms import Profile, Terms
 
 FORMAT = 1
+DAMAGED = "damaged"
+"""The kind of a dataset whose record is unreadable. It can still be replaced or dropped."""
 
 
 class Content(Protocol):
@@ -42,6 +44,11 @@ class Dataset:
         return cls(name, content.kind, uuid4().hex[:16], FORMAT, dict(content.summary()))
 
     def check_format(self) -> None:
+        if self.kind == DAMAGED:
+            raise StoreError(
+                f"The record of dataset {self.name!r} is damaged. Restore it from a backup, or "
+                f"run `semkin drop {self.name}` and load it again."
+            )
         if self.format > FORMAT:
             raise StoreError(
                 f"Dataset {self.name!r} has format {self.format}, and this Semkin reads up to "

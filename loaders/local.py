@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from semkin.engine.errors import StoreError, SweptError
-from semkin.engine.store import Content, Dataset, Kind, check_unchanged
+from semkin.engine.store import DAMAGED, Content, Dataset, Kind, check_unchanged
 from semkin.loaders import tablefile
 
 _POINTER = "current.json"
@@ -51,8 +51,7 @@ class LocalStore:
         except OSError as error:
             raise self._failure("read", error) from error
         except (ValueError, TypeError):
-            # It stays listed, so that it can be replaced or dropped.
-            return Dataset(name, "damaged", "damaged", 0, {})
+            return Dataset(name, DAMAGED, DAMAGED, 0, {})
         self._seen[name] = (path, stamp, dataset)
         return dataset
 
@@ -116,7 +115,7 @@ class LocalStore:
 
     def _sweep(self, name: str) -> None:
         current = self.find(name, fresh=True)
-        if current and current.kind == "damaged":
+        if current and current.kind == DAMAGED:
             return
         for path in (self._datasets / name).iterdir():
             if path.name != _POINTER and not (current and path == self._file(current)):

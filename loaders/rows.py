@@ -6,7 +6,7 @@ import io
 import json
 import re
 import zipfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
 from itertools import chain, islice
@@ -19,6 +19,7 @@ SEPARATORS = "\t;,|"
 LONGEST_CELL = 1 << 24
 MOST_SHEET_CELLS = 50_000_000
 _SAMPLE = 200
+_EVEN_RUN = 20
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@]")
 _CELL_PLACE = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})""")
 
@@ -38,7 +39,27 @@ def delimited_rows(text: IO[str], path: Source, separators: str) -> tuple[Iterat
     read = _quoted_rows if _is_quoted(text, path, separator) else _plain_rows
     text.seek(0)
     rows = islice(read(text, separator), bool(declared), None)
-    return (Row(number, list(map(_unguarded, cells))) for number, cells in rows), separator
+    return _finished_rows(rows, text, path), separator
+
+
+def _finished_rows(
+    rows: Iterable[tuple[int, list[str]]], text: IO[str], path: Source
+) -> Iterator[Row]:
+    """A long run of even rows that stops in the middle of one was cut short."""
+    width = run = usual = usual_run = number = 0
+    for number, cells in rows:
+        if len(cells) != width:
+            usual, usual_run, width, run = width, run, len(cells), 0
+        run += 1
+        yield Row(number, list(map(_unguarded, cells)))
+    if run == 1 and width < usual and usual_run >= _EVEN_RUN:
+        text.seek(0)
+        last = deque(text, 1)[0]
+        if last.strip() and not last.endswith("\n"):
+            raise InputError(
+                f"{path}, row {number}: the file stops in the middle of a row. Get a whole copy, "
+                "or end the row with a line break."
+            )
 
 
 def _separator_of(lines: list[str], separators: str) -> str:

@@ -112,6 +112,7 @@ def test_tsv_that_excel_quoted(write):
     ("content", "message"),
     [
         ("", "is empty"),
+        ("a,b,score,n\n" + "x,y,1,2\n" * 300 + "x,y,1", "row 302: the file stops in the middle"),
         ("," * 30_000 + "x", "over 20,000 columns"),
         ("a,b,score\n", "no pairs"),
         ("b,score\nx,1\n", "--a and --b"),

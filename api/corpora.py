@@ -60,12 +60,10 @@ class Corpora(Comparing):
         """
         from semkin.loaders import corpus as loader
 
-        paths = [path for given in files for path in _listed(given)]
+        paths = [_as_path(path) for given in files for path in _listed(given)]
         given = [bool(paths), texts is not None, bool(from_ontology), bool(snippets_from)]
         if sum(given) != 1:
             raise InputError("Give one source: files, --from-ontology, --snippets-from or texts=.")
-        if not all(isinstance(path, str | os.PathLike) for path in paths):
-            raise InputError("Files are given by their paths. Pass strings of text as texts=.")
         wanted = [str(as_input(term, "A term")) for term in _listed(terms)]
         if bool(wanted) != bool(snippets_from):
             raise InputError("--snippets-from and the terms to search for go together. Give both.")
@@ -95,8 +93,9 @@ class Corpora(Comparing):
                 builder = CorpusBuilder(_language(language, base), base, workers)
                 builder.add(documents(), split)
                 corpus = builder.build()
-            notes.extend(_named("Skipped, as neither text nor a table", reader.skipped))
-            notes.extend(_named("Already in the corpus, and not counted again", builder.repeated))
+            notes.extend(_named("Skipped, as neither text nor a table:", reader.skipped))
+            notes.extend(_named("No words were found in", builder.empty))
+            notes.extend(_named("Text that was there already was left out of", builder.repeated))
             if corpus is base:
                 raise _NothingNewError
             return corpus
@@ -162,6 +161,14 @@ def _listed(given: Any) -> list[Any]:
     return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
 
 
+def _as_path(given: object) -> Source:
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.exists(given)):  # noqa: PTH110
+        return given
+    raise InputError(
+        f"{repr(given)[:200]}: there is no such file. Check the path, or pass text as texts=."
+    )
+
+
 def _language(given: str | None, base: Corpus | None) -> str:
     if given is None:
         return base.language if base else "en"
@@ -175,4 +182,4 @@ def _language(given: str | None, base: Corpus | None) -> str:
 def _named(what: str, names: list[str]) -> list[str]:
     shown = ", ".join(name or "these texts" for name in names[:_MOST_NAMED])
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return [f"{what}: {shown}{more}."] if names else []
+    return [f"{what} {shown}{more}."] if names else []

@@ -57,11 +57,7 @@ def _compile(store: Path, part: Path) -> None:
     with Semkin(store) as kin, gzip.open(part, "rt", encoding="utf-8") as lines:
         kin.load_corpus(texts=lines.readlines(100_000), name="small")
         for measure in MEASURES:
-            kin.compare("war", "state", measure.name, corpus="small", **_few(measure.name))
-
-
-def _few(measure: str) -> dict[str, int]:
-    return {"snippets": 2} if measure == "association" else {}
+            kin.compare("the", "state", measure.name, corpus="small")
 
 
 def _loading(store: Path, parts: list[Path]) -> Iterator[Row]:

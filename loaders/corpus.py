@@ -170,7 +170,8 @@ def ontology_documents(ontology: Ontology, name: str) -> Iterator[Document]:
         concept_id, definition, examples = row
         defined = ", ".join(names[offsets[concept] : offsets[concept + 1]])
         texts = [f"{defined}: {definition}"] * bool(definition) + examples.splitlines()
-        yield Document(f"{name}/{concept_id}", [(0, text) for text in texts])
+        if texts:
+            yield Document(f"{name}/{concept_id}", [(0, text) for text in texts])
 
 
 def found_documents(

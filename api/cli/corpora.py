@@ -63,7 +63,7 @@ def load_corpus(
         with open_text(terms_from) as lines:
             terms += filter(None, map(str.strip, lines))
     report = kin.load_corpus(
-        files,
+        map(Path, files),
         name=name,
         from_ontology=from_ontology,
         snippets_from=snippets_from,

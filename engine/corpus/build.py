@@ -33,7 +33,8 @@ class CorpusBuilder:
         self, language: str = "en", base: Corpus | None = None, workers: Workers | None = None
     ) -> None:
         self.repeated: list[str] = []
-        """The sources that added nothing, because their text was there already."""
+        """The sources of which some or all was there already."""
+        self.empty: list[str] = []
         self._language, self._base, self._workers = language, base, workers or Threads()
         self._text, self._lengths, self._places = bytearray(), array("q"), array("i")
         self._names: list[str] = []
@@ -145,7 +146,7 @@ class CorpusBuilder:
         digests = set()
         for source, (name, digest) in enumerate(zip(self._names, self._digests, strict=True)):
             span = range(*self._offsets[source : source + 2])
-            had_words = kept[span.start : span.stop].any()
+            with_words = kept[span.start : span.stop].sum()
             if source < stored:
                 earlier[name].append(span)
             elif digest in digests:
@@ -155,7 +156,9 @@ class CorpusBuilder:
                 for number in span:
                     before[text := snippets[number]] -= 1
                     kept[number] &= before[text] < 0
-            if had_words and not kept[span.start : span.stop].any():
+            if not with_words:
+                self.empty.append(name)
+            elif kept[span.start : span.stop].sum() < with_words:
                 self.repeated.append(name)
             digests.add(digest)
         return kept

@@ -14,11 +14,16 @@ Records = list[dict[str, Value]]
 SAME_WORDS = "the same words"
 FEW_SNIPPETS = 10
 _EXAMPLES = 3
-_LONGEST_QUOTE = 60
+_LONGEST_QUOTE = 100
+_WORDS_IN_A_SENTENCE = 4
 
 
 def as_text(given: Input) -> str:
     return given if isinstance(given, str) else "\n".join(given)
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "..."
 
 
 def as_word(given: Input) -> Word:
@@ -28,13 +33,13 @@ def as_word(given: Input) -> Word:
 def feature_table(
     finder: Finder, pair: Pair, sides: tuple[Side, Side], features: Features
 ) -> Records:
-    """Content words first, and among them those that carry most of the score."""
+    """Content words first, and among them by support times share, as one snippet says little."""
     sample = np.union1d(*(side.sample.snippets for side in sides))
     tokens = tokenize([snippet.text for snippet in finder.snippets(pair, sample)])
     spellings = dict(zip(tokens.keys.tolist(), tokens.words(), strict=True))
     shares = features.a * features.b / (features.lengths() or 1)
     content = is_content(features.words, finder.language)
-    order = np.lexsort((features.words, -features.supports, -shares, ~content))
+    order = np.lexsort((features.words, -features.supports, -shares * features.supports, ~content))
     columns = (features.words, features.supports, features.a, features.b, shares)
     return [
         {
@@ -68,10 +73,11 @@ def snippet_table(finder: Finder, pair: Pair, sides: tuple[Side, Side]) -> Recor
 def scarcity_notes(inputs: tuple[Input, Input], sides: tuple[Side, Side]) -> list[str]:
     notes = []
     for given, side in zip(inputs, sides, strict=True):
-        text, count = as_text(given), len(side.holders)
-        quoted = repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "...")
+        quoted, count = repr(shortened(as_text(given))), len(side.holders)
         if not count:
             notes.append(f"Too little evidence: no snippet holds {quoted}.")
+            if isinstance(given, str) and given.count(" ") >= _WORDS_IN_A_SENTENCE:
+                notes.append("A text is sought as one phrase. For sentences, use cooccurrence.")
         elif count < FEW_SNIPPETS:
             held = "1 snippet holds" if count == 1 else f"{count} snippets hold"
             notes.append(f"Too little evidence to be sure: only {held} {quoted}.")

@@ -11,6 +11,7 @@ from semkin.engine.corpus.evidence import (
     as_word,
     feature_table,
     scarcity_notes,
+    shortened,
     snippet_table,
 )
 from semkin.engine.corpus.finders import Finder, LiveFinder, Pair, finder_of, in_both
@@ -71,7 +72,7 @@ class SnippetScorer(ABC):
         phrases = list(dict.fromkeys(phrase for query in queries for phrase in query))
         found = zip(phrases, self.finder.holders([(phrase,) for phrase in phrases]), strict=True)
         scarce = {phrase for phrase, holders in found if len(holders) < self.least_snippets}
-        return [[phrase.text for phrase in query if phrase in scarce] for query in queries]
+        return [[shortened(p.text) for p in query if p in scarce] for query in queries]
 
     def explain(self, a: Input, b: Input) -> Explanation:
         first, second = queries_of([a, b])

@@ -74,12 +74,15 @@ def test_wrapped_prose_is_joined_and_a_list_is_not(local, tmp_path):
 
 def test_a_folder_is_read_in_order_and_what_is_skipped_is_named(local, tmp_path):
     files = {"b.txt": "\nBee.", "a/z.csv": "text\nZed.", ".git/x.txt": "No.", "c.png": b"\x89PNG"}
-    for name, content in files.items():
+    for name, content in (files | {"empty.txt": ""}).items():
         written(tmp_path / "docs" / name, content)
     heard = []
     with reporting_to(lambda *progress: heard.append(progress)):
         report = local.load_corpus(tmp_path / "docs", name="first")
-    assert report["notes"] == ["Skipped, as neither text nor a table: docs/c.png."]
+    assert report["notes"] == [
+        "Skipped, as neither text nor a table: docs/c.png.",
+        "No words were found in docs/empty.txt.",
+    ]
     assert ("Reading text", 5, 14) in heard
     found = snippets_of(local, tmp_path / "docs")
     assert found == [("Bee.", "docs/b.txt:2"), ("Zed.", "docs/a/z.csv:2")]
@@ -113,7 +116,7 @@ def test_a_source_is_never_counted_twice(kin, tmp_path):
     for source, split in ((file, "sentences"), (copy, "lines")):
         again = kin.load_corpus(source, name="c", append=True, split=split)
         assert (again["added"], again["version"]) == (0, loaded["version"])
-        assert again["notes"] == [f"Already in the corpus, and not counted again: {source.name}."]
+        assert again["notes"] == [f"Text that was there already was left out of {source.name}."]
     written(file, "Disk full. Disk full.\nFan broken. Disk full.\n")
     assert kin.load_corpus(file, name="c", append=True)["added"] == 2
     assert kin.load_corpus(file, name="c", append=True)["added"] == 0
@@ -169,6 +172,11 @@ def test_mistakes(local, options, error, message):
     with pytest.raises(error, match=message):
         local.load_corpus(**{"name": "new"} | options)
     assert [info["name"] for info in local.datasets()] == ["taken"]
+
+
+def test_texts_given_as_paths_are_refused_with_the_mend(local):
+    with pytest.raises(InputError, match="pass text as texts="):
+        local.load_corpus(["a long text " * 100], name="c")
 
 
 KILLED_APPEND = """

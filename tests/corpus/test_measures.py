@@ -124,6 +124,13 @@ def test_too_little_evidence_is_said(local, measure):
     assert any("Too little evidence" in note and "sugar" in note for note in seen_once.notes)
 
 
+def test_a_document_is_not_quoted_whole(local):
+    local.load_corpus(texts=KITCHEN, name="c")
+    result = local.compare("the dog is fed " * 100, "dog", "association", corpus="c")
+    assert len(result.unknown[0]) < 110
+    assert any("use cooccurrence" in note for note in result.notes)
+
+
 def test_a_phrase_needs_its_words_in_a_row(kin, monkeypatch):
     monkeypatch.setattr(finders, "_SNIPPETS_A_FETCH", 3)
     kin.load_corpus(texts=KITCHEN, name="c")

@@ -17,7 +17,15 @@ from semkin.cypher.files import query
 from semkin.cypher.sweep import abandon, sweep
 from semkin.cypher.versions import Facts, Reader, Writer, interrupted
 from semkin.engine.errors import StoreError
-from semkin.engine.store import Content, Dataset, Kind, OntologyRows, check_unchanged
+from semkin.engine.store import (
+    DAMAGED,
+    FORMAT,
+    Content,
+    Dataset,
+    Kind,
+    OntologyRows,
+    check_unchanged,
+)
 
 if TYPE_CHECKING:
     from semkin.engine.corpus.sources import CorpusRows
@@ -41,6 +49,13 @@ def _mapping(kind: str) -> GraphMapping:
     return cast(GraphMapping, import_module(f"{__package__}.{_MODULES[kind]}"))
 
 
+def _dataset(name: str, kind: str, version: str, format_: int, summary: str) -> Dataset:
+    with suppress(TypeError, ValueError):
+        if kind in _MODULES or format_ > FORMAT:
+            return Dataset(name, kind, version, int(format_), dict(json.loads(summary)))
+    return Dataset(name, DAMAGED, version, 0, {})
+
+
 class Neo4jStore:
     """Implements `Store`. It connects on first use, and again by itself after an outage."""
 
@@ -56,12 +71,7 @@ class Neo4jStore:
 
     def datasets(self) -> list[Dataset]:
         asked_at = monotonic()
-        found = [
-            Dataset(name, kind, version, format_, json.loads(summary))
-            for name, kind, version, format_, summary in self.connection.read(
-                query("store/datasets")
-            )
-        ]
+        found = [_dataset(*row) for row in self.connection.read(query("store/datasets"))]
         self._listing = (asked_at, {dataset.name: dataset for dataset in found})
         return found
 

@@ -193,6 +193,16 @@ def test_a_graph_damaged_by_hand_is_refused(neo4j_server, store, name, deleted):
     assert "--replace" in one_line(lambda: store.read(dataset, Ontology))
 
 
+def test_a_damaged_record_spares_other_datasets_and_can_be_replaced(neo4j_server, store, name):
+    store.publish(name, chain(3), replacing=None)
+    neo4j_server.query(
+        "MATCH (record:Semkin:Dataset {name: $name}) REMOVE record.summary", name=name
+    )
+    [damaged] = (dataset for dataset in store.datasets() if dataset.name == name)
+    assert "damaged" in one_line(lambda: store.read(damaged, Ontology))
+    assert store.publish(name, chain(2), replacing=damaged.version) == store.find(name)
+
+
 def test_routing_urls_work(neo4j_server, store, name):
     with closing(Neo4jStore(neo4j_server.url.replace("bolt", "neo4j"))) as routed:
         dataset = routed.publish(name, chain(3), replacing=None)

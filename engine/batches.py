@@ -80,29 +80,37 @@ def _numbered_names(columns: list[Sequence[Any]]) -> Numbered | None:
         return None
     if max(len(name) for column in columns for name in column[:100]) > _LONGEST_NAME:
         return None
-    slots = empty_slots(_MOST_NAMES)
-    numbers, inputs, places = np.empty(len(slots), np.int32), list[Input](), []
-    for column in columns:
-        text = np.frombuffer("\0".join(column).encode(errors="surrogatepass"), np.uint8)
-        found, firsts = np.empty(len(column), np.int64), np.empty(_MOST_NAMES, np.int64)
-        if (total := _number_names(text, slots, numbers, len(inputs), found, firsts)) < 0:
-            return None
-        inputs += map(column.__getitem__, firsts[len(inputs) : total].tolist())
-        places.append(found)
-    return Numbered(inputs, places)
+    slots, firsts = empty_slots(_MOST_NAMES), np.empty(_MOST_NAMES, np.int64)
+    numbers = np.empty(len(slots), np.int32)
+    found = Numbered([], [np.empty(len(column), np.int64) for column in columns])
+    for column, places in zip(columns, found.places, strict=True):
+        for start in range(0, len(column), _PAIRS_A_CHUNK):
+            chunk, known = slice(start, start + _PAIRS_A_CHUNK), len(found.inputs)
+            names = column[chunk]
+            text = np.frombuffer(("\0".join(names) + "\0").encode(errors="surrogatepass"), np.uint8)
+            total = _number_names(text, slots, numbers, known, places[chunk], firsts)
+            if total < 0:
+                return None
+            found.inputs.extend(map(names.__getitem__, firsts[known:total].tolist()))
+    return found
 
 
 @kernel
 def _number_names(
     text: Bytes, slots: Longs, numbers: Ints, total: int, places: Longs, firsts: Longs
 ) -> int:
-    """Number names, set apart by NULs, from `total` on. Returns the new total, or -1 to give up."""
+    """Number names, each ended by a NUL, from `total` on. Returns the new total.
+
+    Gives up with -1 if the names are too many, or one has a NUL of its own.
+    """
     at = 0
     for name in range(len(places)):
         key = EMPTY_KEY
-        while at < len(text) and text[np.uint64(at)]:
+        while text[np.uint64(at)]:
             key, at = extended(key, text[np.uint64(at)]), at + 1
-        at += 1
+        places[name], at = key, at + 1
+    # A loop of its own lets the processor wait for many slots at once.
+    for name, key in enumerate(places):
         slot = slot_of(slots, key)
         if not slots[slot]:
             if total == len(firsts):
@@ -110,7 +118,7 @@ def _number_names(
             slots[slot], numbers[slot], firsts[total] = key, total, name
             total += 1
         places[name] = numbers[slot]
-    return total if at > len(text) else -1
+    return total if at == len(text) else -1
 
 
 def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:

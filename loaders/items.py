@@ -58,7 +58,7 @@ class ItemReader:
         """A text file that is named alone has an item a line. One of several is one item."""
         finder = FileReader(self.text or [c for c in (self.concept, self.id) if c])
         for source in sources:
-            for path, name, is_table in finder._files(Path(source)):
+            for path, name, is_table in finder.files(Path(source)):
                 is_named = path == Path(source)
                 if suffix_of(path) == ".gaf":
                     self.add_table(_gaf_table(path))

@@ -1,5 +1,7 @@
 """A list of texts or concepts: a line an item, or a column of a table."""
 
+import json
+from contextlib import suppress
 from typing import NamedTuple
 
 from semkin.engine.errors import InputError
@@ -23,7 +25,9 @@ def read_list(
 ) -> Listed:
     """Empty lines and rows are passed over."""
     listed = Listed([], [])
-    if suffix_of(path) in TABLE_SUFFIXES or text or id:
+    if suffix_of(path) == ".json" and (texts := _json_strings(path)):
+        listed = Listed(texts, texts)
+    elif suffix_of(path) in (*TABLE_SUFFIXES, ".json") or text or id:
         with open_table(path, [text, id, *_TEXTS, *_IDS], sheet=sheet) as table:
             column, labels = text_column(table, text), table.find(_IDS, id)
             for row in table:
@@ -38,6 +42,15 @@ def read_list(
     if not listed.texts:
         raise InputError(f"{path} lists nothing. Give one text or concept a line.")
     return listed
+
+
+def _json_strings(path: Source) -> list[str]:
+    """Empty if the file is anything but a list of strings."""
+    with open_text(path) as file, suppress(ValueError, RecursionError):
+        found = json.load(file)
+        if isinstance(found, list) and all(isinstance(item, str) for item in found):
+            return list(filter(None, map(str.strip, found)))
+    return []
 
 
 def text_column(table: Table, chosen: str | None) -> int:

@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 from semkin.engine import batches
 from semkin.engine.errors import InputError
 
-names = st.lists(st.text("ab\0é\ud800", min_size=1, max_size=3) | st.just(("a", "b")), min_size=1)
+plain = st.sampled_from(["a", "ab", "ba", "é", "\ud800"])
+names = st.lists(plain, min_size=1) | st.lists(
+    plain | st.text("ab\0", min_size=1, max_size=3) | st.just(("a", "b")), min_size=1
+)
 
 
 @given(names, names)
@@ -15,6 +18,7 @@ def test_the_kernel_for_long_lists_numbers_them_as_a_dictionary_does(lefts, righ
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(batches, "_FEWEST_NAMES", 1)
         patch.setattr(batches, "_MOST_NAMES", 6)
+        patch.setattr(batches, "_PAIRS_A_CHUNK", 2)
         inputs, places = batches.numbered(lefts=lefts, rights=rights)
     assert inputs == list(dict.fromkeys(lefts + rights))
     assert [[inputs[place] for place in side] for side in places] == [lefts, rights]

@@ -134,3 +134,17 @@ def test_items_whose_concepts_are_gone_keep_their_places_and_score_0(things):
     load(things, "things", "pilot>person")
     found = things.matrix_blocks(measure="path", collection="crew")
     assert (found.array().tolist(), found.unknown()) == ([[0, 0, 0], [0, 1, 0], [0, 0, 0]], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("list.csv", "My list\n\nWord\ncook\npilot\ndog"),
+        ("list.tsv", "1\tcook\n2\tpilot\n3\tdog"),
+        ("list.json", '[\n"cook",\n"pilot",\n"dog"\n]'),
+        ("list.json", '[{"text": "cook"}, {"text": "pilot"}, {"text": "dog"}]'),
+    ],
+)
+def test_lists_of_each_kind(cli, words, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    assert cli("matrix", tmp_path / name, *PATH).out == cli("matrix", words, *PATH).out

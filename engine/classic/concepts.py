@@ -1,7 +1,7 @@
 """A classic measure between concepts: its tables, one concept against all, and who joins two."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 from threading import local
 
 import numpy as np
@@ -34,6 +34,8 @@ from semkin.engine.measure import Settings
 from semkin.engine.resources import Resources
 from semkin.engine.tables import Bools, Floats, Ints
 
+WANG_WEIGHT = 0.8
+
 _UNUSED = np.empty(0)
 
 
@@ -52,19 +54,21 @@ class ConceptMeasure:
 
     def _formula(self, kind: int, resources: Resources, settings: Settings) -> Formula:
         hierarchy = self.hierarchy
-        recipe, worth, powers = "", _UNUSED, _UNUSED
-        if kind <= ZHOU or kind == SIMGIC:
-            recipe, worth = information_content(resources, str(settings["ic"]))
-        if kind == ZHOU:
-            worth = worth / (worth.max() or 1)
+        worth = powers = totals = _UNUSED
         if kind == WANG:
-            recipe, worth = f"wang {settings['weight']}", np.append(np.ones(self.virtual_root), 0)
-        totals = worth
-        if kind >= WANG:
-            powers = powers_of(hierarchy, float(settings.get("weight", 1)))
-            totals = by_concept(
-                self.knowledge, f"totals {recipe}", lambda: totals_above(hierarchy, worth, powers)
-            )
+            worth = np.append(np.ones(self.virtual_root), 0)
+            powers = powers_of(hierarchy, float(settings["weight"]))
+            add_up = partial(totals_above, hierarchy, worth, powers)
+            # A table kept for every weight that is ever tried would fill the disk.
+            is_usual = settings["weight"] == WANG_WEIGHT
+            totals = by_concept(self.knowledge, "wang", add_up) if is_usual else add_up()
+        elif kind <= ZHOU or kind == SIMGIC:
+            owner, recipe, worth = information_content(resources, str(settings["ic"]))
+            totals = worth = worth / (worth.max() or 1) if kind == ZHOU else worth
+            if kind == SIMGIC:
+                powers = powers_of(hierarchy, 1)
+                add_up = partial(totals_above, hierarchy, worth, powers)
+                totals = by_concept(owner, f"totals of {recipe}", add_up)
         depth = int(hierarchy.depth.max())
         span = 2 * depth if kind == LCH else 2 * (depth + (not hierarchy.outside[-1])) - 1
         alpha = float(settings.get("alpha", settings.get("weight", 0)))

@@ -17,10 +17,10 @@ from semkin.engine.classic.hierarchy import (
 )
 from semkin.engine.classic.words import words_of
 from semkin.engine.errors import InputError
-from semkin.engine.knowledge import Knowledge
 from semkin.engine.opened import Opened
 from semkin.engine.progress import track
 from semkin.engine.resources import Resources
+from semkin.engine.search.catalogue import stamp_of
 from semkin.engine.search.catalogue import items_of
 from semkin.engine.tables import Floats, Ragged, owners_of
 from semkin.engine.text.tokens import STOP_WORD
@@ -34,14 +34,9 @@ class ByConcept(NamedTuple):
     values: Floats
 
 
-def by_concept(knowledge: Knowledge, recipe: str, make: Callable[[], Floats]) -> Floats:
+def by_concept(owner: Opened[Any], recipe: str, make: Callable[[], Floats]) -> Floats:
     """One number for each row of the hierarchy, derived once."""
-    return knowledge.derived(f"classic {recipe}", ByConcept, lambda: ByConcept(make())).values
-
-
-def version_of(dataset: Opened[Any]) -> str:
-    """Tells a corpus or collection apart in the recipe of an ontology's derived table."""
-    return dataset.origin.dataset.version if dataset.origin else str(id(dataset))
+    return owner.derived(f"classic {recipe}", ByConcept, lambda: ByConcept(make())).values
 
 
 def batches_of(texts: Iterable[str], stage: str) -> Iterator[list[str]]:
@@ -51,6 +46,8 @@ def batches_of(texts: Iterable[str], stage: str) -> Iterator[list[str]]:
 
 
 class Content(NamedTuple):
+    owner: Opened[Any]
+    """The dataset that was counted. The table is kept with it, and goes when it does."""
     recipe: str
     values: Floats
 
@@ -58,11 +55,12 @@ class Content(NamedTuple):
 def information_content(resources: Resources, model: str) -> Content:
     if model == "auto":
         model = "corpus" if resources.corpus else "seco"
+    owner: Opened[Any] = resources.ontology
     recipe = f"ic {model}"
     if model in ("corpus", "collection"):
         if (source := resources.corpus if model == "corpus" else resources.collection) is None:
             raise InputError(f"ic={model} needs a {model}. Name one with --{model}.")
-        recipe += f" {version_of(source)}"
+        owner, recipe = source, f"{recipe} {stamp_of(resources.ontology)}"
     hierarchy = hierarchy_of(resources.ontology)
 
     def make() -> Floats:
@@ -71,7 +69,7 @@ def information_content(resources: Resources, model: str) -> Content:
         # Rounding must not leave a child a hair below its parent.
         return inherit_best(hierarchy.parents, hierarchy.order, values, 0.0)
 
-    return Content(recipe, by_concept(resources.ontology, recipe, make))
+    return Content(owner, recipe, by_concept(owner, recipe, make))
 
 
 def _inside(hierarchy: Hierarchy) -> Floats:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.classic.content import batches_of, version_of
+from semkin.engine.classic.content import batches_of
 from semkin.engine.kernels import kernel
 from semkin.engine.measure import Explanation, Input, Match, Settings, Word
 from semkin.engine.ontology import Ontology
@@ -84,8 +84,8 @@ class TfidfScorer:
                 corpus.whole.snippets if corpus else _descriptions(self._knowledge.whole)
             )
 
-        recipe = f"tfidf {settings['stem']} {version_of(corpus) if corpus else ''}"
-        self._frequencies = self._knowledge.derived(recipe, Frequencies, count)
+        recipe = f"tfidf {language} {settings['stem']}"
+        self._frequencies = (corpus or self._knowledge).derived(recipe, Frequencies, count)
 
     def _keys(self, tokens: Tokens) -> Longs:
         if self._stems is None:

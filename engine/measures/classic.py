@@ -3,6 +3,7 @@
 from functools import partial
 
 from semkin.engine.classic import formulas
+from semkin.engine.classic.concepts import WANG_WEIGHT
 from semkin.engine.classic.content import MODELS
 from semkin.engine.classic.scorer import ClassicScorer
 from semkin.engine.classic.tfidf import TfidfScorer
@@ -49,7 +50,7 @@ MEASURES = (
         formulas.WANG,
         "Wang et al.: shared ancestors, the nearer weighing more",
         _NO_IC,
-        Setting("weight", 0.8, "An ancestor's weight, as a share of its child's", high=1),
+        Setting("weight", WANG_WEIGHT, "An ancestor's weight, as a share of its child's", high=1),
     ),
     _classic("simgic", formulas.SIMGIC, "Pesquita et al.: shared ancestors, by information", _IC),
     Measure(

@@ -70,7 +70,7 @@ class Items(Catalogue):
     """A collection, less the concepts that the ontology does not have."""
 
     def __init__(self, collection: Opened[Collection], knowledge: Knowledge | None) -> None:
-        self.knowledge, self._owner, self._stamp = knowledge, collection, _stamp_of(knowledge)
+        self.knowledge, self._owner, self._stamp = knowledge, collection, stamp_of(knowledge)
         self.collection = whole = collection.whole
         self._missing = self.derived("missing", _Missing, lambda: _missing(whole, knowledge))[0]
 
@@ -108,14 +108,14 @@ class Items(Catalogue):
 
 
 def items_of(collection: Opened[Collection], knowledge: Knowledge | None) -> Items:
-    return collection.once(f"items {_stamp_of(knowledge)}", lambda: Items(collection, knowledge))
+    return collection.once(f"items {stamp_of(knowledge)}", lambda: Items(collection, knowledge))
 
 
 def concepts_of(knowledge: Knowledge) -> Catalogue:
     return knowledge.once("concept catalogue", lambda: Catalogue(knowledge))
 
 
-def _stamp_of(knowledge: Knowledge | None) -> str:
+def stamp_of(knowledge: Knowledge | None) -> str:
     """Changes whenever an ontology is replaced."""
     parts = knowledge.parts if isinstance(knowledge, Union) else [knowledge] if knowledge else []
     return " ".join(part.origin.dataset.version if part.origin else str(id(part)) for part in parts)

@@ -1,0 +1,178 @@
+"""`python -m benchmarks.quality` rewrites the tables in docs/quality.md.
+
+Semkin's figures are worked out anew each time. A peer's scores are kept in the benchmarks' store
+until its version, the code that runs it, or the data changes.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from xxhash import xxh3_64_hexdigest
+
+from benchmarks import peers
+from benchmarks.harness import data, pairs, wordllama_scores, wordnet_store
+from semkin.api import Semkin
+from semkin.engine import evaluation
+from semkin.engine.tables import Floats
+
+System = Callable[[str], Floats]
+"""From the name of a rated set, such as "report/rg65", to a score for each of its pairs."""
+
+PAGE = Path(__file__).parent.parent / "docs" / "quality.md"
+WORD_SETS = ("mc30", "rg65", "ws353-sim", "simlex999", "simverb3500", "men3000")
+TEXT_SETS = ("stsb-test", "sick-test", "lee50")
+PARTLY_TUNED = ("simlex999", "simverb3500", "men3000")
+CLASSIC = ("path", "wup", "lch", "li", "resnik", "lin", "jcn", "zhou", "wang", "simgic")
+MSRP, MSRP_TRAIN = "report/msrp-test", "tune/msrp-train"
+PAPERS_THRESHOLD = 0.6
+
+
+@cache
+def _store() -> Semkin:
+    """A store of its own, with WordNet and the Wikipedia sample."""
+    kin = Semkin(wordnet_store() / "quality")
+    if "wikipedia" not in {info["name"] for info in kin.datasets()}:
+        kin.load_corpus(sorted(data("corpora").glob("wikipedia-*.txt.gz")), name="wikipedia")
+    return kin
+
+
+@cache
+def _rated(name: str) -> tuple[list[str], list[str], Floats]:
+    lefts, rights, ratings = pairs(f"{name}.tsv")
+    return lefts, rights, np.array(ratings)
+
+
+@cache
+def _semkin(measure: str, **options: Any) -> System:
+    return cache(lambda name: _store().score(*_rated(name)[:2], measure, **options))
+
+
+def _peer(package: str, score: Callable[..., Any], **form: Any) -> System:
+    def scores(name: str) -> Floats:
+        recipe = f"{package} {version(package)} {score.__name__} {form}".encode()
+        recipe += Path(peers.__file__).read_bytes() + data(f"{name}.tsv").read_bytes()
+        path = wordnet_store() / "quality" / "peers" / f"{xxh3_64_hexdigest(recipe)}.npy"
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.save(path, np.array(score(*_rated(name)[:2], **form), np.float64))
+        found: Floats = np.load(path)
+        return found
+
+    return scores
+
+
+BLENDS = {
+    "`blend`": _semkin("blend"),
+    "`blend` with the Wikipedia sample": _semkin("blend", corpus="wikipedia"),
+}
+CLASSICS = {f"`{measure}`": _semkin(measure) for measure in CLASSIC}
+EMBEDDINGS = {
+    "wordllama": _peer("wordllama", wordllama_scores),
+    "all-MiniLM-L6-v2": _peer("onnxruntime", peers.minilm),
+}
+_tfidf = partial(_peer, "scikit-learn", peers.sklearn_tfidf)
+
+
+def _correlation(system: System, name: str, keep: Any = slice(None)) -> evaluation.Estimate:
+    path, is_ranked = f"report/{name}", name in WORD_SETS and name != "mc30"
+    figures = evaluation.correlations(system(path)[keep], _rated(path)[2][keep])
+    found = figures["spearman" if is_ranked else "pearson"]
+    assert found is not None, f"Every score on {name} is the same."
+    return found
+
+
+def _decisions(scores: Floats, threshold: float) -> list[evaluation.Estimate]:
+    figures = evaluation.decisions(scores >= threshold, _rated(MSRP)[2])
+    return [found for name in ("accuracy", "f1") if (found := figures[name])]
+
+
+def _trained(system: System) -> list[evaluation.Estimate]:
+    threshold = evaluation.best_threshold(system(MSRP_TRAIN), _rated(MSRP_TRAIN)[2])
+    return _decisions(system(MSRP), threshold)
+
+
+def _row(label: str, cells: Iterable[object]) -> str:
+    shown = (f"{c.value:.3f}" if isinstance(c, evaluation.Estimate) else str(c) for c in cells)
+    return f"| {' | '.join([label, *shown])} |"
+
+
+def _header(columns: Sequence[str]) -> Iterator[str]:
+    yield _row("", columns)
+    yield "|---" + "|---:" * len(columns) + "|"
+
+
+def _rows(
+    systems: dict[str, System], figures: Callable[[System], list[evaluation.Estimate]]
+) -> Iterator[str]:
+    for label, system in systems.items():
+        yield _row(label, found := figures(system))
+        if label == "`blend`":
+            yield _row("its 95% interval", (f"{f.low:.2f}–{f.high:.2f}" for f in found))
+
+
+def words() -> Iterator[str]:
+    systems = BLENDS | EMBEDDINGS | {"NLTK's Lin": _peer("nltk", peers.nltk_lin)} | CLASSICS
+    yield from _header(WORD_SETS)
+    yield from _rows(systems, lambda system: [_correlation(system, name) for name in WORD_SETS])
+
+
+def untuned() -> Iterator[str]:
+    kept = {}
+    for name in PARTLY_TUNED:
+        tuned = set(map(frozenset, zip(*_rated(f"tune/{name}-third")[:2], strict=True)))
+        reported = zip(*_rated(f"report/{name}")[:2], strict=True)
+        kept[name] = np.array([frozenset(pair) not in tuned for pair in reported])
+    yield from _header([f"{name} ({keep.sum():,} pairs)" for name, keep in kept.items()])
+    yield from _rows(BLENDS, lambda system: [_correlation(system, *item) for item in kept.items()])
+
+
+def texts() -> Iterator[str]:
+    systems = BLENDS | EMBEDDINGS
+    systems["scikit-learn TF-IDF, words"] = _tfidf()
+    systems["the same, less stop words"] = _tfidf(stop_words="english")
+    systems["the same, 3 to 5 characters"] = _tfidf(analyzer="char_wb", ngram_range=(3, 5))
+    systems |= {f"`{name}`": _semkin(name) for name in ("tfidf", "hct", "hct-document")} | CLASSICS
+    yield from _header([*TEXT_SETS, "MSRP accuracy", "MSRP F1"])
+    yield from _rows(systems, lambda s: [*(_correlation(s, n) for n in TEXT_SETS), *_trained(s)])
+
+
+def paper_sentences() -> Iterator[str]:
+    yield from _header(["Accuracy", "F1"])
+    yield _row("The paper", ["0.69", "0.80"])
+    yield _row("Always answering yes", _decisions(np.ones(len(_rated(MSRP)[2])), 0))
+    systems = {
+        "`hct`, as published": _semkin("hct"),
+        "`hct` with `weight=0.05` and `leaves=true`": _semkin("hct", weight=0.05, leaves=True),
+    }
+    yield from _rows(systems, lambda system: _decisions(system(MSRP), PAPERS_THRESHOLD))
+
+
+def paper_documents() -> Iterator[str]:
+    yield from _header(["Pearson"])
+    yield _row("The paper", ["0.55"])
+    systems = {
+        "`hct-document`: ancestors count": _semkin("hct-document"),
+        "`weight=0`: no related concept counts": _semkin("hct-document", weight=0),
+        "`descendants=true`: both count": _semkin("hct-document", descendants=True),
+    }
+    yield from _rows(systems, lambda system: [_correlation(system, "lee50")])
+
+
+def main() -> None:
+    for table in (words, untuned, texts, paper_sentences, paper_documents):
+        drawn = "\n".join(table())
+        print(drawn, end="\n\n", flush=True)
+        place = rf"(<!-- {table.__name__} -->\n).*?(<!-- end -->)"
+        page, found = re.subn(place, rf"\1\n{drawn}\n\n\2", PAGE.read_text("utf-8"), flags=re.S)
+        if found != 1:
+            raise SystemExit(f"{PAGE} needs one place for the table {table.__name__!r}.")
+        PAGE.write_text(page, "utf-8")
+
+
+if __name__ == "__main__":
+    main()

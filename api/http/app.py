@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from semkin.api import Semkin, SemkinError
-from semkin.api.http import comparing, datasets, health, site  # noqa: F401
+from semkin.api.http import comparing, datasets, health, searching, site  # noqa: F401
 from semkin.api.http.errors import Failure, error_response
 from semkin.api.http.gate import Gate
 from semkin.api.http.journal import Journal

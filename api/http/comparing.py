@@ -22,6 +22,14 @@ class Result(BaseModel):
     settings: dict[str, Value | list[str]] = Field(description="Send these back for equal scores")
 
 
+class Reasons(BaseModel):
+    left: list[Word] = Field([], description="With `explain`. Spans count Unicode code points")
+    right: list[Word] = []
+    matches: list[Match] = Field([], description="With `explain`. Shares add up to the score")
+    evidence: dict[str, list[dict[str, Value]]] = {}
+    notes: list[str] = []
+
+
 class CompareRequest(Measured):
     model_config = example(a="A man is playing the guitar.", b="Someone strums an instrument.")
 
@@ -30,16 +38,9 @@ class CompareRequest(Measured):
     explain: bool = False
 
 
-class Comparison(Result):
-    """The fields after `notes` come with `explain`."""
-
+class Comparison(Reasons, Result):
     score: float
     unknown: list[str] = Field(description="The words that the datasets do not know")
-    notes: list[str]
-    left: list[Word] = Field([], description="Spans count Unicode code points")
-    right: list[Word] = []
-    matches: list[Match] = []
-    evidence: dict[str, list[dict[str, Value]]] = {}
     browser_link: str | None = Field(None, description="Opens the concepts in Neo4j Browser")
 
 

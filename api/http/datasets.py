@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from semkin.api.http import limits
 from semkin.api.http.errors import CODES
-from semkin.api.http.fields import Body, Name, Names, example
+from semkin.api.http.fields import Body, Given, Name, Names, Text, example
 from semkin.api.http.loads import Load, Loads
 from semkin.api.http.operations import Kin, operation
 from semkin.engine.measure import Value
@@ -95,6 +95,34 @@ def drop(kin: Kin, request: DropRequest) -> object:
     return {"dropped": dataset_name(request.name)}
 
 
+class AddItemsRequest(Body):
+    model_config = example(collection="tickets", items=[{"id": "9", "text": "No parcel came."}])
+
+    collection: Name
+    items: list[Given | dict[Name, Given | Value | None]] = Field(
+        max_length=limits.BATCH, description="Texts, lists of concepts, or objects of columns"
+    )
+
+
+@operation(Info, _TAG, is_large=True)
+def add_items(kin: Kin, request: AddItemsRequest) -> object:
+    """Add to a collection. An item replaces any that has its id."""
+    return kin.add_items(request.collection, request.items)
+
+
+class RemoveItemsRequest(Body):
+    model_config = example(collection="tickets", ids=["9"])
+
+    collection: Name
+    ids: list[Text] = Field(max_length=limits.BATCH)
+
+
+@operation(Info, _TAG, is_large=True)
+def remove_items(kin: Kin, request: RemoveItemsRequest) -> object:
+    """Remove items from a collection. If any id is not there, nothing is removed."""
+    return kin.remove_items(request.collection, request.ids)
+
+
 class Upload(Body):
     files: list[UploadFile] = Field(min_length=1, max_length=limits.UPLOAD_FILES)
     name: Name | None = Field(None, examples=["animals"])
@@ -131,6 +159,17 @@ class CorpusUpload(Upload):
     text: Names = Field([], description="A table's columns of text")
 
 
+class CollectionUpload(Upload):
+    """`id` to `keep` name a table's columns, where its header does not settle them."""
+
+    append: bool = False
+    ontology: Names = Field([], description="The default: wordnet")
+    id: Name | None = None
+    text: Names = Field([], description="Columns of text")
+    concept: Name | None = None
+    keep: Names | None = Field(None, description="Columns to hand back with each hit")
+
+
 @router.post("/load_ontology", **_LOADING)
 async def load_ontology(
     upload: Annotated[OntologyUpload, File()], request: Request, response: Response
@@ -145,6 +184,14 @@ async def load_corpus(
 ) -> Load:
     """Load text files or tables as a corpus, in the background."""
     return await _load("corpus", upload, request.app.state.loads, response)
+
+
+@router.post("/load_collection", **_LOADING)
+async def load_collection(
+    upload: Annotated[CollectionUpload, File()], request: Request, response: Response
+) -> Load:
+    """Load tables or text files as items to search, in the background."""
+    return await _load("collection", upload, request.app.state.loads, response)
 
 
 @router.get("/loads/{id}")

@@ -6,7 +6,7 @@ longer than a comparison does.
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_type_hints
 
@@ -21,7 +21,7 @@ from semkin.api import Semkin
 Result = TypeVar("Result")
 
 _LARGE_BYTES = 16 << 10
-_PATIENCE_SECONDS = 0.001
+_PATIENCE_SECONDS = 0.002
 _SMALL_THREADS, _LARGE_THREADS = 64, 2
 _JSON = (b"content-type", b"application/json")
 
@@ -69,11 +69,16 @@ class Lanes:
     """
 
     def __init__(self) -> None:
+        self._favourite = ThreadPoolExecutor(1)
+        self._latest: Future[Any] = self._favourite.submit(int)
         self._small = ThreadPoolExecutor(_SMALL_THREADS)
         self._large = ThreadPoolExecutor(_LARGE_THREADS)
 
     async def small(self, work: Callable[..., Result], *arguments: Any) -> Result:
-        future = self._small.submit(work, *arguments)
+        """One thread takes every job that finds it free, which keeps its work space in cache."""
+        if not self._latest.done():
+            return await asyncio.wrap_future(self._small.submit(work, *arguments))
+        future = self._latest = self._favourite.submit(work, *arguments)
         try:
             # Most finish sooner than the loop could turn to other work and be woken again.
             return future.result(_PATIENCE_SECONDS)

@@ -30,7 +30,6 @@ from semkin.engine.store import (
 if TYPE_CHECKING:
     from semkin.engine.corpus.sources import CorpusRows
 
-FRESH_SECONDS = 1.0
 _MODULES = {"ontology": "ontologies", "corpus": "corpora", "collection": "collections"}
 _SCHEMA = ("handle_constraint", "number_index", "key_index", "await_indexes")
 
@@ -59,6 +58,8 @@ def _dataset(name: str, kind: str, version: str, format_: int, summary: str) -> 
 class Neo4jStore:
     """Implements `Store`. It connects on first use, and again by itself after an outage."""
 
+    lag = 1.0
+
     def __init__(self, url: str) -> None:
         self.connection = Connection(url)
         self.address = f"{self.connection.url}/{self.connection.database or ''}".rstrip("/")
@@ -77,7 +78,7 @@ class Neo4jStore:
 
     def find(self, name: str, *, fresh: bool = False) -> Dataset | None:
         asked_at, known = self._listing
-        is_recent = asked_at > max(self._changed_at, monotonic() - FRESH_SECONDS)
+        is_recent = asked_at > max(self._changed_at, monotonic() - self.lag)
         if is_recent and not fresh and name in known:
             return known[name]
         return next((dataset for dataset in self.datasets() if dataset.name == name), None)

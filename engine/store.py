@@ -103,15 +103,14 @@ class Store(Protocol):
 
     address: str
     """Tells this store from others, and holds no secret."""
+    lag: float
+    """The seconds for which `find` may miss another process's change."""
 
     def datasets(self) -> list[Dataset]:
         """The current version of each dataset, by name."""
 
     def find(self, name: str, *, fresh: bool = False) -> Dataset | None:
-        """A name's current version, in a few microseconds.
-
-        Unless `fresh`, a remote store may miss the last second's changes by other processes.
-        """
+        """A name's version, in a few microseconds. Unless `fresh`, it may be `lag` behind."""
 
     def publish(self, name: str, content: Content, *, replacing: str | None) -> Dataset:
         """Write a new version, switch the name to it, then sweep the old one and killed loads.

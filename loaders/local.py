@@ -25,6 +25,8 @@ def data_folder() -> Path:
 
 
 class LocalStore:
+    lag = 0.0
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
         self.address = str(self.folder)

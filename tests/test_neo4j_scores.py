@@ -55,7 +55,7 @@ def test_a_process_with_an_empty_data_folder_gives_the_local_scores(
 
 
 def test_a_cold_batch_takes_four_round_trips_and_a_warm_one_none(url, wordnet, home, monkeypatch):
-    monkeypatch.setattr("semkin.cypher.store.FRESH_SECONDS", 600)
+    monkeypatch.setattr("semkin.cypher.store.Neo4jStore.lag", 600)
     lefts = ["The geese ran to the Ice-Creams.", "dog.n.01", "qwzx and a car"]
     rights = ["A duck walked to the sorbet.", "wolves", "an automobile"]
     # Enough text to be scored in several chunks, each with new words.
@@ -91,7 +91,7 @@ def test_ids_aliases_and_inflections_reach_their_concepts(kin):
 
 
 def test_a_reader_follows_a_replacement_by_another_process(neo4j_server, home, monkeypatch):
-    monkeypatch.setattr("semkin.cypher.store.FRESH_SECONDS", 600)
+    monkeypatch.setattr("semkin.cypher.store.Neo4jStore.lag", 600)
     with Semkin(neo4j_server.url) as reader, Semkin(neo4j_server.url) as writer:
         load(writer, "moving", "cat>pet dog>pet fern>plant")
         assert reader.compare("cat", "dog", "hct", ontology="moving").score > 0

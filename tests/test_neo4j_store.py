@@ -117,7 +117,7 @@ def test_rows_equal_the_engines_and_cost_one_round_trip_each(store, name):
 
 
 def test_finding_a_name_again_costs_no_round_trip(store, name, monkeypatch):
-    monkeypatch.setattr("semkin.cypher.store.FRESH_SECONDS", 60)
+    monkeypatch.setattr("semkin.cypher.store.Neo4jStore.lag", 60)
     dataset = store.publish(name, chain(2), replacing=None)
     before = store.round_trips
     assert [store.find(name) for _ in range(5)] == [dataset] * 5

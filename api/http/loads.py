@@ -150,6 +150,7 @@ def _run(
             # With bare file names, no message or stored source can hold a path of this machine.
             os.chdir(folder / load.id)
             report = getattr(kin, f"load_{load.kind}")(*names, **keywords)
+        time.sleep(kin.store.lag)  # Once a load is done, no server may answer from before it.
         load.state, load.report = "done", report | {"notes": [*map(as_uploaded, report["notes"])]}
     except Exception as error:
         load.state, load.error = "failed", described(refusal_for(error))

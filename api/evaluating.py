@@ -123,7 +123,7 @@ class Evaluating(Comparing):
         if threshold is not None and not _is_number(threshold):
             raise InputError(f"The threshold must be a number, not {repr(threshold)[:40]}.")
         is_one = measure is None or isinstance(measure, str)
-        names = [measure] if measure is None or isinstance(measure, str) else measure or [None]
+        names = [measure] if isinstance(measure, str) else measure or [DEFAULT_MEASURE]
         measures = list(dict.fromkeys(measure_named(name or DEFAULT_MEASURE) for name in names))
 
         rated = _read(pairs, "pairs", a, b, rating, sheet)

@@ -142,7 +142,7 @@ class _Answers(_Findings[Finding]):
     @cached_property
     def unknown(self) -> list[str]:
         """The query's words that the datasets do not know."""
-        return self.scoring.scorer.unknown([self.query])[0]
+        return self.scoring.unknown([self.query])[0]
 
     def as_dict(self, explain: bool = False) -> dict[str, Any]:
         query = self.query if isinstance(self.query, str) else list(self.query)

@@ -18,8 +18,6 @@ from semkin.engine.tables import Floats
 MOST_CELLS = 2**29
 """In memory, which is 4 GB. A file may have any number."""
 
-_INPUTS_A_BATCH = 2000
-
 
 @dataclass(frozen=True)
 class Matrix:
@@ -69,9 +67,7 @@ class Matrix:
         inputs = [
             given for given in dict.fromkeys(self.rows + self.columns) if given not in stand_ins
         ]
-        found = []
-        for start in range(0, len(inputs), _INPUTS_A_BATCH):
-            found += self.scoring.scorer.unknown(inputs[start : start + _INPUTS_A_BATCH])
+        found = self.scoring.unknown(inputs)
         return list(dict.fromkeys(word for words in found for word in words))
 
 

@@ -121,7 +121,7 @@ def plot_matrix(
             axis.set_ticks([])
             panel.set_axis_off()
             if len(labels) <= _MOST_LABELS:
-                names = [_short(labels[place]) for place in order]
+                names = [_short(labels[place]) for place in order.tolist()]
                 axis.set_ticks(range(len(names)), names, rotation=90 * (side == "top"))
             if len(labels) <= 5 * _MOST_LABELS and tree is not None and tree[-1, 2] > 0:
                 style = {"no_labels": True, "link_color_func": lambda _: "0.4"}

@@ -18,15 +18,19 @@ Given = str | Sequence[str]
 """A text, a concept's id, or a list of those, which is a set."""
 
 _FIRST, _SECOND = np.array([0]), np.array([1])
+_INPUTS_A_BATCH = 2000
 
 
 class Comparison:
     """How alike two inputs are. The reasons are worked out when they are first asked for."""
 
-    def __init__(self, scoring: "Scoring", a: Input, b: Input, score: float) -> None:
+    def __init__(
+        self, scoring: "Scoring", a: Input, b: Input, score: float, encoded: Any = None
+    ) -> None:
         self.scoring = scoring
         self.a, self.b = a, b
         self.score = score
+        self._encoded = encoded
 
     @property
     def measure(self) -> str:
@@ -35,7 +39,8 @@ class Comparison:
     @cached_property
     def unknown(self) -> list[str]:
         """The words of either input that the datasets do not know."""
-        return _merged(*self.scoring.scorer.unknown([self.a, self.b]))
+        scorer = self.scoring.scorer
+        return _merged(*scorer.unknown(self._encoded or scorer.encode([self.a, self.b])))
 
     @cached_property
     def explanation(self) -> Explanation:
@@ -85,17 +90,23 @@ class Scoring:
         first, second = as_input(a, "The first input"), as_input(b, "The second input")
         encoded = self.scorer.encode((first, second))
         score = self.scorer.score(encoded, encoded, _FIRST, _SECOND).item()
-        return Comparison(self, first, second, score)
+        return Comparison(self, first, second, score, encoded)
 
     def score(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Floats:
         return score_pairs(self.scorer, *_paired(lefts, rights), self.threads)
 
     def score_in_detail(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Scores:
         inputs, left, right = _paired(lefts, rights)
-        scores = score_pairs(self.scorer, inputs, left, right, self.threads)
-        unknown = [words for batch in _batches(inputs) for words in self.scorer.unknown(batch)]
+        unknown: dict[int, list[str]] = {}
+        scores = score_pairs(self.scorer, inputs, left, right, self.threads, unknown)
         pairs = zip(left.tolist(), right.tolist(), strict=True)
         return Scores(scores, [_merged(unknown[i], unknown[j]) for i, j in pairs])
+
+    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
+        """For each input, the words that the datasets do not know."""
+        starts = range(0, len(inputs), _INPUTS_A_BATCH)
+        batches = (self.scorer.encode(inputs[start : start + _INPUTS_A_BATCH]) for start in starts)
+        return [words for encoded in batches for words in self.scorer.unknown(encoded)]
 
 
 def _paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input], Longs, Longs]:
@@ -107,9 +118,5 @@ def _paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input
     return inputs, left, right
 
 
-def _batches(inputs: list[Input], size: int = 2000) -> Iterable[list[Input]]:
-    return (inputs[start : start + size] for start in range(0, len(inputs), size))
-
-
 def _merged(first: list[str], second: list[str]) -> list[str]:
-    return list(dict.fromkeys(first + second))
+    return list(dict.fromkeys(first + second)) if first and second else first + second

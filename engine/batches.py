@@ -130,16 +130,31 @@ def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int)
 
 
 def score_pairs(
-    scorer: Scorer[Any], inputs: list[Input], left: Longs, right: Longs, threads: int
+    scorer: Scorer[Any],
+    inputs: list[Input],
+    left: Longs,
+    right: Longs,
+    threads: int,
+    unknown: dict[int, list[str]] | None = None,
 ) -> Floats:
-    """The score of `inputs[left[i]]` and `inputs[right[i]]`, for each i."""
+    """The score of `inputs[left[i]]` and `inputs[right[i]]`, for each i.
+
+    If `unknown` is given, it gains each input's unknown words, by the input's place.
+    """
     if not inputs:
         return np.empty(0)
+
+    def encode(places: Sequence[int]) -> Any:
+        encoded = scorer.encode([inputs[place] for place in places])
+        if unknown is not None:
+            unknown.update(zip(places, scorer.unknown(encoded), strict=True))
+        return encoded
+
     characters = sum(map(len, inputs))
     is_worth_sharing = 2 * len(inputs) <= len(left) or getattr(scorer, "is_fetching", False)
     if is_worth_sharing and characters <= _MOST_CHARACTERS_SHARED:
         # Each input is in many pairs, or each encoding costs a fetch, so chunks share one.
-        shared, step = scorer.encode(inputs), min(_PAIRS_A_CHUNK, -(-len(left) // threads))
+        shared, step = encode(range(len(inputs))), min(_PAIRS_A_CHUNK, -(-len(left) // threads))
 
         def score(chunk: slice) -> Floats:
             return scorer.score(shared, shared, left[chunk], right[chunk])
@@ -148,7 +163,7 @@ def score_pairs(
 
         def score(chunk: slice) -> Floats:
             used, places = np.unique(np.append(left[chunk], right[chunk]), return_inverse=True)
-            encoded = scorer.encode([inputs[index] for index in used.tolist()])
+            encoded = encode(used.tolist())
             return scorer.score(encoded, encoded, *np.split(places, 2))
 
     chunks = [slice(start, start + step) for start in range(0, len(left), step)]

@@ -11,6 +11,9 @@ from xxhash import xxh3_64_hexdigest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+long = cast(Callable[[Any], int], np.int64)
+"""Numba compiles a function anew for each type of integer, and each constant. This evens them."""
+
 
 class _Deferred:
     def __init__(self, function: Any, cache: bool, **options: bool) -> None:

@@ -75,7 +75,7 @@ class Scorer(Protocol[Encoded]):
     def score(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
         """For each i, the score of input `left[i]` of `lefts` and input `right[i]` of `rights`."""
 
-    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
+    def unknown(self, encoded: Encoded, /) -> list[list[str]]:
         """For each input, the words that the datasets do not know, as they were written."""
 
     def explain(self, a: Input, b: Input) -> Explanation: ...

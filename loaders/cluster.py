@@ -63,7 +63,7 @@ def open_cluster(address: str) -> Iterator[Cluster]:
     except ImportError:
         raise InputError("--scheduler needs Dask. Install it: pip install distributed") from None
     with _failing(f"Cannot reach Dask at {address}"):
-        client: Any = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+        client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
     with client:
         with _failing(f"The Dask cluster at {address} has no workers"):
             client.wait_for_workers(1, PATIENCE_SECONDS)

@@ -112,7 +112,8 @@ def test_words_outside_the_ontology_match_only_themselves(things, measure):
     [top] = scores(things, measure, [("dog", "dog")])
     pairs = [("qwzx", "Qwzx"), ("of the", "of the"), ("?!", "?!"), ("dog", "qwzx"), ("qwzx", "zz")]
     assert scores(things, measure, pairs) == [top, top, top, 0, 0]
-    assert scorer_of(things, measure).unknown(["the dog", "a qwzx"]) == [[], ["qwzx"]]
+    scorer = scorer_of(things, measure)
+    assert scorer.unknown(scorer.encode(["the dog", "a qwzx"])) == [[], ["qwzx"]]
 
 
 @pytest.mark.parametrize("measure", STRUCTURAL)

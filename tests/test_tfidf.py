@@ -55,7 +55,7 @@ def test_explanations_give_spans_and_unknown_words_are_named(defined):
     scorer = scorer_of(defined, "tfidf")
     [match] = scorer.explain(("dog", "good Foods"), "the food").matches
     assert (match.left.text, match.left.start, match.right.start) == ("Foods", 9, 4)
-    assert scorer.unknown(["the dog eats qwzx"]) == [["qwzx"]]
+    assert scorer.unknown(scorer.encode(["the dog eats qwzx"])) == [["qwzx"]]
 
 
 def test_a_named_corpus_gives_the_rarity_and_the_information_content(kin):

@@ -78,7 +78,8 @@ class Lanes:
         """One thread takes every job that finds it free, which keeps its work space in cache."""
         if not self._latest.done():
             return await asyncio.wrap_future(self._small.submit(work, *arguments))
-        future = self._latest = self._favourite.submit(work, *arguments)
+        future = self._favourite.submit(work, *arguments)
+        self._latest = future
         try:
             # Most finish sooner than the loop could turn to other work and be woken again.
             return future.result(_PATIENCE_SECONDS)

@@ -29,6 +29,8 @@ class Encoded:
     side: Side
     gists: Gists | None = None
     """Every input's, once many have been needed."""
+    reading: Reading | None = None
+    """The inputs as written, unless the words came from an index."""
 
 
 class _Spaces(threading.local):
@@ -87,7 +89,7 @@ class Blender:
         if reading.members is not None:
             in_set = (np.diff(reading.members) > 1)[owners_of(reading.offsets)]
             found["flags"][in_set] |= words.UNORDERED
-        return Encoded(Side(reading.offsets, found, fresh))
+        return Encoded(Side(reading.offsets, found, fresh), reading=reading)
 
     def parts(
         self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool

@@ -3,8 +3,10 @@
 import math
 from functools import cached_property, partial
 from threading import local
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semkin.engine.classic.content import by_concept, information_content
 from semkin.engine.classic.formulas import (
@@ -154,7 +156,7 @@ class ConceptMeasure:
         if not len(common):
             return None
         kind, steps = self.formula.kind, ups[left] + downs[right]
-        ranks = [steps, -self.hierarchy.depth[common]]
+        ranks: list[NDArray[Any]] = [steps, -self.hierarchy.depth[common]]
         if kind in (PATH, LCH):
             ranks.reverse()
         if kind <= ZHOU or kind == SIMGIC:

@@ -20,8 +20,7 @@ from semkin.engine.errors import InputError
 from semkin.engine.opened import Opened
 from semkin.engine.progress import track
 from semkin.engine.resources import Resources
-from semkin.engine.search.catalogue import stamp_of
-from semkin.engine.search.catalogue import items_of
+from semkin.engine.search.catalogue import items_of, stamp_of
 from semkin.engine.tables import Floats, Ragged, owners_of
 from semkin.engine.text.tokens import STOP_WORD
 

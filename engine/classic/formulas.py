@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semkin.engine.classic.hierarchy import Hierarchy, Walk, walk_from
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, kernel, long
 from semkin.engine.tables import Bools, Floats, Ints, Longs
 
 RESNIK, LIN, JCN, ZHOU, PATH, LCH, LI, WUP, WANG, SIMGIC = range(10)
@@ -94,7 +94,7 @@ def fill_bounds(formula: Formula, depth: Ints, lineage: Walk, length: int, out: 
     kind, x = formula.kind, lineage.ancestors[0]
     total, shared, theirs, lowest = _own(formula, x, x) / 2, 0.0, 0.0, 0
     for at in range(length - 1, -1, -1):
-        ancestor, steps = lineage.ancestors[at], np.int64(lineage.steps[at])
+        ancestor, steps = lineage.ancestors[at], long(lineage.steps[at])
         lowest = max(lowest, depth[ancestor])
         if kind <= ZHOU:
             theirs = shared = max(shared, formula.worth[ancestor])
@@ -121,7 +121,7 @@ def mark(hierarchy: Hierarchy, marks: Marks, concept: int) -> None:
         _set_marks(marks, listed.ancestors, listed.steps, start, end)
     else:
         end = walk_from(hierarchy.parents, walk, concept)
-        _set_marks(marks, walk.ancestors, walk.steps, np.int64(0), end)
+        _set_marks(marks, walk.ancestors, walk.steps, long(0), end)
 
 
 @inner
@@ -159,7 +159,7 @@ def against_marked(hierarchy: Hierarchy, formula: Formula, marks: Marks, x: int,
         met = _meet(formula, depth, marks, listed.ancestors, listed.steps, start, end)
     else:
         end = walk_from(hierarchy.parents, walk, y)
-        met = _meet(formula, depth, marks, walk.ancestors, walk.steps, np.int64(0), end)
+        met = _meet(formula, depth, marks, walk.ancestors, walk.steps, long(0), end)
     shared, route, deepest = met
     return _apply(formula, x == y, _own(formula, x, y), shared, route, deepest)
 
@@ -170,7 +170,7 @@ def score_concepts(
 ) -> Floats:
     scores = np.empty(len(xs))
     for pair in range(len(xs)):
-        x, y = np.int64(np.uint32(xs[pair])), np.int64(np.uint32(ys[pair]))
+        x, y = long(np.uint32(xs[pair])), long(np.uint32(ys[pair]))
         if pair == 0 or x != xs[pair - 1]:
             mark(hierarchy, marks, x)
         scores[pair] = against_marked(hierarchy, formula, marks, x, y)

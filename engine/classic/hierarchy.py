@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, kernel, long
 from semkin.engine.knowledge import Knowledge
 from semkin.engine.ontology import OUTSIDE_TREE, Ontology
 from semkin.engine.progress import track
@@ -86,7 +86,7 @@ def walk_up(parents: Ragged, walk: Walk, starts: int, most: int) -> int:
 def walk_from(parents: Ragged, walk: Walk, concept: int) -> int:
     """Put a concept's whole lineage in `walk`, and return its length."""
     walk.ancestors[0] = concept
-    return walk_up(parents, walk, np.int64(1), len(walk.seen))
+    return walk_up(parents, walk, long(1), len(walk.seen))
 
 
 @kernel
@@ -94,7 +94,7 @@ def _list_lineages(parents: Ragged, concepts: Ints, most: int, walk: Walk, out: 
     at = 0
     for row, concept in enumerate(concepts):
         walk.ancestors[0] = concept
-        for index in range(walk_up(parents, walk, np.int64(1), most)):
+        for index in range(walk_up(parents, walk, long(1), most)):
             out.ancestors[at], out.steps[at] = walk.ancestors[index], walk.steps[index]
             at += 1
         out.offsets[row + 1] = at
@@ -203,7 +203,7 @@ def _sum_downwards(
             steps = listed.steps[start:end]
             out[concept] = _sum_along(listed.ancestors[start:end], steps, values, powers)
         else:
-            size = walk_from(parents, walk, np.int64(concept))
+            size = walk_from(parents, walk, long(concept))
             out[concept] = _sum_along(walk.ancestors[:size], walk.steps[:size], values, powers)
 
 

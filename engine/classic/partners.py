@@ -12,7 +12,7 @@ from semkin.engine.classic.formulas import Formula, Marks, against_marked, fill_
 from semkin.engine.classic.hierarchy import Hierarchy, Walk, walk_from, walk_up
 from semkin.engine.classic.words import Model, Words
 from semkin.engine.corpus.model import rows_of
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, kernel, long
 from semkin.engine.tables import Bools, Floats, Ints, Longs, Ragged
 
 _NO_WORD = -1
@@ -99,7 +99,7 @@ def _improve(
     for step in range(length):
         size = _enqueue(queue, seen, size, room.up.ancestors[step])
         while at < size and best < room.bounds[step]:
-            y, at = np.int64(queue[at]), at + 1
+            y, at = long(queue[at]), at + 1
             if targets.words[y] != _NO_WORD:
                 score = against_marked(hierarchy, formula, marks, x, y)
                 if score > best:
@@ -118,7 +118,7 @@ def _search(
 ) -> None:  # fmt: skip
     for word, place in enumerate(places):
         for row in range(senses.offsets[word], senses.offsets[word + 1]):
-            x = np.int64(senses.values[row])
+            x = long(senses.values[row])
             best[place], partners[place] = _improve(
                 hierarchy, formula, marks, targets, room, x, best[place], partners[place]
             )

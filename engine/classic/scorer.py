@@ -23,6 +23,7 @@ from semkin.engine.classic.words import (
 from semkin.engine.measure import ConceptRef, Explanation, Input, Match, Settings, Word
 from semkin.engine.resources import Resources
 from semkin.engine.tables import Floats, Ints, Longs
+from semkin.engine.text.matcher import Reading
 
 _MOST_PAIRS_OF_WORDS = 10_000
 """Past this, searching for each word's partner is quicker than trying every pair."""
@@ -34,6 +35,7 @@ class Encoded(NamedTuple):
     """The most words in any one input."""
     are_concepts: bool
     """Every input is one concept, so input i is `words.concepts[i]`."""
+    reading: Reading
 
 
 class ClassicScorer:
@@ -44,11 +46,12 @@ class ClassicScorer:
         self._model = Model(concepts.hierarchy, concepts.formula, combination, concepts.ceiling)
 
     def encode(self, inputs: Sequence[Input]) -> Encoded:
-        words = words_of(self._knowledge.matcher.read(inputs))
+        reading = self._knowledge.matcher.read(inputs)
+        words = words_of(reading)
         longest = int((words.offsets[1:] - words.offsets[:-1]).max(initial=0))
         are_concepts = longest == 1 and len(words.concepts) == len(inputs)
         are_concepts = are_concepts and bool(((words.starts < words.ends) & ~words.denied).all())
-        return Encoded(words, longest, are_concepts)
+        return Encoded(words, longest, are_concepts, reading)
 
     def score(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
         if lefts.are_concepts and rights.are_concepts:
@@ -85,8 +88,8 @@ class ClassicScorer:
             score_inputs(model, marks, lefts, rights, np.array([left]), np.array([right]), found)
         return found
 
-    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
-        return self._knowledge.matcher.read(inputs).unknown()
+    def unknown(self, encoded: Encoded) -> list[list[str]]:
+        return encoded.reading.unknown()
 
     def explain(self, a: Input, b: Input) -> Explanation:
         reading = self._knowledge.matcher.read([a, b])
@@ -119,8 +122,8 @@ class ClassicScorer:
         combination, rights = self._model.combination, len(found.best) - lefts
         shares = np.zeros(len(found.best))
         if combination == BEST_MATCH:
-            return found.best / np.repeat([2 * lefts, 2 * rights], [lefts, rights])
-        if combination == MAX:
+            shares[:] = found.best / np.repeat([2 * lefts, 2 * rights], [lefts, rights])
+        elif combination == MAX:
             shares[found.best.argmax()] = found.best.max()
         else:
             by_word = found.total / rights if combination == MEAN else found.best

@@ -34,6 +34,11 @@ class Vectors(NamedTuple):
     weights: Floats
 
 
+class _Encoded(NamedTuple):
+    vectors: Vectors
+    reading: Reading
+
+
 class _Terms(NamedTuple):
     """Every word of some inputs, with its input and the token that it was written as."""
 
@@ -124,7 +129,7 @@ class TfidfScorer:
         owners = owners_of(tokens.offsets)
         places = np.arange(len(owners)) - tokens.offsets[owners] + reading.tokens.offsets[owners]
         wordless = np.flatnonzero(np.diff(tokens.offsets) == 0)
-        of_text = np.append(owners, wordless)
+        of_text = np.concatenate([owners, wordless], dtype=np.int64)
         return _Terms(
             np.append(self._keys(tokens), tokens.text_keys[wordless]),
             of_text if members is None else members.searchsorted(of_text, "right") - 1,
@@ -140,16 +145,16 @@ class TfidfScorer:
         weights /= np.sqrt(np.bincount(owners, weights**2))[owners]
         return Vectors(offsets_of(np.bincount(owners, minlength=inputs)), keys, weights), firsts
 
-    def encode(self, inputs: Sequence[Input]) -> Vectors:
-        return self._vectors(self._terms(self._knowledge.matcher.read(inputs)), len(inputs))[0]
-
-    def score(self, lefts: Vectors, rights: Vectors, left: Longs, right: Longs) -> Floats:
-        return _cosines(lefts, rights, left, right)
-
-    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
-        """The words that name no concept and are in none of the documents."""
+    def encode(self, inputs: Sequence[Input]) -> _Encoded:
         reading = self._knowledge.matcher.read(inputs)
-        mentions = reading.mentions
+        return _Encoded(self._vectors(self._terms(reading), len(inputs))[0], reading)
+
+    def score(self, lefts: _Encoded, rights: _Encoded, left: Longs, right: Longs) -> Floats:
+        return _cosines(lefts.vectors, rights.vectors, left, right)
+
+    def unknown(self, encoded: _Encoded) -> list[list[str]]:
+        """The words that name no concept and are in none of the documents."""
+        reading, mentions = encoded.reading, encoded.reading.mentions
         is_counted = np.append(self._documents_with(self._keys(reading.tokens)) > 0, False)
         is_known = is_counted[mentions.tokens[:-1]] & (np.diff(mentions.tokens) > 0)
         is_known |= np.diff(mentions.senses) > 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from semkin.engine.classic.formulas import Formula, Marks, against_marked, mark
 from semkin.engine.classic.hierarchy import Hierarchy
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, kernel, long
 from semkin.engine.tables import Bools, Floats, Ints, Longs
 from semkin.engine.text.keys import scrambled, slot_of
 from semkin.engine.text.matcher import Reading
@@ -118,12 +118,12 @@ def _score_word(
         is_same = is_unknown and lefts.keys[word] == rights.keys[other]
         row[other - first] = model.ceiling if is_same else 0.0
     for sense in range(lefts.starts[word], lefts.ends[word]):
-        x = np.int64(lefts.concepts[sense])
+        x = long(lefts.concepts[sense])
         mark(model.hierarchy, marks, x)
         for other in range(first, end):
             if lefts.denied[word] == rights.denied[other]:
                 for other_sense in range(rights.starts[other], rights.ends[other]):
-                    y = np.int64(rights.concepts[other_sense])
+                    y = long(rights.concepts[other_sense])
                     score = against_marked(model.hierarchy, model.formula, marks, x, y)
                     row[other - first] = max(row[other - first], score)
 

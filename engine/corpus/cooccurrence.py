@@ -33,6 +33,8 @@ _MOST_WORDS_EXPLAINED = 1000
 class _Vectors(NamedTuple):
     vectors: Floats
     identities: Longs
+    inputs: Sequence[Input]
+    tokens: Tokens
 
 
 class CooccurrenceScorer:
@@ -49,7 +51,8 @@ class CooccurrenceScorer:
 
     def encode(self, inputs: Sequence[Input]) -> _Vectors:
         identities = [hash(tuple(identity_of(query))) for query in queries_of(inputs)]
-        return _Vectors(self._vectors.of_texts(self._tokens(inputs)), np.array(identities))
+        tokens = self._tokens(inputs)
+        return _Vectors(self._vectors.of_texts(tokens), np.array(identities), inputs, tokens)
 
     def score(self, lefts: _Vectors, rights: _Vectors, left: Longs, right: Longs) -> Floats:
         cosines = np.empty(len(left))
@@ -61,8 +64,8 @@ class CooccurrenceScorer:
         cosines[(cosines > 1) | (lefts.identities[left] == rights.identities[right])] = 1
         return cosines
 
-    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
-        tokens = self._tokens(inputs)
+    def unknown(self, encoded: _Vectors) -> list[list[str]]:
+        inputs, tokens = encoded.inputs, encoded.tokens
         known = self._vectors.rows_of(tokens.keys) != ABSENT
         is_content = tokens.flags & STOP_WORD == 0
         unknown = []
@@ -79,7 +82,7 @@ class CooccurrenceScorer:
         [score] = self.score(encoded, encoded, np.array([0]), np.array([1])).tolist()
         (lefts, weights, left_vectors), (rights, _, right_vectors) = map(self._known_words, (a, b))
         explanation = Explanation(lefts, rights)
-        if unknown := [word for words in self.unknown([a, b]) for word in words]:
+        if unknown := [word for words in self.unknown(self.encode([a, b])) for word in words]:
             explanation.notes.append(
                 f"Too little evidence for a vector: {', '.join(dict.fromkeys(unknown[:20]))}. "
                 "It takes a content word that meets another in two snippets or more."

@@ -37,9 +37,11 @@ def feature_table(
     sample = np.union1d(*(side.sample.snippets for side in sides))
     tokens = tokenize([snippet.text for snippet in finder.snippets(pair, sample)])
     spellings = dict(zip(tokens.keys.tolist(), tokens.words(), strict=True))
-    shares = features.a * features.b / (features.lengths() or 1)
+    products = features.a * features.b
+    shares = products / (features.lengths() or 1)
     content = is_content(features.words, finder.language)
-    order = np.lexsort((features.words, -features.supports, -shares * features.supports, ~content))
+    worth = products * features.supports
+    order = np.lexsort((features.words, -features.supports, -worth, ~content))
     columns = (features.words, features.supports, features.a, features.b, shares)
     return [
         {

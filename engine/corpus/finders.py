@@ -82,7 +82,7 @@ def in_fetches(snippets: Longs | Ints) -> Iterator[Ints]:
 
 def in_both(first: Longs, second: Longs) -> Longs:
     fewer, more = sorted((first, second), key=len)
-    return fewer[places_in(more, fewer) != ABSENT]
+    return fewer.compress(places_in(more, fewer) != ABSENT)
 
 
 class CorpusFinder:
@@ -141,7 +141,8 @@ class CorpusFinder:
 
 
 def _with_all_words(phrase: Phrase, postings: dict[int, Ints]) -> Longs:
-    rarest, *others = sorted((postings[key] for key in set(phrase.keys)), key=len) or [np.empty(0)]
+    lists = [postings[key] for key in set(phrase.keys)] or [np.empty(0, np.int32)]
+    rarest, *others = sorted(lists, key=len)
     for other in others:
         rarest = rarest[places_in(other, rarest) != ABSENT]
     return rarest.astype(np.int64)
@@ -159,7 +160,7 @@ class LiveFinder:
 
     def __init__(self, source: SnippetSource, most: int) -> None:
         self._source, self._most = source, most
-        self._results = BatchCache(
+        self._results: BatchCache[Query, _Results] = BatchCache(
             lambda queries: list(map(self._search, queries)),
             lambda results: 4 * len(results.sample.words),
         )

@@ -67,8 +67,7 @@ class SnippetScorer(ABC):
                 scores[index] = self.similarity(pair, sides)
         return scores
 
-    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
-        queries = queries_of(inputs)
+    def unknown(self, queries: list[Query], /) -> list[list[str]]:
         phrases = list(dict.fromkeys(phrase for query in queries for phrase in query))
         found = zip(phrases, self.finder.holders([(phrase,) for phrase in phrases]), strict=True)
         scarce = {phrase for phrase, holders in found if len(holders) < self.least_snippets}

@@ -53,7 +53,7 @@ class WordVectors:
     def shares(self, tokens: Tokens) -> Floats:
         """The weight of each token's vector in its text's, which is its rarity."""
         rows = self.rows_of(tokens.keys)
-        return np.log1p(self.snippets / np.maximum(self.counts[rows], 1)) * (rows != ABSENT)
+        return np.where(rows == ABSENT, 0, np.log1p(self.snippets / self.counts[rows].clip(1)))
 
     def of_texts(self, tokens: Tokens) -> Floats:
         """A unit vector for each text, or zeros where no word has one."""
@@ -77,7 +77,7 @@ class WordVectors:
         rows = np.flatnonzero(attested if attested.sum() >= k else alike)
         rows = rows[np.argsort(-cosines[rows], kind="stable")[:k]]
         scores = np.minimum(self.matrix[rows] @ vector, 1)
-        return [(self.words[row], score) for row, score in zip(rows, scores.tolist(), strict=True)]
+        return list(zip(map(self.words.__getitem__, rows.tolist()), scores.tolist(), strict=True))
 
 
 @kernel

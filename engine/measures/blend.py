@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from semkin.engine.blend.encoder import Blender, Encoded
 from semkin.engine.blend.explanation import Explainer
 from semkin.engine.blend.words import UNKNOWN
@@ -23,10 +21,9 @@ class BlendScorer:
     def score(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
         return self.blender.score(lefts, rights, left, right, self._one_way)
 
-    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
-        reading = self.blender.matcher.read(inputs)
-        words, *_ = self.blender.words(reading)
-        return reading.written(np.flatnonzero(words["flags"] & UNKNOWN))
+    def unknown(self, encoded: Encoded) -> list[list[str]]:
+        assert encoded.reading is not None
+        return encoded.reading.written((encoded.side.words["flags"] & UNKNOWN).nonzero()[0])
 
     def explain(self, a: Input, b: Input) -> Explanation:
         return Explainer(self.blender, a, b, self._one_way).explanation()

@@ -27,6 +27,7 @@ _NO_PARTS = np.empty(0)
 class _Encoded(NamedTuple):
     vectors: Vectors
     tree: Tree
+    reading: Reading
 
 
 class TreeScorer:
@@ -58,12 +59,12 @@ class TreeScorer:
         height = lefts.tree.height
         return cosines(lefts.vectors, rights.vectors, left, right, height, self._weights, _NO_PARTS)
 
-    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
-        return self._taxonomy.matcher.read(inputs).unknown()
+    def unknown(self, encoded: _Encoded) -> list[list[str]]:
+        return encoded.reading.unknown()
 
     def explain(self, a: Input, b: Input) -> Explanation:
         reading, direct = self._read([a, b])
-        vectors, tree = self._vectors(reading, direct)
+        vectors, tree, _ = self._vectors(reading, direct)
         parts = np.zeros(vectors.offsets[1])
         pair = np.array([0]), np.array([1])
         score = cosines(vectors, vectors, *pair, tree.height, self._weights, parts)[0]
@@ -87,7 +88,9 @@ class TreeScorer:
 
     def _vectors(self, reading: Reading, direct: Longs) -> _Encoded:
         tree = self._taxonomy.tree_above(direct)
-        return _Encoded(concept_vectors(direct, reading.offsets, tree, self._weights), tree)
+        return _Encoded(
+            concept_vectors(direct, reading.offsets, tree, self._weights), tree, reading
+        )
 
     def _words(self, reading: Reading, direct: Longs, side: int) -> list[tuple[int, Word]]:
         words = []

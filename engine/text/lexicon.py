@@ -162,9 +162,8 @@ def add_terms(lexicon: Lexicon, terms: Terms, used: int) -> None:
     senses = places[order] << 32 | terms.concepts[order].astype(np.uint32)
     firsts = np.flatnonzero(np.diff(senses, prepend=-1))
     weights = np.maximum.reduceat(terms.weights[order], firsts)
-    places, concepts, traits = (
-        column[order[firsts]] for column in (places, terms.concepts, terms.traits)
-    )
+    kept = order[firsts]
+    places, concepts, traits = places[kept], terms.concepts[kept], terms.traits[kept]
 
     order = np.lexsort((concepts, traits & PART_OF_SPEECH, -weights, places))
     rows = slice(used, used + len(order))

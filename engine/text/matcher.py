@@ -6,6 +6,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from semkin.engine.errors import InputError
+from semkin.engine.kernels import kernel
 from semkin.engine.measure import ConceptRef, Input, Word
 from semkin.engine.tables import Bools, Ints, Longs, offsets_of
 from semkin.engine.text.denial import mark_denied
@@ -18,6 +19,7 @@ from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens, tokenize
 
 LONGEST_NAME = 64
 
+_END = 1 << 62
 _NO_STEMS = StemKeys(np.empty(0, np.int64), np.empty(0, np.int64))
 
 
@@ -38,27 +40,29 @@ class Reading(NamedTuple):
 
     def word(self, mention: int, concepts: tuple[ConceptRef, ...] = ()) -> Word:
         """A mention as it was written, with its span in its input."""
-        index = int(self.mentions.offsets.searchsorted(mention, "right")) - 1
-        text = self.texts[index]
-        if self.mentions.flags[mention] & WHOLE_TEXT:
+        [(given, index, start, end)] = self._places(np.array([mention]))
+        text, shift = self.texts[index], 0
+        if end == _END:
             start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-        else:
-            first, after = self.mentions.tokens[mention : mention + 2]
-            start, end = int(self.tokens.starts[first]), int(self.tokens.ends[after - 1])
-        shift = 0
         if self.members is not None:
-            first_member = self.members[self.members.searchsorted(index, "right") - 1]
-            shift = sum(len(member) + 1 for member in self.texts[first_member:index])
+            shift = sum(len(member) + 1 for member in self.texts[self.members[given] : index])
         denied = bool(self.mentions.flags[mention] & DENIED)
         return Word(text[start:end], start + shift, end + shift, concepts, denied)
 
     def written(self, mentions: Longs) -> list[list[str]]:
         """For each input, those of these mentions that are in it, as written and each once."""
         found: list[dict[str, None]] = [{} for _ in range(len(self.offsets) - 1)]
-        inputs = self.offsets.searchsorted(mentions, "right") - 1
-        for index, mention in zip(inputs.tolist(), mentions.tolist(), strict=True):
-            found[index][self.word(mention).text] = None
+        if len(mentions):
+            for given, text, start, end in self._places(mentions):
+                found[given][self.texts[text][start:end].strip()] = None
         return [list(words) for words in found]
+
+    def _places(self, mentions: Longs) -> list[list[int]]:
+        found, tokens = self.mentions, self.tokens
+        spans = (found.flags, found.tokens, tokens.starts, tokens.ends)
+        return cast(
+            list[list[int]], _places(mentions, self.offsets, found.offsets, *spans).tolist()
+        )
 
     def unknown(self) -> list[list[str]]:
         """For each input, the words that name no concept, less function words."""
@@ -67,6 +71,22 @@ class Reading(NamedTuple):
 
     def is_content(self) -> Bools:
         return ~(self.mentions.flags & STOP_WORD).astype(np.bool_)
+
+
+@kernel
+def _places(
+    mentions: Longs, inputs: Longs, texts: Longs, flags: Ints, tokens: Longs, starts: Ints,
+    ends: Ints,
+) -> Longs:  # fmt: skip
+    """Each mention's input, its text, and its first and last character there."""
+    places = np.empty((len(mentions), 4), np.int64)
+    for row, mention in enumerate(mentions):
+        is_whole = flags[mention] & WHOLE_TEXT
+        places[row, 0] = np.searchsorted(inputs, mention, "right") - 1
+        places[row, 1] = np.searchsorted(texts, mention, "right") - 1
+        places[row, 2] = 0 if is_whole else starts[tokens[mention]]
+        places[row, 3] = _END if is_whole else ends[tokens[mention + 1] - 1]
+    return places
 
 
 class Matcher:

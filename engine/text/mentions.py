@@ -47,7 +47,7 @@ class Mentions(NamedTuple):
     keys: Longs
     """The key of its words."""
     lemmas: Longs
-    """The key of its likeliest base form in a wordnet, or else of its stem, or else of its words."""
+    """The key of its likeliest base form in a wordnet, or else of its stem, or of its words."""
     flags: Ints
     senses: Longs
     """Mention m has rows `senses[m]` to `senses[m + 1]` of the next three, the commonest first."""

@@ -128,9 +128,9 @@ def _roles(language: str) -> _Roles:
             (english.AFFIRMING_PHRASES, DENIES_NEXT),
             ("negative for, ruled out", DENIES_NEXT | DENIES_PREVIOUS),
         ):
-            words = keys_of(phrases.replace(",", "").split())
-            flags[claim_slots(slots, words[::2].copy())] |= _OPENS_PHRASE
-            flags[claim_slots(slots, _phrase_keys(words))] = flag
+            keys = keys_of(phrases.replace(",", "").split())
+            flags[claim_slots(slots, keys[::2].copy())] |= _OPENS_PHRASE
+            flags[claim_slots(slots, _phrase_keys(keys))] = flag
     elif language in _NEGATIONS:
         flags[claim_slots(slots, keys_of(_NEGATIONS[language].split()))] = DENIES_NEXT
     return _Roles(slots, flags)

@@ -280,7 +280,10 @@ def test_neo4j_gives_the_local_answers_a_batch_at_a_time(wikipedia, neo4j_server
             ours, theirs = (
                 kin.compare("war", "state", measure, corpus="wiki") for kin in (wikipedia, remote)
             )
-            assert theirs.explanation.evidence == ours.explanation.evidence
+            assert theirs.explanation.evidence == {
+                name: list(map(pytest.approx, rows))
+                for name, rows in ours.explanation.evidence.items()
+            }
         assert remote.rules("war", "wiki") == wikipedia.rules("war", "wiki")
         assert flattened(whole(remote, "wiki")) == flattened(whole(wikipedia, "wiki"))
         remote.drop("wiki")

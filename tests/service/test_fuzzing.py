@@ -46,7 +46,7 @@ def test_no_request_makes_a_server_error(service, store, mode):
 
     for found in schema.get_all_operations():
         operation = found.ok()
-        if operation.body or operation.path_parameters or mode.is_positive:
+        if operation.body or mode.is_positive:
             examples = 2 if "/load_" in operation.path and mode.is_positive else EXAMPLES
             cases = given(operation.as_strategy(generation_mode=mode), measures, st.booleans())
             settings(max_examples=examples, suppress_health_check=list(HealthCheck))(

@@ -10,7 +10,9 @@ from tests.samples import load
 
 HOSTILE = "<img src=x onerror=alert(1)> \"'&#"
 
-expect.set_options(timeout=120_000)
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +28,7 @@ def browser():
 def page(browser):
     """Fails the test on a script's error, a breach of the page's policy, or an outside request."""
     page, faults = browser.new_page(), []
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(PATIENCE_MS)
     page.on("pageerror", faults.append)
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     page.route(
@@ -57,7 +59,7 @@ def test_two_texts_by_keyboard_and_then_by_their_address(page, service, store):
         expect(page.locator("#alignment .a .matched").filter(has_text="puppy")).to_have_text(
             "puppy"
         )
-        expect(page.locator("#alignment .unknown")).to_have_text("zorbly")
+        expect(page.locator("#alignment .unknown")).to_have_text(["😀", "zorbly"])
         expect(page.locator("#alignment path[d]").first).to_be_attached()
         page.reload()
     hct = page.locator("#measures a").filter(has=page.get_by_text("hct", exact=True))

@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 A ?= A man is playing the guitar.
 B ?= Someone strums a musical instrument.
 unexport A B
+# Each process starts a Neo4j of its own, so there are only two.
+TEST_PROCESSES ?= 2
 
 .PHONY: compare test lint benchmarks quality neo4j up
 
@@ -13,7 +15,7 @@ compare: $(VENV)/.core
 	@$(BIN)/semkin compare --explain -- "$$FIRST" "$$SECOND"
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(TEST_PROCESSES) --dist loadfile $(ARGS)
 
 # mypy cannot follow an editable install's renamed folders, so it gets links under their real names.
 lint: $(VENV)/.lint

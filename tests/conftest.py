@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from semkin.api import Semkin
@@ -44,8 +45,12 @@ def shared_data():
 @pytest.fixture(scope="session")
 def wordnet_folder(tmp_path_factory):
     """A local store with WordNet in it. SEMKIN_TEST_STORE names one to keep between runs."""
-    folder = Path(os.environ.get("SEMKIN_TEST_STORE") or tmp_path_factory.mktemp("wordnet"))
-    Semkin(folder).compare("cat", "dog")
+    run_folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run_folder = run_folder.parent
+    folder = Path(os.environ.get("SEMKIN_TEST_STORE") or run_folder / "wordnet")
+    with FileLock(run_folder / "wordnet.lock"):
+        Semkin(folder).compare("cat", "dog")
     return folder
 
 

@@ -57,11 +57,18 @@ function say(...message) {
   fill(byId("hits"), h("div", { className: "card empty" }, message));
 }
 
+/** An item with its matches marked. A set shows them first, as only a few lines of it fit. */
+function excerpt(input, { right, matches }) {
+  const { parts, marks } = marked(input, right);
+  const matched = new Set(weighty(matches).flatMap((match) => marks.get(match.right?.start) ?? []));
+  for (const mark of matched) mark.classList.add("matched");
+  if (!Array.isArray(input)) return parts;
+  const members = new Set([...matched, ...marks.values()]);
+  return [...members].flatMap((member) => [" · ", member]).slice(1);
+}
+
 function hitRow(hit, { query, measure, settings: { ontology, ...settings } }) {
   const input = hit.text ?? hit.concepts;
-  const { parts, marks } = marked(input, hit.right);
-  for (const { right } of weighty(hit.matches))
-    marks.get(right?.start)?.classList.add("matched");
   const pair = { a: asText(query), b: asText(input) };
   const why = address("compare", {
     ...pair,
@@ -83,7 +90,7 @@ function hitRow(hit, { query, measure, settings: { ontology, ...settings } }) {
         h("code", {}, hit.id),
         columns.map(([name, value]) => h("span", {}, muted(`${name} `), value)),
       ),
-      h("p", { className: "b excerpt" }, parts),
+      h("p", { className: "b excerpt" }, excerpt(input, hit)),
     ),
     h("a", { href: why, ariaLabel: `Why ${hit.id}?` }, "Why?"),
   );

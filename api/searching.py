@@ -110,9 +110,11 @@ class Searching(Collections):
         if scoring.measure.needs == "corpus":
             return _nearest_terms(scoring, given, k)
         ontology, found = scoring.resources.ontology.whole, []
-        for meant, concept, score in nearest_concepts(scoring.scorer, scoring.resources, given, k):
+        for concept, score in nearest_concepts(
+            scoring.scorer, scoring.resources.ontology, given, k
+        ):
             id, definition = ontology.ids[concept], ontology.definitions[concept]
-            comparison = Comparison(scoring, meant, id, score)
+            comparison = Comparison(scoring, given, id, score)
             found.append(Neighbour(comparison, id, ontology.label(concept), score, definition))
         return Neighbours(found, scoring, (), given)
 
@@ -130,7 +132,7 @@ class Searching(Collections):
         **options: Any,
     ) -> Groups:
         """Groups of items joined by scores of `threshold` or more: all, or the k tightest."""
-        from semkin.engine.search.duplicates import groups_of, similar_pairs
+        from semkin.engine.search.duplicates import groups_of
         from semkin.engine.search.indexes import index_of
 
         least = float(_THRESHOLD.parse(threshold))
@@ -141,8 +143,8 @@ class Searching(Collections):
         if least > 1 and scoring.measure.unit_range:
             raise InputError(f"No score is above 1, so give a threshold such as {THRESHOLD}.")
         index = index_of(scoring.scorer, items)
-        pairs = similar_pairs(index, least, _allowed(bound, where), exhaustive, self.threads)
-        found, ids = groups_of(pairs), items.collection.ids
+        found = groups_of(index, least, _allowed(bound, where), exhaustive, self.threads)
+        ids = items.collection.ids
 
         def pair(a: int, b: int, score: float) -> Pair:
             comparison = Comparison(scoring, items.input(a), items.input(b), score)

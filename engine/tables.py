@@ -32,6 +32,13 @@ def owners_of(offsets: Longs) -> Ints:
     return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
 
 
+def spans(starts: NDArray[Any], ends: NDArray[Any]) -> tuple[Longs, Longs]:
+    """Ranges laid end to end: where each begins, and their members."""
+    lengths = ends - starts
+    offsets = offsets_of(lengths)
+    return offsets, np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths)
+
+
 class Ragged(NamedTuple):
     """Rows of integers. Row i is `values[offsets[i]:offsets[i + 1]]`."""
 

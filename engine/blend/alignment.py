@@ -116,6 +116,12 @@ def survey(words: Records) -> tuple[int, float, int]:
 
 
 @inner
+def gist_share(length: float) -> float:
+    """The part of a score that gists give, for a text of this length."""
+    return float(min(1.0, max(0.0, np.log(length / SENTENCE) / np.log(DOCUMENT / SENTENCE))))
+
+
+@inner
 def strictness(size: float, is_technical: bool) -> float:
     """The power of the coverage, for texts of this many content words."""
     lenience = (TERM_LENIENCE if is_technical else WORD_LENIENCE) / size**2
@@ -244,8 +250,7 @@ def align(
             a_flags & (TERM if one_way else b_flags) & TERM > 0,
         )
         length = a_length if one_way else max(a_length, b_length)
-        rise = np.log(length / SENTENCE) / np.log(DOCUMENT / SENTENCE)
-        out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else min(1.0, max(0.0, rise))
+        out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else gist_share(length)
         if out[1, pair] < 1:
             out[0, pair] = _score(tables, _Text(a, of_left), _Text(b, of_right), mode, space)
     return out

@@ -51,7 +51,7 @@ class Blender:
         self._spaces = knowledge.once("blend spaces", lambda: _Spaces(self.nodes))
         self._corpus_words = corpus and vectors_of(corpus)
         contexts = contexts_of(corpus) if corpus else NO_CONTEXTS
-        self._tables = Tables(self.stored, (model.sharpness[0], model.sharpness[1]), contexts)
+        self.tables = Tables(self.stored, (model.sharpness[0], model.sharpness[1]), contexts)
         has_wordnet = bool(knowledge.whole.parts_of_speech.any())
         self._dictionary = words.Dictionary(
             *words.small_words(self.matcher.language),
@@ -95,7 +95,7 @@ class Blender:
         self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool
     ) -> Floats:
         """The rows of `align`."""
-        return align(self._tables, lefts.side, rights.side, left, right, one_way, self.workspace)
+        return align(self.tables, lefts.side, rights.side, left, right, one_way, self.workspace)
 
     def score(
         self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool

@@ -44,8 +44,8 @@ def best_partners(
         places = np.flatnonzero(lefts.denied[left] == denied)
         others = right[rights.denied[right] == denied]
         if len(places) and len(others):
-            targets = _targets(parents, _senses_of(rights, others), others, room.up)
-            senses = _senses_of(lefts, left[places])
+            targets = _targets(parents, rights.senses_of(others), others, room.up)
+            senses = lefts.senses_of(left[places])
             _search(hierarchy, model.formula, marks, targets, room, senses, places, best, partners)
     unknown = np.flatnonzero(lefts.starts[left] == lefts.ends[left])
     _, here, there = np.intersect1d(
@@ -53,11 +53,6 @@ def best_partners(
     )
     best[unknown[here]], partners[unknown[here]] = model.ceiling, right[there]
     return best, partners
-
-
-def _senses_of(words: Words, chosen: Longs) -> Ragged:
-    spans = np.column_stack([words.starts[chosen], words.ends[chosen]]).ravel()
-    return rows_of(Ragged(spans, words.concepts), np.arange(0, len(spans), 2))
 
 
 @kernel

@@ -42,7 +42,7 @@ class ClassicScorer:
     def __init__(self, kind: int, resources: Resources, settings: Settings) -> None:
         self.concepts = concepts = ConceptMeasure(kind, resources, settings)
         self._knowledge = resources.ontology
-        combination = COMBINATIONS.index(str(settings["combine"]))
+        self.combination = combination = COMBINATIONS.index(str(settings["combine"]))
         self._model = Model(concepts.hierarchy, concepts.formula, combination, concepts.ceiling)
 
     def encode(self, inputs: Sequence[Input]) -> Encoded:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semkin.engine.tables import Ints, Longs, Ragged, Strings, offsets_of
+from semkin.engine.tables import Ints, Longs, Ragged, Strings, spans
 
 ABSENT = -1
 
@@ -90,8 +90,5 @@ def places_in(ascending: NDArray[Any], wanted: NDArray[Any]) -> Longs:
 
 def rows_of(table: Ragged, rows: NDArray[Any]) -> Ragged:
     """Some rows of a table, as a table."""
-    starts = table.offsets[rows]
-    lengths = table.offsets[rows + 1] - starts
-    offsets = offsets_of(lengths)
-    places = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    offsets, places = spans(table.offsets[rows], table.offsets[rows + 1])
     return Ragged(offsets, table.values[places])

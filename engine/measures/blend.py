@@ -1,6 +1,6 @@
 """The default measure. docs/blend.md describes it, and `engine.blend` has its parts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from semkin.engine.blend.encoder import Blender, Encoded
 from semkin.engine.blend.explanation import Explainer
@@ -12,8 +12,17 @@ from semkin.engine.tables import Floats, Longs
 
 class BlendScorer:
     def __init__(self, resources: Resources, settings: Settings) -> None:
-        self.blender = Blender(resources.ontology, resources.corpus)
+        self.resources = resources
         self._one_way = settings["combine"] == "one-way"
+        self.blender: Blender
+        if self._one_way:
+            from semkin.engine.search.one_way import OneWay
+
+            self.blender = one_way = OneWay(resources)
+            self._explain: Callable[[Input, Input], Explanation] = one_way.explain
+        else:
+            self.blender = Blender(resources.ontology, resources.corpus)
+            self._explain = lambda a, b: Explainer(self.blender, a, b, False).explanation()
 
     def encode(self, inputs: Sequence[Input]) -> Encoded:
         return self.blender.encode(inputs)
@@ -26,7 +35,7 @@ class BlendScorer:
         return encoded.reading.written((encoded.side.words["flags"] & UNKNOWN).nonzero()[0])
 
     def explain(self, a: Input, b: Input) -> Explanation:
-        return Explainer(self.blender, a, b, self._one_way).explanation()
+        return self._explain(a, b)
 
 
 MEASURES = (

@@ -12,7 +12,7 @@ from semkin.engine.measure import Input
 from semkin.engine.ontology import NO_CONCEPT
 from semkin.engine.opened import Opened, Table
 from semkin.engine.progress import report
-from semkin.engine.tables import Bools, owners_of
+from semkin.engine.tables import Bools, Longs, owners_of
 
 _CHARACTERS_A_BATCH = 1_000_000
 _INPUTS_A_BATCH = 20_000
@@ -43,6 +43,11 @@ class Catalogue:
     @cached_property
     def searchable(self) -> Bools:
         return np.ones(len(self), np.bool_)
+
+    @cached_property
+    def sizes(self) -> Longs:
+        """What breaks ties: the smaller comes first."""
+        return np.zeros(len(self), np.int64)
 
     def inputs(self, numbers: Iterable[int]) -> list[Input]:
         """With a text of no words in place of an empty input, so that all can be encoded."""
@@ -89,6 +94,10 @@ class Items(Catalogue):
         return np.bincount(kept, minlength=len(self)) > 0
 
     @cached_property
+    def sizes(self) -> Longs:
+        return np.diff(self.collection.entries.offsets[self.collection.offsets])
+
+    @cached_property
     def missing(self) -> list[str]:
         """The stored concepts that the ontology does not have, each once."""
         places = np.flatnonzero(self._missing).tolist()
@@ -115,9 +124,9 @@ def concepts_of(knowledge: Knowledge) -> Catalogue:
     return knowledge.once("concept catalogue", lambda: Catalogue(knowledge))
 
 
-def stamp_of(knowledge: Knowledge | None) -> str:
-    """Changes whenever an ontology is replaced."""
-    parts = knowledge.parts if isinstance(knowledge, Union) else [knowledge] if knowledge else []
+def stamp_of(opened: Opened[Any] | None) -> str:
+    """Changes whenever a dataset is replaced."""
+    parts = opened.parts if isinstance(opened, Union) else [opened] if opened else []
     return " ".join(part.origin.dataset.version if part.origin else str(id(part)) for part in parts)
 
 

@@ -9,7 +9,7 @@ from semkin.engine.tables import Ints
 
 FLOOR = 0.3
 """Likeness up to this is chance: any long item has such a word, so it counts for nothing."""
-RELATIVE_FLOOR, RELATIVE_SHARE = 0.5, 0.7
+RELATIVE_SHARE, RELATIVE_POWER = 0.7, 5
 """An ontology's terms are precise, so a mere relative of one is a poor stand-in for it."""
 
 
@@ -21,4 +21,4 @@ def covering(asked: Any, found: Any, alike: float, evidence: Ints) -> float:
     # Whatever has a focal seizure has a seizure.
     if evidence[BROADER] or evidence[SYNONYM] == FULL**2:
         return 1.0
-    return RELATIVE_SHARE * (max(0.0, alike - RELATIVE_FLOOR) / (1 - RELATIVE_FLOOR)) ** 2
+    return RELATIVE_SHARE * alike**RELATIVE_POWER if alike > FLOOR else 0.0

@@ -1,39 +1,21 @@
-"""The best items for a query: score candidates, the likeliest first, until none can do better."""
+"""The best items for a query: score candidates, the likeliest first, until the rest fall short."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semkin.engine.measure import Input, Scorer
 from semkin.engine.search.catalogue import Catalogue
-from semkin.engine.tables import Bools, Floats, Longs, Singles
+from semkin.engine.search.sparse import Overlaps
+from semkin.engine.tables import Bools, Floats, Longs
 
-_ITEMS_A_CHUNK = 2000
+_ITEMS_A_CHUNK = 5000
 _MOST_KEPT_ENCODED = 250_000
-
-
-class Index:
-    """Finds candidates for one scorer. This one suits any, as it puts forward every item."""
-
-    def __init__(self, scorer: Scorer[Any], catalogue: Catalogue) -> None:
-        self.scorer = scorer
-        self.catalogue = catalogue
-
-    def ceilings(self, query: Input, encoded: Any) -> Singles:
-        """By item: a score that it is not expected to pass, or 0 if it is no hit."""
-        return np.full(len(self.catalogue), np.inf, np.float32)
-
-    def encoded(self, numbers: Longs) -> tuple[Any, Longs]:
-        """An encoding that includes these items, and their places in it."""
-        return self.scorer.encode(self.catalogue.inputs(numbers.tolist())), np.arange(len(numbers))
-
-    def scores(self, query: Any, numbers: Longs) -> Floats:
-        scores = np.empty(len(numbers))
-        for start in range(0, len(numbers), _ITEMS_A_CHUNK):
-            items, places = self.encoded(numbers[start : start + _ITEMS_A_CHUNK])
-            first = np.zeros(len(places), np.int64)
-            scores[start : start + len(places)] = self.scorer.score(query, items, first, places)
-        return scores
+_TIE = 1e-6
+_GROWTH = 1.5
+_SORTED_AHEAD = 8
 
 
 class Wanted(NamedTuple):
@@ -43,11 +25,96 @@ class Wanted(NamedTuple):
     exhaustive: bool = False
 
 
+class Candidates(NamedTuple):
+    """The items that may be hits. With no estimates of their scores, all of them are scored."""
+
+    items: Longs
+    estimates: NDArray[Any] | None = None
+    sample: int = 0
+    """How many, beyond k, to score before trusting the estimates. 0 if they are the scores."""
+
+
+class Index:
+    """Finds candidates for one scorer. This one suits any, as it puts forward every item."""
+
+    def __init__(self, scorer: Scorer[Any], catalogue: Catalogue) -> None:
+        self.scorer = scorer
+        self.catalogue = catalogue
+
+    def candidates(self, query: Any, wanted: Wanted) -> Candidates:
+        """For one input, as the scorer encodes it."""
+        return Candidates(np.flatnonzero(wanted.allowed))
+
+    def overlaps(self, least: float, threads: int) -> Overlaps | None:
+        """A way to find the pairs that may score this much, if there is one."""
+        return None
+
+    def encoded(self, items: Longs) -> tuple[Any, Longs]:
+        """An encoding that includes these items, and their places in it."""
+        return self.scorer.encode(self.catalogue.inputs(items.tolist())), np.arange(len(items))
+
+    def scores(self, query: Any, items: Longs) -> Floats:
+        """The scorer's own score of each item."""
+        scores, chunks = np.empty(len(items)), items // _ITEMS_A_CHUNK
+        for chunk in np.unique(chunks).tolist():
+            chosen = chunks == chunk
+            encoded, places = self._in_chunk(chunk, items[chosen])
+            scores[chosen] = self.scorer.score(query, encoded, np.zeros_like(places), places)
+        return scores
+
+    @cached_property
+    def _chunks(self) -> dict[int, Any]:
+        return {}
+
+    def _in_chunk(self, chunk: int, items: Longs) -> tuple[Any, Longs]:
+        """A chunk that is mostly wanted is kept, as one scan is often followed by more."""
+        start = chunk * _ITEMS_A_CHUNK
+        if chunk not in self._chunks:
+            end = min(start + _ITEMS_A_CHUNK, len(self.catalogue))
+            if 2 * len(items) < end - start or start >= _MOST_KEPT_ENCODED:
+                return self.encoded(items)
+            self._chunks[chunk] = self.scorer.encode(self.catalogue.inputs(range(start, end)))
+        return self._chunks[chunk], items - start
+
+
 def ranked(index: Index, query: Input, wanted: Wanted) -> list[tuple[int, float]]:
-    """The best items' numbers and scores."""
+    """The best items' numbers and scores. Of two that tie, the shorter comes first."""
     encoded = index.scorer.encode([query])
-    numbers = np.flatnonzero((index.ceilings(query, encoded) > 0) & wanted.allowed)
-    scores = index.scores(encoded, numbers)
-    best = np.argsort(-scores, kind="stable")[: wanted.k]
+    found = index.candidates(encoded, wanted)
+    if found.estimates is None or wanted.exhaustive:
+        items, scores = found.items, index.scores(encoded, found.items)
+    elif found.sample:
+        items, scores = _promising(index, encoded, found, wanted)
+    else:
+        items, scores = found.items, found.estimates
+    best = _best(index.catalogue, items, scores, wanted.k)
     best = best[(scores[best] > 0) & (scores[best] >= wanted.least)]
-    return list(zip(numbers[best].tolist(), scores[best].tolist(), strict=True))
+    return list(zip(items[best].tolist(), scores[best].tolist(), strict=True))
+
+
+def _best(catalogue: Catalogue, items: Longs, values: NDArray[Any], count: int) -> Longs:
+    """The places of the highest values, in order."""
+    least = np.partition(values, -count)[-count] - _TIE if count < len(values) else -np.inf
+    top = np.flatnonzero(values >= least)
+    order = np.lexsort((items[top], catalogue.sizes[items[top]], -values[top].round(9)))
+    return top[order[:count]]
+
+
+def _promising(index: Index, query: Any, found: Candidates, wanted: Wanted) -> tuple[Longs, Floats]:
+    """Score more and more items, until the next could not be a hit even if its estimate were as
+    far too low as any has been so far. The estimates thus need no calibration."""
+    items, estimates, sample = found
+    assert estimates is not None
+    scores, order, count = np.empty(0), items[:0], 2 * wanted.k + sample
+    while True:
+        if len(order) <= count:
+            order = _best(index.catalogue, items, estimates, _SORTED_AHEAD * count)
+        scores = np.append(scores, index.scores(query, items[order[len(scores) : count]]))
+        if count >= len(items):
+            break
+        shortfall = max(0, (scores - estimates[order[:count]]).max())
+        bar = max(np.partition(scores, -wanted.k)[-wanted.k] + _TIE, wanted.least - _TIE)
+        if min(1, estimates[order[count]] + shortfall) < bar:
+            break
+        count = int(count * _GROWTH)
+    return items[order[: len(scores)]], scores

@@ -78,7 +78,7 @@ def _deny_next(flags: Ints, cue: int, first: int, end: int) -> None:
         # A comma list shares its verb, as in "no fever, cough or rash was seen".
         if is_statement and (follower & AFTER_COLON or not (is_joined and flags[cue] & AFTER_STOP)):
             break
-        if after - head > _LONGEST_ITEM or flags[after - 1] & OBSERVATION and not is_joined:
+        if after - head > _LONGEST_ITEM or (flags[after - 1] & OBSERVATION and not is_joined):
             break
         at, items = after, items + 1
         if is_joined or items >= needed:

@@ -1,0 +1,222 @@
+"""The terms of a vocabulary that `blend` finds like a word, without trying them all.
+
+Two words are alike through shared nodes, shared marks, shared keys or spelling. Each has a list.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semkin.engine.blend.evidence import Profiles, profile_of
+from semkin.engine.blend.kinship import ANCESTOR, EVIDENCE, FULL, KINDS_OF_EVIDENCE
+from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition, spelling
+from semkin.engine.blend.profiles import Records
+from semkin.engine.blend.words import CODE, FUNCTION, IS_DENIED, NUMERIC, ODD, TERM, WORD
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.search.covering import covering
+from semkin.engine.search.sparse import Row, Sparse
+from semkin.engine.search.vocabulary import Vocabulary
+from semkin.engine.tables import Bools, Ints, Longs, Ragged, Singles, offsets_of
+
+_SPELLED = np.dtype([("bigrams", np.int64, 2)])
+_ANY_NUMBER = 1
+_BISECTIONS = 12
+_PROFILES_A_BATCH = 10_000
+
+
+class Lookup(NamedTuple):
+    """A *slot* numbers one of the profiles that the vocabulary uses."""
+
+    nodes: Ragged
+    """By node: a slot whose vector has it, then eight bits of value."""
+    marks: Ragged
+    """By twice a concept, plus 1 for marks of an ancestor: a slot, then the mark's low byte."""
+    scales: Singles
+    terms: Ragged
+    """By slot."""
+    slots: Ints
+    """By term."""
+    keys: Longs
+    keyed: Ints
+    """Sorted lemmas, spellings and parts of names, and a term that has each."""
+    bigrams: Longs
+    spelled: Ints
+    """The letter pairs of terms that are no codes, and those terms."""
+    odd: int
+    """So many of those come first and are odd, so that any word may be like them."""
+
+
+def lookup_of(vocabulary: Vocabulary, stored: Records, nodes: int) -> Lookup:
+    words, everything = vocabulary.words, np.arange(len(vocabulary.words), dtype=np.int32)
+    rows, slots = np.unique(words["row"], return_inverse=True)
+    vectors, marks, scales = [], [], []
+    for start in range(0, len(rows), _PROFILES_A_BATCH):
+        part = rows[start : start + _PROFILES_A_BATCH]
+        fresh = vocabulary.fresh[-1 - part[part < 0]]
+        profiles = np.concatenate([fresh, stored[part[part >= 0]]])
+        vectors.append(_listed(profiles["entries"], profiles["size"]))
+        marks.append(_listed(profiles["marks"], profiles["mark_count"]))
+        scales.append(profiles["scale"].copy())
+
+    is_content = words["flags"] & FUNCTION == 0
+    has_parts = is_content[:, None] & (
+        np.arange(words["parts"].shape[1]) < words["part_count"][:, None]
+    )
+    numbers = everything[words["flags"] & NUMERIC > 0]
+    keys = [words["lemma"], words["letters"], words["parts"][has_parts]]
+    keys = np.concatenate([*keys, np.full(len(numbers), _ANY_NUMBER)])
+    keyed = np.concatenate([everything, everything, np.nonzero(has_parts)[0], numbers])
+    order = np.argsort(keys, kind="stable")
+
+    is_spelled = is_content & (words["flags"] & CODE == 0) & words["bigrams"].any(axis=1)
+    is_odd = words["flags"] & ODD > 0
+    spelled = np.append(everything[is_spelled & is_odd], everything[is_spelled & ~is_odd])
+    return Lookup(
+        _inverted(vectors, nodes, by_ancestry=False),
+        _inverted(marks, 2 * nodes, by_ancestry=True),
+        np.concatenate(scales),
+        Ragged.from_pairs(slots, everything, len(rows)),
+        slots.astype(np.int32),
+        keys[order],
+        keyed[order].astype(np.int32),
+        words["bigrams"][spelled].ravel(),
+        spelled,
+        int((is_spelled & is_odd).sum()),
+    )
+
+
+def _listed(table: Any, sizes: Ints) -> tuple[Ints, Ints]:
+    return table[np.arange(table.shape[1]) < sizes[:, None]].view(np.int32), sizes.copy()
+
+
+def _inverted(parts: list[tuple[Ints, Ints]], size: int, by_ancestry: bool) -> Ragged:
+    entries, sizes = map(np.concatenate, zip(*parts, strict=True))
+    rows = 2 * (entries >> 8) + (entries >> 5 & 7 == ANCESTOR) if by_ancestry else entries >> 8
+    matrix = Sparse(offsets_of(sizes), rows, (entries & 255).astype(np.uint8)).scipy(size).tocsc()
+    values = matrix.indices.astype(np.int32) << 8 | matrix.data
+    return Ragged(matrix.indptr.astype(np.int64), values)
+
+
+class Aim(NamedTuple):
+    floor: float
+    """The least likeness that is wanted."""
+    one_way: bool
+    """Whether to give how far each term covers the word, in place of their likeness."""
+    tries_all: bool
+    """A corpus may join any two words, and no list leads to those."""
+
+
+class _Found(NamedTuple):
+    dots: Ints
+    places: Ints
+    """By slot: the dot product with the word's vector, and its row of `evidence`."""
+    evidence: Ints
+    """Row 0 is all zeros."""
+    is_candidate: Bools
+    """By term."""
+
+
+@inner
+def _gather(lookup: Lookup, word: Any, profile: Any, found: _Found) -> None:
+    nodes, marks, used = lookup.nodes, lookup.marks, 1
+    for entry in profile.entries[: profile.size]:
+        value = np.int32(entry & 255)
+        for other in nodes.values[nodes.offsets[entry >> 8] : nodes.offsets[(entry >> 8) + 1]]:
+            found.dots[np.uint32(other >> 8)] += value * (other & 255)
+    found.evidence[0, :] = 0
+    for mark in profile.marks[: profile.mark_count]:
+        # Only for terms does a shared ancestor count, and a common one has a long list.
+        lists, first = 2 if word.flags & TERM or mark >> 5 & 7 != ANCESTOR else 1, 2 * (mark >> 8)
+        for other in marks.values[marks.offsets[first] : marks.offsets[first + lists]]:
+            if found.places[other >> 8] == 0:
+                found.places[other >> 8], used = used, used + 1
+                for kind in range(KINDS_OF_EVIDENCE):
+                    found.evidence[used - 1, kind] = 0
+            place, kind = found.places[other >> 8], EVIDENCE[mark >> 5 & 7, other >> 5 & 7]
+            strength = (mark & FULL) * (other & FULL)
+            found.evidence[place, kind] = max(found.evidence[place, kind], strength)
+
+
+@inner
+def _least_cosine(tables: Tables, blank: Any, nothing: Ints, floor: float) -> float:
+    """Below this, two words with no other tie are less alike than the floor."""
+    low, high = 0.0, 1.0
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        is_enough = likeness(tables, blank, blank, middle, nothing, False) >= floor
+        low, high = (low, middle) if is_enough else (middle, high)
+    return low
+
+
+@inner
+def _add_keyed(lookup: Lookup, key: int, is_candidate: Bools) -> None:
+    low, high = 0, len(lookup.keys)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if lookup.keys[middle] < key else (low, middle)
+    while low < len(lookup.keys) and lookup.keys[low] == key:
+        is_candidate[lookup.keyed[low]] = True
+        low += 1
+
+
+@inner
+def _match(tables: Tables, word: Any, term: Any, cosine: float, evidence: Ints, aim: Aim) -> float:
+    """From 0 at the floor to 1. It errs high, as it leaves out what alignment would take off."""
+    alike, opposed = 1.0, 0.0
+    if not is_same(word, term):
+        alike, opposed = likeness(tables, word, term, cosine, evidence, False), opposition(evidence)
+        alike = covering(word, term, alike, evidence) if aim.one_way else alike
+    if (word.flags ^ term.flags) & IS_DENIED:
+        alike = opposed if aim.one_way else max(alike, opposed)
+    return alike if aim.one_way else (alike - aim.floor) / (1 - aim.floor)
+
+
+@kernel
+def _neighbours(
+    tables: Tables, lookup: Lookup, terms: Records, spelled: Records, words: Records,
+    profiles: Profiles, aim: Aim,
+) -> Row:  # fmt: skip
+    word, profile, size = words[0], profile_of(profiles, words[0]), len(lookup.scales)
+    dots, places = np.zeros(size, np.int32), np.zeros(size, np.int32)
+    evidence = np.empty((size + 1, KINDS_OF_EVIDENCE), np.int32)
+    is_candidate = np.full(len(terms), aim.tries_all)
+    _gather(lookup, word, profile, _Found(dots, places, evidence, is_candidate))
+
+    least = _least_cosine(tables, np.zeros(1, WORD)[0], evidence[0], aim.floor) / profile.scale
+    for slot in range(size if profile.size else 0):
+        if (dots[slot] * lookup.scales[slot] > least) | (places[slot] > 0):
+            for at in range(lookup.terms.offsets[slot], lookup.terms.offsets[slot + 1]):
+                is_candidate[lookup.terms.values[at]] = True
+    for key in (word.lemma, word.letters, _ANY_NUMBER if word.flags & NUMERIC else word.lemma):
+        _add_keyed(lookup, key, is_candidate)
+    for part in range(word.part_count):
+        _add_keyed(lookup, word.parts[part], is_candidate)
+    count = (
+        0 if word.flags & (CODE | FUNCTION) else len(spelled) if word.flags & ODD else lookup.odd
+    )
+    is_close = np.empty(count, np.bool_)
+    for at in range(count):
+        is_close[at] = spelling(word, spelled[at]) >= aim.floor
+    for at in range(count):
+        if is_close[at]:
+            is_candidate[lookup.spelled[at]] = True
+
+    found, matches, count = np.empty(len(terms), np.int32), np.empty(len(terms), np.float32), 0
+    for term in range(len(terms)):
+        if is_candidate[term]:
+            slot = lookup.slots[term]
+            cosine = dots[slot] * (np.float64(profile.scale) * lookup.scales[slot])
+            match = _match(tables, word, terms[term], cosine, evidence[places[slot]], aim)
+            found[count], matches[count] = term, match
+            count += match > 0
+    return found[:count], matches[:count]
+
+
+def neighbours(
+    tables: Tables, lookup: Lookup, terms: Records, word: Records, fresh: Records, aim: Aim
+) -> Row:
+    """The terms that match the one record in `word`, best first, and how well."""
+    spelled, profiles = lookup.bigrams.view(_SPELLED), Profiles(tables.stored, fresh)
+    found, matches = _neighbours(tables, lookup, terms, spelled, word, profiles, aim)
+    order = np.argsort(-matches)
+    return found[order], matches[order]

@@ -1,0 +1,150 @@
+"""`blend` with `combine=one-way`: how well an item answers a query.
+
+The score is how much of the query the item covers. A sentence is also answered by one that says
+the same. A named collection tells which concepts are rare in it, and what themes its texts have.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from semkin.engine.blend.alignment import Side, survey
+from semkin.engine.blend.encoder import Blender, Encoded
+from semkin.engine.blend.evidence import Profiles
+from semkin.engine.blend.explanation import Explainer
+from semkin.engine.blend.gists import gist_scores
+from semkin.engine.blend.likeness import is_same
+from semkin.engine.blend.profiles import Records
+from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, UNORDERED
+from semkin.engine.classic.content import information_content
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.measure import Explanation, Input
+from semkin.engine.resources import Resources
+from semkin.engine.search.catalogue import Items, items_of
+from semkin.engine.search.themes import Themes, themes_of
+from semkin.engine.search.vocabulary import vocabulary_of, weighed
+from semkin.engine.tables import Bools, Floats, Longs
+
+SHORTEST_SENTENCE = 3
+"""Content words. A sentence has a function word too."""
+SENTENCE_POWER = 1.5
+"""Covering part of a sentence says less than covering part of a list of keywords."""
+MOST_LIFT = 2
+"""The best-match score may take over, up to this many times the coverage."""
+USUAL_CONTENT, LEAST_CONTENT = 5.0, 0.1
+"""A concept with the usual information content in the collection keeps its weight."""
+
+_PAIR = np.array([0]), np.array([1])
+
+
+@inner
+def _contradicts(a: Records, b: Records) -> bool:
+    for i in range(len(a)):
+        for j in range(len(b)):
+            if (a[i].flags ^ b[j].flags) & IS_DENIED and is_same(a[i], b[j]):
+                return True
+    return False
+
+
+@kernel
+def sentence_pairs(lefts: Side, rights: Side, left: Longs, right: Longs) -> Bools:
+    """For each pair: whether its query is a sentence, and whether its item could say the same."""
+    found = np.empty((2, len(left)), np.bool_)
+    for pair in range(len(left)):
+        a = lefts.words[lefts.offsets[left[pair]] : lefts.offsets[left[pair] + 1]]
+        b = rights.words[rights.offsets[right[pair]] : rights.offsets[right[pair] + 1]]
+        size, _, own = survey(a)
+        flags = own | survey(b)[2]
+        is_sentence = size >= SHORTEST_SENTENCE and own & FUNCTION > 0
+        found[0, pair] = is_sentence = is_sentence and not flags & (ID | UNORDERED)
+        found[1, pair] = is_sentence and not (flags & IS_DENIED and _contradicts(a, b))
+    return found
+
+
+def sentence_scores(coverage: Any, best_match: Any) -> Any:
+    return np.maximum(coverage**SENTENCE_POWER, np.minimum(best_match, MOST_LIFT * coverage))
+
+
+class OneWay(Blender):
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources.ontology, resources.corpus)
+        self._resources = resources
+
+    @cached_property
+    def _items(self) -> Items | None:
+        collection = self._resources.collection
+        return collection and items_of(collection, self.knowledge)
+
+    @cached_property
+    def themes(self) -> Themes | None:
+        if (items := self._items) is None:
+            return None
+        corpus = self._resources.corpus
+        return items.derived(
+            "themes", Themes, lambda: themes_of(vocabulary_of(items, self, corpus))
+        )
+
+    @cached_property
+    def _rarity(self) -> Floats | None:
+        """What each concept's weight is multiplied by. The last is for a word that is none."""
+        if (items := self._items) is None or not (items.collection.is_set & items.searchable).any():
+            return None
+        content = information_content(self._resources, "collection").values[:-1]
+        return np.append(np.sqrt((content + LEAST_CONTENT) / USUAL_CONTENT), 1)
+
+    def asking(self, side: Side) -> Side:
+        """Queries, with their concepts weighed by rarity."""
+        if self._rarity is None:
+            return side
+        words = side.words.copy()
+        words["weight"] *= self._rarity[weighed(words, Profiles(self.stored, side.fresh))[1]]
+        return side._replace(words=words)
+
+    def parts(
+        self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool
+    ) -> Floats:
+        lefts = Encoded(self.asking(lefts.side)) if one_way else lefts
+        return super().parts(lefts, rights, left, right, one_way)
+
+    def score(
+        self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool = True
+    ) -> Floats:
+        scores, by_gist, _ = self._aligned(lefts, rights, left, right)
+        if len(long := by_gist.nonzero()[0]):
+            topical = self._by_topic(lefts, rights, left[long], right[long])
+            scores[long] += by_gist[long] * (topical - scores[long])
+        return scores
+
+    def _by_topic(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
+        """What a long query scores: by gists, less where the collection's themes part the two."""
+        scores = gist_scores(self.cosines(lefts, rights, left, right))
+        if self.themes is None:
+            return scores
+        a, b = self.themes.directions(lefts.side, left), self.themes.directions(rights.side, right)
+        return scores * self.themes.factors(a, b)
+
+    def _aligned(
+        self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs
+    ) -> tuple[Floats, Floats, Bools]:
+        """Scores by alignment, the parts that topics give instead, and which pairs are lifted."""
+        coverage, by_gist = self.parts(lefts, rights, left, right, True)
+        is_sentence, may_lift = sentence_pairs(lefts.side, rights.side, left, right)
+        best_match = np.zeros(len(left))
+        if len(close := np.flatnonzero(may_lift & (coverage > 0))):
+            aligned, long = self.parts(lefts, rights, left[close], right[close], False)
+            best_match[close] = aligned * (1 - long)
+        scores = np.where(is_sentence, sentence_scores(coverage, best_match), coverage)
+        return scores, by_gist, is_sentence & (scores > coverage**SENTENCE_POWER)
+
+    def explain(self, a: Input, b: Input) -> Explanation:
+        encoded = self.encode([a, b])
+        _, (by_gist,), (is_lifted,) = self._aligned(encoded, encoded, *_PAIR)
+        found = Explainer(self, a, b, not is_lifted).explanation()
+        score, total = self.score(encoded, encoded, *_PAIR)[0], sum(m.share for m in found.matches)
+        matches = [replace(m, share=float(m.share * score / total)) for m in found.matches]
+        notes = ["Both are sentences, so they are matched both ways."] if is_lifted else []
+        if by_gist and self.themes and self.themes.trust:
+            notes.append("Topics count for less where the collection's themes part the two.")
+        return replace(found, matches=matches, notes=found.notes + notes)

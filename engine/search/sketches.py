@@ -1,0 +1,70 @@
+"""Every item's gist in a kilobyte, for a rough cosine with a long text: a count sketch."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semkin.engine.blend.encoder import Blender, Encoded
+from semkin.engine.blend.gists import Gists
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.progress import track
+from semkin.engine.search.vocabulary import Vocabulary
+from semkin.engine.tables import Floats, Singles
+from semkin.engine.text.keys import scrambled
+
+WIDTH = 1024
+"""The error of a cosine is about one over the root of this."""
+_ITEMS_A_BATCH = 2000
+
+
+class Sketches(NamedTuple):
+    rows: NDArray[np.int8]
+    scales: Singles
+    """Each makes its row a vector of length 1."""
+
+
+@inner
+def _add(sketch: Singles, node: int, value: float) -> None:
+    key = scrambled(node + 1)
+    sketch[key & WIDTH - 1] += value if key & WIDTH else -value
+
+
+@kernel
+def _sketched(gists: Gists, background: Singles) -> Singles:
+    usual, rows = np.zeros(WIDTH, np.float32), np.zeros((len(gists.usual), WIDTH), np.float32)
+    for node in range(len(background)):
+        _add(usual, node, background[node])
+    for text, row in enumerate(rows):
+        for at in range(gists.offsets[text], gists.offsets[text + 1]):
+            _add(row, np.int64(gists.nodes[at]), gists.values[at])
+        for at in range(WIDTH):
+            row[at] -= gists.usual[text] * usual[at]
+    return rows
+
+
+def sketches_of(blender: Blender, encoded: Encoded) -> Sketches:
+    gists, _ = blender.gists(encoded, np.arange(len(encoded.side.offsets) - 1))
+    rows = _sketched(gists, blender.model.background)
+    rows = np.rint(rows * 127 / np.abs(rows).max(axis=1, keepdims=True, initial=1e-9))
+    return Sketches(rows.astype(np.int8), 1 / np.linalg.norm(rows, axis=1).clip(1))
+
+
+def sketches_of_items(blender: Blender, vocabulary: Vocabulary) -> Sketches:
+    size = len(vocabulary.terms.offsets) - 1
+    out = Sketches(np.empty((size, WIDTH), np.int8), np.empty(size, np.float32))
+    for start in track(range(0, size, _ITEMS_A_BATCH), "Sketching topics", every=1):
+        items = np.arange(start, min(size, start + _ITEMS_A_BATCH))
+        out.rows[items], out.scales[items] = sketches_of(blender, vocabulary.encoded(items))
+    return out
+
+
+@kernel
+def rough_cosines(one: Sketches, many: Sketches) -> Floats:
+    own, cosines = one.rows[0], np.empty(len(many.rows))
+    for item, row in enumerate(many.rows):
+        dot = 0
+        for at in range(WIDTH):
+            dot += np.int32(own[at]) * np.int32(row[at])
+        cosines[item] = dot * one.scales[0] * many.scales[item]
+    return cosines

@@ -1,0 +1,136 @@
+"""Sparse rows, and the sums over posting lists that an index of words comes down to."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semkin.engine.kernels import inner, kernel
+from semkin.engine.tables import Bools, Ints, Longs, Singles, offsets_of
+
+Row = tuple[Ints, Singles]
+
+_FORWARD, _BACKWARD, _SEEN = range(3)
+
+
+class Sparse(NamedTuple):
+    offsets: Longs
+    columns: Ints
+    values: Singles
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> "Sparse":
+        return cls(
+            offsets_of(len(columns) for columns, _ in rows),
+            np.concatenate([np.empty(0, np.int32), *(columns for columns, _ in rows)]),
+            np.concatenate([np.empty(0, np.float32), *(values for _, values in rows)]),
+        )
+
+    def scipy(self, width: int) -> Any:
+        from scipy.sparse import csr_array
+
+        shape = len(self.offsets) - 1, width
+        return csr_array((self.values, self.columns, self.offsets), shape, copy=True)
+
+    def transposed(self, width: int) -> "Sparse":
+        """Zeros are dropped, and repeats are added up. Each row comes out in order."""
+        matrix = self.scipy(width).tocsc()
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        return Sparse(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data)
+
+
+class Numbering:
+    """Numbers 64-bit keys in the order in which batches bring them."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[int, int] = {}
+
+    def add(self, keys: Longs) -> tuple[Ints, Longs]:
+        """Each key's number, and a place of each new key, in the order of their numbers."""
+        distinct, firsts, repeats = np.unique(keys, return_index=True, return_inverse=True)
+        known, before = self._numbers, len(self._numbers)
+        numbers = np.array([known.setdefault(k, len(known)) for k in distinct.tolist()], np.int32)
+        return numbers[repeats], firsts[numbers >= before]
+
+
+class Tally(NamedTuple):
+    """The items that some words reach, and how much of each side that covers."""
+
+    items: Longs
+    forward: Singles
+    """Each word's weight times its best match in the item, added up."""
+    backward: Singles
+    """At least the share of the item's weight that the words match."""
+
+
+@inner
+def _add_words(
+    postings: Sparse, near: Sparse, words: Ints, weights: Singles, below: int, sums: Singles,
+    reached: Ints,
+) -> int:  # fmt: skip
+    """Row `words[i]` of `near` has a word's matches, best first, so the first to reach an item is
+    its best there. Lists the items that are reached, of those below some number."""
+    count = 0
+    for place in range(len(words)):
+        for at in range(near.offsets[words[place]], near.offsets[words[place] + 1]):
+            term, match = np.uint32(near.columns[at]), near.values[at]
+            gain, stamp = weights[place] * match, np.float32(place + 1)
+            start, end = postings.offsets[term], postings.offsets[term + np.uint32(1)]
+            for posting in range(np.uint64(start), np.uint64(end)):
+                item = np.uint32(postings.columns[posting])
+                if item >= below:
+                    break
+                seen, reached[np.uint64(count)] = sums[item, _SEEN], item
+                count += seen == 0
+                sums[item, _FORWARD] += gain * np.float32(seen != stamp)
+                sums[item, _BACKWARD] += match * postings.values[posting]
+                sums[item, _SEEN] = stamp
+    return count
+
+
+@kernel
+def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools) -> Tally:
+    """Each row of `near` is a word's matches among the terms, best first."""
+    size, words = len(allowed), np.arange(len(weights), dtype=np.int32)
+    sums, reached = np.zeros((size, 3), np.float32), np.empty(size + 1, np.int32)
+    count, kept = _add_words(postings, near, words, weights, size, sums, reached), 0
+    items, covered = np.empty(count, np.int64), np.empty((2, count), np.float32)
+    for item in reached[:count]:
+        items[kept] = item
+        covered[0, kept] = sums[item, _FORWARD]
+        covered[1, kept] = min(np.float32(1), sums[item, _BACKWARD])
+        kept += allowed[item]
+    return Tally(items[:kept], covered[0, :kept], covered[1, :kept])
+
+
+class Overlaps(NamedTuple):
+    """What tells which pairs of items may be duplicates."""
+
+    shares: Sparse
+    """By item: its terms, and each one's share of its weight."""
+    postings: Sparse
+    near: Sparse
+    """By term: the terms that match it, best first."""
+    needed: Singles
+    """By item: the least overlap, as the mean of both directions, that a duplicate could have."""
+
+
+@kernel
+def overlapping(overlaps: Overlaps, groups: Ints, start: int, enough: int) -> tuple[Longs, int]:
+    """Pairs of an item and an earlier one that overlap, from item `start` until there are enough;
+    and where to go on. Items in one group are not paired, and nor are those whose group is -1."""
+    shares, postings, near, needed = overlaps
+    sums, reached = np.zeros((len(groups), 3), np.float32), np.empty(len(groups) + 1, np.int32)
+    pairs, found, item = np.empty((enough + len(groups), 2), np.int64), 0, start
+    while item < len(groups) and found < enough:
+        first, end = shares.offsets[item], shares.offsets[item + (groups[item] >= 0)]
+        words, weights = shares.columns[first:end], shares.values[first:end]
+        for other in reached[: _add_words(postings, near, words, weights, item, sums, reached)]:
+            overlap = (sums[other, _FORWARD] + min(1, sums[other, _BACKWARD])) / 2
+            sums[other, _FORWARD] = sums[other, _BACKWARD] = sums[other, _SEEN] = 0
+            if 2 * overlap >= needed[item] + needed[other] and 0 <= groups[other] != groups[item]:
+                pairs[found, 0], pairs[found, 1] = other, item
+                found += 1
+        item += 1
+    return pairs[:found], item

@@ -40,9 +40,8 @@ class Searching(Collections):
         **options: Any,
     ) -> Hits:
         """The k items that best cover a text or a set of concepts. See `search_many`."""
-        return self.search_many([as_input(query, "The query")], collection, k, measure, **options)[
-            0
-        ]
+        given = as_input(query, "The query")
+        return self.search_many([given], collection, k, measure, **options)[0]
 
     def search_many(
         self,
@@ -69,7 +68,7 @@ class Searching(Collections):
         k, least = int(_K.parse(k)), float(_MIN_SCORE.parse(min_score))
         options = _combining(measure, "one-way") | options
 
-        def search(_: object) -> list[Hits]:
+        def search(_: Searching) -> list[Hits]:
             bound = self._bound(collection, measure, **options)
             scoring, stored = bound.scoring, bound.items.collection
             index = index_of(scoring.scorer, bound.items)

@@ -96,13 +96,13 @@ def _trained(system: System) -> list[evaluation.Estimate]:
     return _decisions(system(MSRP), threshold)
 
 
-def _row(label: str, cells: Iterable[object]) -> str:
+def row(label: str, cells: Iterable[object]) -> str:
     shown = (f"{c.value:.3f}" if isinstance(c, evaluation.Estimate) else str(c) for c in cells)
     return f"| {' | '.join([label, *shown])} |"
 
 
-def _header(columns: Sequence[str]) -> Iterator[str]:
-    yield _row("", columns)
+def header(columns: Sequence[str]) -> Iterator[str]:
+    yield row("", columns)
     yield "|---" + "|---:" * len(columns) + "|"
 
 
@@ -110,14 +110,14 @@ def _rows(
     systems: dict[str, System], figures: Callable[[System], list[evaluation.Estimate]]
 ) -> Iterator[str]:
     for label, system in systems.items():
-        yield _row(label, found := figures(system))
+        yield row(label, found := figures(system))
         if label == "`blend`":
-            yield _row("its 95% interval", (f"{f.low:.2f}–{f.high:.2f}" for f in found))
+            yield row("its 95% interval", (f"{f.low:.2f}–{f.high:.2f}" for f in found))
 
 
 def words() -> Iterator[str]:
     systems = BLENDS | EMBEDDINGS | {"NLTK's Lin": _peer("nltk", peers.nltk_lin)} | CLASSICS
-    yield from _header(WORD_SETS)
+    yield from header(WORD_SETS)
     yield from _rows(systems, lambda system: [_correlation(system, name) for name in WORD_SETS])
 
 
@@ -127,7 +127,7 @@ def untuned() -> Iterator[str]:
         tuned = set(map(frozenset, zip(*_rated(f"tune/{name}-third")[:2], strict=True)))
         reported = zip(*_rated(f"report/{name}")[:2], strict=True)
         kept[name] = np.array([frozenset(pair) not in tuned for pair in reported])
-    yield from _header([f"{name} ({keep.sum():,} pairs)" for name, keep in kept.items()])
+    yield from header([f"{name} ({keep.sum():,} pairs)" for name, keep in kept.items()])
     yield from _rows(BLENDS, lambda system: [_correlation(system, *item) for item in kept.items()])
 
 
@@ -137,14 +137,14 @@ def texts() -> Iterator[str]:
     systems["the same, less stop words"] = _tfidf(stop_words="english")
     systems["the same, 3 to 5 characters"] = _tfidf(analyzer="char_wb", ngram_range=(3, 5))
     systems |= {f"`{name}`": _semkin(name) for name in ("tfidf", "hct", "hct-document")} | CLASSICS
-    yield from _header([*TEXT_SETS, "MSRP accuracy", "MSRP F1"])
+    yield from header([*TEXT_SETS, "MSRP accuracy", "MSRP F1"])
     yield from _rows(systems, lambda s: [*(_correlation(s, n) for n in TEXT_SETS), *_trained(s)])
 
 
 def paper_sentences() -> Iterator[str]:
-    yield from _header(["Accuracy", "F1"])
-    yield _row("The paper", ["0.69", "0.80"])
-    yield _row("Always answering yes", _decisions(np.ones(len(_rated(MSRP)[2])), 0))
+    yield from header(["Accuracy", "F1"])
+    yield row("The paper", ["0.69", "0.80"])
+    yield row("Always answering yes", _decisions(np.ones(len(_rated(MSRP)[2])), 0))
     systems = {
         "`hct`, as published": _semkin("hct"),
         "`hct` with `weight=0.05` and `leaves=true`": _semkin("hct", weight=0.05, leaves=True),
@@ -153,8 +153,8 @@ def paper_sentences() -> Iterator[str]:
 
 
 def paper_documents() -> Iterator[str]:
-    yield from _header(["Pearson"])
-    yield _row("The paper", ["0.55"])
+    yield from header(["Pearson"])
+    yield row("The paper", ["0.55"])
     systems = {
         "`hct-document`: ancestors count": _semkin("hct-document"),
         "`weight=0`: no related concept counts": _semkin("hct-document", weight=0),
@@ -163,16 +163,17 @@ def paper_documents() -> Iterator[str]:
     yield from _rows(systems, lambda system: [_correlation(system, "lee50")])
 
 
-def main() -> None:
-    for table in (words, untuned, texts, paper_sentences, paper_documents):
+def rewrite(path: Path, *tables: Callable[[], Iterator[str]]) -> None:
+    """Put each table between the comments that name it."""
+    for table in tables:
         drawn = "\n".join(table())
         print(drawn, end="\n\n", flush=True)
         place = rf"(<!-- {table.__name__} -->\n).*?(<!-- end -->)"
-        page, found = re.subn(place, rf"\1\n{drawn}\n\n\2", PAGE.read_text("utf-8"), flags=re.S)
+        page, found = re.subn(place, rf"\1\n{drawn}\n\n\2", path.read_text("utf-8"), flags=re.S)
         if found != 1:
-            raise SystemExit(f"{PAGE} needs one place for the table {table.__name__!r}.")
-        PAGE.write_text(page, "utf-8")
+            raise SystemExit(f"{path} needs one place for the table {table.__name__!r}.")
+        path.write_text(page, "utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    rewrite(PAGE, words, untuned, texts, paper_sentences, paper_documents)

@@ -18,8 +18,10 @@ from semkin.loaders.lists import text_column
 from semkin.loaders.table import Row, Table, column_key, open_table
 
 IDS = ("id", "item_id", "database_id", "key", "identifier", "code", "sku")
-CONCEPTS = ("concepts", "concept", "concept_ids", "concept_id", "hpo_id", "hpo_ids", "hpo_terms")
-CONCEPTS += ("go_id", "go_ids", "term_id", "term_ids")
+CONCEPTS = (
+    "concepts", "concept", "concept_ids", "concept_id", "hpo_id", "hpo_ids", "hpo_terms", "go_id",
+    "go_ids", "term_id", "term_ids",
+)  # fmt: skip
 _QUALIFIER = "qualifier"
 _KNOWN = (*IDS, *CONCEPTS, *TEXT_COLUMNS, "title", "name")
 _HPOA_KEPT = ("disease_name",)

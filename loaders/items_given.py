@@ -9,7 +9,7 @@ from semkin.loaders.items import ItemReader
 from semkin.loaders.rows import cell_text
 from semkin.loaders.table import table_of
 
-_SETS = list | tuple | set | frozenset
+_SETS = (list, tuple, set, frozenset)
 
 
 def add_objects(reader: ItemReader, given: Any) -> None:
@@ -23,7 +23,9 @@ def add_objects(reader: ItemReader, given: Any) -> None:
     for number, entry in enumerate(track(entries, "Reading items"), 1):
         is_pair = isinstance(entry, tuple) and len(entry) == 2
         id, content = (cell_text(entry[0]), entry[1]) if is_pair else (None, entry)
-        if isinstance(content, Mapping):
+        if isinstance(content, Mapping) and not content:
+            reader.add(id, "", {}, f"Item {number}")
+        elif isinstance(content, Mapping):
             record = {str(key): _plain(value) for key, value in content.items()}
             records.append(record if id is None else {"id": id} | record)
         elif isinstance(content, str):

@@ -1,7 +1,6 @@
 """`blend`'s index: posting lists of similar words estimate alignment, and sketches gists."""
 
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from semkin.engine.blend.alignment import MANY_WORDS, Side, strictness
 from semkin.engine.blend.encoder import Encoded
 from semkin.engine.blend.evidence import Profiles
 from semkin.engine.blend.gists import gist_scores
-from semkin.engine.blend.profiles import PROFILE
+from semkin.engine.blend.profiles import PROFILE, Records
 from semkin.engine.blend.words import ID, IS_DENIED, TERM, UNORDERED, WORD
 from semkin.engine.classic.concepts import ConceptMeasure
 from semkin.engine.classic.formulas import PATH
@@ -178,7 +177,7 @@ class BlendIndex(Index):
         )
         return self._neighbours(words, fresh, aim)
 
-    def _neighbours(self, word: Any, fresh: Any, aim: Aim) -> Row:
+    def _neighbours(self, word: Records, fresh: Records, aim: Aim) -> Row:
         tables, terms = self._blender.tables, self._vocabulary.words
         return neighbours(tables, self._lookup, terms, word, fresh, aim)
 

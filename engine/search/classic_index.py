@@ -95,4 +95,5 @@ class ClassicIndex(Index):
 
     def _mean_by_item(self, by_term: Floats) -> Floats:
         offsets, terms = self._terms.by_item
-        return np.add.reduceat(by_term[terms], offsets[:-1]) / np.diff(offsets)
+        means: Floats = np.add.reduceat(by_term[terms], offsets[:-1]) / np.diff(offsets)
+        return means

@@ -63,8 +63,8 @@ def lookup_of(vocabulary: Vocabulary, stored: Records, nodes: int) -> Lookup:
         np.arange(words["parts"].shape[1]) < words["part_count"][:, None]
     )
     numbers = everything[words["flags"] & NUMERIC > 0]
-    keys = [words["lemma"], words["letters"], words["parts"][has_parts]]
-    keys = np.concatenate([*keys, np.full(len(numbers), _ANY_NUMBER)])
+    own = [words["lemma"], words["letters"], words["parts"][has_parts]]
+    keys = np.concatenate([*own, np.full(len(numbers), _ANY_NUMBER)])
     keyed = np.concatenate([everything, everything, np.nonzero(has_parts)[0], numbers])
     order = np.argsort(keys, kind="stable")
 

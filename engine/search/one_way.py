@@ -75,7 +75,7 @@ class OneWay(Blender):
     @cached_property
     def _items(self) -> Items | None:
         collection = self._resources.collection
-        return collection and items_of(collection, self.knowledge)
+        return items_of(collection, self.knowledge) if collection else None
 
     @cached_property
     def themes(self) -> Themes | None:

@@ -12,7 +12,7 @@ from semkin.engine.search.sparse import Overlaps
 from semkin.engine.tables import Bools, Floats, Longs
 
 _ITEMS_A_CHUNK = 5000
-_MOST_KEPT_ENCODED = 250_000
+_MOST_KEPT_ENCODED = 150_000
 _TIE = 1e-6
 _GROWTH = 1.5
 _SORTED_AHEAD = 8

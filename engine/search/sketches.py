@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from semkin.engine.blend.encoder import Blender, Encoded
 from semkin.engine.blend.gists import Gists
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, kernel, long
 from semkin.engine.progress import track
 from semkin.engine.search.vocabulary import Vocabulary
 from semkin.engine.tables import Floats, Singles
@@ -37,7 +37,7 @@ def _sketched(gists: Gists, background: Singles) -> Singles:
         _add(usual, node, background[node])
     for text, row in enumerate(rows):
         for at in range(gists.offsets[text], gists.offsets[text + 1]):
-            _add(row, np.int64(gists.nodes[at]), gists.values[at])
+            _add(row, long(gists.nodes[at]), gists.values[at])
         for at in range(WIDTH):
             row[at] -= gists.usual[text] * usual[at]
     return rows
@@ -63,8 +63,8 @@ def sketches_of_items(blender: Blender, vocabulary: Vocabulary) -> Sketches:
 def rough_cosines(one: Sketches, many: Sketches) -> Floats:
     own, cosines = one.rows[0], np.empty(len(many.rows))
     for item, row in enumerate(many.rows):
-        dot = 0
+        dot = np.int32(0)
         for at in range(WIDTH):
-            dot += np.int32(own[at]) * np.int32(row[at])
+            dot = np.int32(dot + np.int32(own[at]) * np.int32(row[at]))
         cosines[item] = dot * one.scales[0] * many.scales[item]
     return cosines

@@ -13,7 +13,7 @@ from semkin.engine.blend.evidence import Profiles, profile_of
 from semkin.engine.blend.profiles import PROFILE, Records
 from semkin.engine.blend.words import FUNCTION, ID, TERM, WORD
 from semkin.engine.corpus.model import Corpus, rows_of
-from semkin.engine.kernels import kernel
+from semkin.engine.kernels import kernel, long
 from semkin.engine.ontology import NO_CONCEPT
 from semkin.engine.opened import Opened
 from semkin.engine.search.catalogue import Catalogue, stamp_of
@@ -86,7 +86,7 @@ def _digests(rows: NDArray[np.uint32]) -> Longs:
     keys = np.ones(len(rows), np.int64)
     for row in range(len(rows)):
         for value in rows[row]:
-            keys[row] = joined(keys[row], np.int64(value))
+            keys[row] = joined(keys[row], long(value))
     return keys
 
 

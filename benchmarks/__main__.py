@@ -1,4 +1,4 @@
-"""`python -m benchmarks [NAME...]` runs the benchmarks and prints a Markdown table for each."""
+"""`python -m benchmarks [NAME...]` runs benchmarks, and rewrites their tables in the manual."""
 
 import os
 import sys
@@ -7,7 +7,8 @@ from multiprocessing import get_context
 
 from benchmarks.report import show
 
-NAMES = ("core", "blend", "classic", "corpus", "ontologies", "search", "neo4j", "service")
+NAMES = ["core", "blend", "classic", "corpus", "ontologies", "search", "neo4j", "service"]
+NAMES += ["features"]
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS", "NUMBA_NUM_THREADS")
 
 

@@ -10,7 +10,6 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from scipy.stats import pearsonr, spearmanr
 
 from benchmarks.harness import Row, data, pairs, process, scratch, seconds
 from semkin.api import Semkin
@@ -49,7 +48,6 @@ def run() -> Iterator[Row]:
         kin = Semkin(folder / "store", threads=1)
         for snippets in (SNIPPETS, 1000):
             yield _one_pair(kin, snippets)
-        yield from _quality(kin)
         yield from _neo4j(folder, parts[0])
 
 
@@ -108,18 +106,6 @@ def _one_pair(kin: Semkin, snippets: int) -> Row:
         theirs.append(seconds(partial(_peer_counts, texts)))
     job = f"One new association pair, {snippets:,} snippets a side"
     return Row(job, 1000 * median(ours), "ms", PEER_NAME, 1000 * median(theirs), "lower", 10)
-
-
-def _quality(kin: Semkin) -> Iterator[Row]:
-    for measure in MEASURES:
-        for name in ("mc30", "rg65", "ws353-sim"):
-            lefts, rights, ratings = pairs(f"report/{name}.tsv")
-            scores = kin.score(lefts, rights, measure.name, corpus="wiki")
-            job = f"{measure.name} on {name}"
-            target = 0.68 if job == "cooccurrence on ws353-sim" else None
-            yield Row(job, spearmanr(scores, ratings).statistic, "Spearman", target=target)
-            if name == "mc30":
-                yield Row(job, pearsonr(scores, ratings).statistic, "Pearson")
 
 
 def _neo4j(folder: Path, part: Path) -> Iterator[Row]:

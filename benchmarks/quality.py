@@ -1,10 +1,9 @@
-"""`python -m benchmarks.quality` rewrites the tables in docs/quality.md.
+"""`python -m benchmarks.quality` rewrites the tables in docs/quality.md and docs/corpora.md.
 
 Semkin's figures are worked out anew each time. A peer's scores are kept in the benchmarks' store
 until its version, the code that runs it, or the data changes.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from importlib.metadata import version
@@ -16,14 +15,15 @@ from xxhash import xxh3_64_hexdigest
 
 from benchmarks import peers
 from benchmarks.harness import data, pairs, wordllama_scores, wordnet_store
+from benchmarks.report import DOCS, put_table
 from semkin.api import Semkin
 from semkin.engine import evaluation
+from semkin.engine.measures.corpus import MEASURES as CORPUS_MEASURES
 from semkin.engine.tables import Floats
 
 System = Callable[[str], Floats]
 """From the name of a rated set, such as "report/rg65", to a score for each of its pairs."""
 
-PAGE = Path(__file__).parent.parent / "docs" / "quality.md"
 WORD_SETS = ("mc30", "rg65", "ws353-sim", "simlex999", "simverb3500", "men3000")
 TEXT_SETS = ("stsb-test", "sick-test", "lee50")
 PARTLY_TUNED = ("simlex999", "simverb3500", "men3000")
@@ -163,17 +163,19 @@ def paper_documents() -> Iterator[str]:
     yield from _rows(systems, lambda system: [_correlation(system, "lee50")])
 
 
+def corpus_measures() -> Iterator[str]:
+    yield from header(["mc30, Pearson", "rg65, Spearman", "ws353-sim, Spearman"])
+    yield row("The paper's `association`, on web snippets", ["0.787", "", ""])
+    systems = {f"`{m.name}`": _semkin(m.name, corpus="wikipedia") for m in CORPUS_MEASURES}
+    yield from _rows(systems, lambda system: [_correlation(system, n) for n in WORD_SETS[:3]])
+
+
 def rewrite(path: Path, *tables: Callable[[], Iterator[str]]) -> None:
     """Put each table between the comments that name it."""
     for table in tables:
-        drawn = "\n".join(table())
-        print(drawn, end="\n\n", flush=True)
-        place = rf"(<!-- {table.__name__} -->\n).*?(<!-- end -->)"
-        page, found = re.subn(place, rf"\1\n{drawn}\n\n\2", path.read_text("utf-8"), flags=re.S)
-        if found != 1:
-            raise SystemExit(f"{path} needs one place for the table {table.__name__!r}.")
-        path.write_text(page, "utf-8")
+        put_table(path, table.__name__, table())
 
 
 if __name__ == "__main__":
-    rewrite(PAGE, words, untuned, texts, paper_sentences, paper_documents)
+    rewrite(DOCS / "quality.md", words, untuned, texts, paper_sentences, paper_documents)
+    rewrite(DOCS / "corpora.md", corpus_measures)

@@ -27,14 +27,14 @@ def table_of(rows: Iterable[Row]) -> Iterator[str]:
         yield f"| {row.job} | {figure(row.value)} {row.unit} | {peer} | {ratio} | {target} |"
 
 
-def rewrite(page: str, name: str, lines: Iterable[str]) -> None:
+def put_table(path: Path, name: str, lines: Iterable[str]) -> None:
     """Print a table as it comes, and put it in a page, from `<!-- name -->` to `<!-- end -->`."""
     drawn = ""
     for line in lines:
         print(line, flush=True)
         drawn += f"{line}\n"
     print()
-    path, place = DOCS / page, rf"(<!-- {name} -->\n).*?(<!-- end -->)"
+    place = rf"(<!-- {name} -->\n).*?(<!-- end -->)"
     text, found = re.subn(
         place, lambda old: f"{old[1]}\n{drawn}\n{old[2]}", path.read_text("utf-8"), flags=re.S
     )
@@ -46,4 +46,4 @@ def rewrite(page: str, name: str, lines: Iterable[str]) -> None:
 def show(name: str) -> None:
     module = import_module(f"benchmarks.{name}")
     print(f"### {name}\n")
-    rewrite("performance.md", name, getattr(module, "table_of", table_of)(module.run()))
+    put_table(DOCS / "performance.md", name, getattr(module, "table_of", table_of)(module.run()))

@@ -1,6 +1,6 @@
 """The guide's queries, links to subgraphs, and both in the real Neo4j Browser."""
 
-import re
+import json
 import shutil
 import subprocess
 import sys
@@ -119,9 +119,10 @@ def test_where_a_link_leads(monkeypatch, address, browser, expected):
 @pytest.fixture
 def service_port(home):
     command = [sys.executable, "-c", "from semkin.api.cli import main; main()", "serve", "--port=0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as service:
+    with subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE, text=True) as service:
         try:
-            yield int(re.search(r":(\d+)/", service.stderr.readline())[1])
+            told = json.loads("".join(service.stdout.readline() for _ in range(3)))
+            yield urlsplit(told["url"]).port
         finally:
             service.terminate()
             service.communicate()

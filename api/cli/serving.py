@@ -1,10 +1,12 @@
 """The command that runs the HTTP service."""
 
+import sys
 from typing import Annotated
 
 import typer
 
-from semkin.api.cli.base import Store, command
+from semkin.api.cli.base import Json, Store, command, print_json
+from semkin.api.display import announce
 
 
 @command("serve")
@@ -16,8 +18,16 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to answer with.")] = 1,
     store: Store = None,
+    as_json: Json = False,
 ) -> None:
     """Run the HTTP API, with a page to try it at / and its reference at /docs."""
     from semkin.api.http import server
 
-    server.serve(store or context.find_root().params["store"], host, port, workers)
+    def tell(url: str) -> None:
+        if as_json:
+            print_json({"url": url})
+            sys.stdout.flush()
+        else:
+            announce(f"Semkin is at {url}")
+
+    server.serve(store or context.find_root().params["store"], host, port, workers, tell)

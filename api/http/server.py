@@ -6,6 +6,7 @@ import re
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,6 @@ from uvicorn import Config, Server
 from uvicorn.supervisors import Multiprocess
 
 from semkin.api import Semkin
-from semkin.api.display import announce
 from semkin.api.http.gate import is_loopback
 from semkin.engine.errors import InputError
 
@@ -28,8 +28,10 @@ _HEADERS = [
 ]
 
 
-def serve(store: str | None, host: str, port: int, workers: int) -> None:
-    """Serve until SIGINT or SIGTERM."""
+def serve(
+    store: str | None, host: str, port: int, workers: int, tell: Callable[[str], None]
+) -> None:
+    """Serve until SIGINT or SIGTERM. `tell` is given the address."""
     token = _token_for(host)
     Semkin(store).close()  # A malformed URL is told once, and not by each worker.
     with _listen(host, port) as listener, TemporaryDirectory(prefix="semkin-") as folder:
@@ -48,7 +50,7 @@ def serve(store: str | None, host: str, port: int, workers: int) -> None:
             timeout_worker_healthcheck=60,
         )
         shown = f"[{host}]" if ":" in host else host
-        announce(f"Semkin is at http://{shown}:{listener.getsockname()[1]}/")
+        tell(f"http://{shown}:{listener.getsockname()[1]}/")
         # Uvicorn raises the signal again once it has stopped, which would leave the folder behind.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):

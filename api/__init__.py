@@ -1,6 +1,21 @@
 """The ways in: Python, the command line and HTTP."""
 
 from semkin.api.facade import Semkin
-from semkin.engine.errors import SemkinError
+from semkin.engine.errors import (
+    ConflictError,
+    InputError,
+    LimitError,
+    NotFoundError,
+    SemkinError,
+    StoreError,
+)
 
-__all__ = ["Semkin", "SemkinError"]
+__all__ = [
+    "ConflictError",
+    "InputError",
+    "LimitError",
+    "NotFoundError",
+    "Semkin",
+    "SemkinError",
+    "StoreError",
+]

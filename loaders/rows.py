@@ -177,10 +177,8 @@ def parse_json(content: str, path: Source, first_line: int = 1) -> Any:
 
 
 def parquet_rows(data: IO[bytes], path: Source) -> Iterator[Row]:
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise InputError(f"{path} is Parquet, which needs: pip install pyarrow") from None
+    import pyarrow.parquet
+
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(data.read()))
         yield Row(0, file.schema_arrow.names)

@@ -59,6 +59,8 @@ def run() -> Iterator[Result]:
 
 def _on_store(label: str, store: str, rounds: list[list[Job]]) -> Iterator[Result]:
     """Each interface loads its own versions, so none finds tables that another has derived."""
+    with _python(store) as cost_of:  # Compiling, and deriving WordNet's tables, are in no row.
+        list(map(cost_of, rounds[0]))
     columns = []
     for interface in (_python, _command_line, _http):
         with interface(store) as cost_of:

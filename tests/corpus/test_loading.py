@@ -6,6 +6,7 @@ import subprocess
 import sys
 import textwrap
 
+import pyarrow.parquet
 import pytest
 
 from semkin.api import SemkinError
@@ -49,10 +50,7 @@ def test_each_format_gives_the_same_snippets(local, tmp_path, name, content, opt
 
 
 def test_parquet(local, tmp_path):
-    parquet = pytest.importorskip("pyarrow.parquet")
-    import pyarrow
-
-    parquet.write_table(pyarrow.table({"id": [7, 8], "text": TWO}), tmp_path / "a.parquet")
+    pyarrow.parquet.write_table(pyarrow.table({"id": [7, 8], "text": TWO}), tmp_path / "a.parquet")
     found = snippets_of(local, tmp_path / "a.parquet")
     assert found == [(TWO[0], "a.parquet:1"), (TWO[1], "a.parquet:2")]
 

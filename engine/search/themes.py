@@ -14,11 +14,11 @@ from semkin.engine.search.sparse import Sparse
 from semkin.engine.search.vocabulary import Vocabulary
 from semkin.engine.tables import Bools, Floats, Longs, Singles, spans
 
-THEMES = 32
+THEMES = 20
 HALF_TRUSTED = 200
 """The themes of this many items count half."""
-SWAY = 0.8
-"""What a score loses if two texts' themes are opposite."""
+SWAY = 3
+"""The power of the themes' agreement, which runs from 0 to 1."""
 _MOST_SAMPLED = 20_000
 _DECIMALS = 6
 
@@ -47,7 +47,7 @@ class Themes(NamedTuple):
         """What scores are multiplied by, given two lists of directions."""
         # Rounding keeps it 1 for a text and itself.
         cosines = np.where(a.any(axis=1) & b.any(axis=1), np.vecdot(a, b).round(_DECIMALS), 1)
-        return 1 - SWAY * self.trust * (1 - cosines.astype(np.float64)) / 2
+        return ((1 + cosines.astype(np.float64).clip(-1)) / 2) ** (SWAY * self.trust)
 
 
 def _is_topical(flags: Records) -> Bools:

@@ -53,14 +53,18 @@ def bm25(case: Case) -> list[list[int]]:
     from Stemmer import Stemmer
 
     logging.getLogger("bm25s").setLevel(logging.WARNING)
-    words = partial(bm25s.tokenize, stemmer=Stemmer("english"), return_ids=False, show_progress=False)
+    words = partial(
+        bm25s.tokenize, stemmer=Stemmer("english"), return_ids=False, show_progress=False
+    )
     index = bm25s.BM25()
     index.index(words(_as_texts(case.items)), show_progress=False)
     return [_best(index.get_scores(query or [""])) for query in words(_as_texts(case.queries))]
 
 
 def embeddings(case: Case) -> list[list[int]]:
-    items, queries = (wordllama().embed(_as_texts(s), norm=True) for s in (case.items, case.queries))
+    items, queries = (
+        wordllama().embed(_as_texts(s), norm=True) for s in (case.items, case.queries)
+    )
     return list(map(_best, queries @ items.T))
 
 

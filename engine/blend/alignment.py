@@ -18,7 +18,7 @@ from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition
 from semkin.engine.blend.profiles import FULL_ENTRIES, MAIN_ENTRIES, Records
 from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, NUMERIC, TERM, UNORDERED
 from semkin.engine.kernels import inner, kernel
-from semkin.engine.search.covering import covering
+from semkin.engine.search.covering import asked_share, covering
 from semkin.engine.tables import Floats, Longs
 
 OPPOSITE = 0.75
@@ -192,9 +192,8 @@ def _tally(text: _Text, side: int, mode: _Mode, space: Workspace) -> tuple[float
         weight, match = np.float64(word.weight) * profile_of(profiles, word).weight, partner.match
         if mode.is_prose and match < space.partners[1 - side, partner.place].match - 1e-9:
             match *= SECOND_CHOICE
-        if mode.is_strict and word.flags & (IS_DENIED | FUNCTION):
-            # What is absent matters only if the other side speaks of it.
-            weight *= 0.01 + (partner.relevance**2 if word.flags & IS_DENIED else 0.2)
+        if mode.is_strict:
+            weight *= asked_share(word, partner.relevance)
         partner.credit = weight * match
         total, covered = total + weight, covered + partner.credit
         contradicted += 0 if mode.is_strict else partner.credit * partner.conflict

@@ -3,14 +3,26 @@
 from typing import Any
 
 from semkin.engine.blend.kinship import BROADER, FULL, SYNONYM
-from semkin.engine.blend.words import TERM
+from semkin.engine.blend.words import FUNCTION, IS_DENIED, TERM
 from semkin.engine.kernels import inner
 from semkin.engine.tables import Ints
 
-FLOOR = 0.3
+FLOOR = 0.4
 """Likeness up to this is chance: any long item has such a word, so it counts for nothing."""
 RELATIVE_SHARE, RELATIVE_POWER = 0.7, 5
 """An ontology's terms are precise, so a mere relative of one is a poor stand-in for it."""
+FUNCTION_SHARE = 0.21
+ABSENT_FINDING, ABSENT_WORD = 0.01, 0.3
+"""The weight of something denied that the other side does not speak of. "No fever" asks nothing of
+a disease, but "does not print" is what a ticket is about."""
+
+
+@inner
+def asked_share(word: Any, relevance: float) -> float:
+    """What a word's weight is multiplied by, given the best likeness to it, denied or not."""
+    if word.flags & IS_DENIED:
+        return (ABSENT_FINDING if word.flags & TERM else ABSENT_WORD) + relevance**2
+    return FUNCTION_SHARE if word.flags & FUNCTION else 1.0
 
 
 @inner

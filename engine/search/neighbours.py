@@ -3,25 +3,33 @@
 Two words are alike through shared nodes, shared marks, shared keys or spelling. Each has a list.
 """
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from semkin.engine.batches import in_threads
+from semkin.engine.blend.encoder import Blender
 from semkin.engine.blend.evidence import Profiles, profile_of
 from semkin.engine.blend.kinship import ANCESTOR, EVIDENCE, FULL, KINDS_OF_EVIDENCE
 from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition, spelling
 from semkin.engine.blend.profiles import Records
 from semkin.engine.blend.words import CODE, FUNCTION, IS_DENIED, NUMERIC, ODD, TERM, WORD
 from semkin.engine.kernels import inner, kernel
+from semkin.engine.progress import track
+from semkin.engine.search.catalogue import Catalogue
 from semkin.engine.search.covering import covering
 from semkin.engine.search.sparse import Row, Sparse
-from semkin.engine.search.vocabulary import Vocabulary
+from semkin.engine.search.vocabulary import Vocabulary, keys_of_records
 from semkin.engine.tables import Bools, Ints, Longs, Ragged, Singles, offsets_of
 
 _SPELLED = np.dtype([("bigrams", np.int64, 2)])
 _ANY_NUMBER = 1
 _BISECTIONS = 12
-_PROFILES_A_BATCH = 10_000
+_PROFILES_A_BATCH, _TERMS_A_STEP = 10_000, 2000
+_MOST_PREPARED, _FEWEST_USES = 25_000, 3
+_LAST_KEY = np.iinfo(np.int64).max
 
 
 class Lookup(NamedTuple):
@@ -173,8 +181,8 @@ def _match(tables: Tables, word: Any, term: Any, cosine: float, evidence: Ints, 
 
 @kernel
 def _neighbours(
-    tables: Tables, lookup: Lookup, terms: Records, spelled: Records, words: Records,
-    profiles: Profiles, aim: Aim,
+    tables: Tables, lookup: Lookup, terms: Records, spelled: Records, aim: Aim, words: Records,
+    profiles: Profiles,
 ) -> Row:  # fmt: skip
     word, profile, size = words[0], profile_of(profiles, words[0]), len(lookup.scales)
     dots, places = np.zeros(size, np.int32), np.zeros(size, np.int32)
@@ -212,11 +220,62 @@ def _neighbours(
     return found[:count], matches[:count]
 
 
-def neighbours(
-    tables: Tables, lookup: Lookup, terms: Records, word: Records, fresh: Records, aim: Aim
-) -> Row:
-    """The terms that match the one record in `word`, best first, and how well."""
-    spelled, profiles = lookup.bigrams.view(_SPELLED), Profiles(tables.stored, fresh)
-    found, matches = _neighbours(tables, lookup, terms, spelled, word, profiles, aim)
-    order = np.argsort(-matches)
-    return found[order], matches[order]
+class _Common(NamedTuple):
+    keys: Longs
+    """Sorted, and ending with one that is no word's."""
+    rows: Sparse
+
+
+class Neighbours:
+    """For one aim. Each answer lists the terms that match a word, best first, and how well."""
+
+    def __init__(self, blender: Blender, vocabulary: Vocabulary, lookup: Lookup, aim: Aim) -> None:
+        spelled = lookup.bigrams.view(_SPELLED)
+        self._find = partial(_neighbours, blender.tables, lookup, vocabulary.words, spelled, aim)
+        self._stored, self._vocabulary = blender.stored, vocabulary
+        self._common = _Common(np.array([_LAST_KEY]), Sparse.of([]))
+
+    def of_words(self, words: Records, fresh: Records) -> list[Row]:
+        keys, (known, rows) = _keys_of(words), self._common
+        places = known.searchsorted(keys)
+        places[known[places] != keys] = -1
+        return [
+            rows.row(place) if place >= 0 else self._of_word(words[at : at + 1], fresh)
+            for at, place in enumerate(places.tolist())
+        ]
+
+    def of_terms(self, terms: Sequence[int], threads: int) -> Sparse:
+        def of_term(term: int) -> Row:
+            return self._of_word(self._vocabulary.words[term : term + 1], self._vocabulary.fresh)
+
+        rows = []
+        for start in track(range(0, len(terms), _TERMS_A_STEP), "Matching words", every=1):
+            rows += in_threads(of_term, terms[start : start + _TERMS_A_STEP], threads)
+        return Sparse.of(rows)
+
+    def prepare(self, catalogue: Catalogue) -> None:
+        """Work out the commonest words ahead, as most of any query is made of those."""
+
+        def find() -> _Common:
+            words, holders = self._vocabulary.words, np.diff(self._vocabulary.postings.offsets)
+            keys, terms, repeats = np.unique(_keys_of(words), True, True)
+            uses = np.bincount(repeats, holders * (words["row"] >= 0))
+            chosen = np.sort(np.argsort(-uses, kind="stable")[:_MOST_PREPARED])
+            chosen = chosen[uses[chosen] >= _FEWEST_USES]
+            return _Common(
+                np.append(keys[chosen], _LAST_KEY), self.of_terms(terms[chosen].tolist(), 1)
+            )
+
+        self._common = catalogue.derived("common words", _Common, find)
+
+    def _of_word(self, word: Records, fresh: Records) -> Row:
+        found, matches = self._find(word, Profiles(self._stored, fresh))
+        order = np.argsort(-matches)
+        return found[order], matches[order]
+
+
+def _keys_of(words: Records) -> Longs:
+    """A word's weight has no bearing on its neighbours."""
+    plain = words.copy()
+    plain["weight"] = 0
+    return keys_of_records(plain)

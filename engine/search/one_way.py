@@ -4,6 +4,7 @@ The score is how much of the query the item covers. A sentence is also answered 
 the same. A named collection tells which concepts are rare in it, and what themes its texts have.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -31,8 +32,9 @@ SHORTEST_SENTENCE = 3
 """Content words. A sentence has a function word too."""
 SENTENCE_POWER = 1.5
 """Covering part of a sentence says less than covering part of a list of keywords."""
-MOST_LIFT = 2
-"""The best-match score may take over, up to this many times the coverage."""
+LIFT_SIZES, LIFT_STARTS, LIFT_WIDTH = (3, 8), (0.15, 0.5), 0.2
+"""From some coverage on, a higher best-match score takes over. That starts later for a longer
+sentence, whose coverage alone tells more."""
 USUAL_CONTENT, LEAST_CONTENT = 5.0, 0.1
 """A concept with the usual information content in the collection keeps its weight."""
 
@@ -49,22 +51,31 @@ def _contradicts(a: Records, b: Records) -> bool:
 
 
 @kernel
-def sentence_pairs(lefts: Side, rights: Side, left: Longs, right: Longs) -> Bools:
-    """For each pair: whether its query is a sentence, and whether its item could say the same."""
-    found = np.empty((2, len(left)), np.bool_)
+def sentence_pairs(lefts: Side, rights: Side, left: Longs, right: Longs) -> tuple[Longs, Bools]:
+    """For each pair: its query's content words if that is a sentence, or else 0; and whether its
+    item could say the same."""
+    sizes, agree = np.empty(len(left), np.int64), np.empty(len(left), np.bool_)
     for pair in range(len(left)):
         a = lefts.words[lefts.offsets[left[pair]] : lefts.offsets[left[pair] + 1]]
         b = rights.words[rights.offsets[right[pair]] : rights.offsets[right[pair] + 1]]
         size, _, own = survey(a)
         flags = own | survey(b)[2]
         is_sentence = size >= SHORTEST_SENTENCE and own & FUNCTION > 0
-        found[0, pair] = is_sentence = is_sentence and not flags & (ID | UNORDERED)
-        found[1, pair] = is_sentence and not (flags & IS_DENIED and _contradicts(a, b))
-    return found
+        sizes[pair] = size if is_sentence and not flags & (ID | UNORDERED) else 0
+        agree[pair] = sizes[pair] > 0 and not (flags & IS_DENIED and _contradicts(a, b))
+    return sizes, agree
 
 
-def sentence_scores(coverage: Any, best_match: Any) -> Any:
-    return np.maximum(coverage**SENTENCE_POWER, np.minimum(best_match, MOST_LIFT * coverage))
+def lifted(
+    coverage: Floats, sizes: Any, agree: Bools, best_match: Callable[[Longs], Floats]
+) -> tuple[Floats, Floats]:
+    """Scores by coverage, and what they gain from the best-match scores of the close pairs."""
+    scores = np.where(sizes > 0, coverage**SENTENCE_POWER, coverage)
+    gains = (coverage - np.interp(sizes, LIFT_SIZES, LIFT_STARTS)) / LIFT_WIDTH
+    gains = np.minimum(1, np.maximum(0, gains)) * agree
+    if len(close := gains.nonzero()[0]):
+        gains[close] *= np.maximum(0, best_match(close) - scores[close])
+    return scores + gains, gains
 
 
 class OneWay(Blender):
@@ -130,13 +141,14 @@ class OneWay(Blender):
     ) -> tuple[Floats, Floats, Bools]:
         """Scores by alignment, the parts that topics give instead, and which pairs are lifted."""
         coverage, by_gist = self.parts(lefts, rights, left, right, True)
-        is_sentence, may_lift = sentence_pairs(lefts.side, rights.side, left, right)
-        best_match = np.zeros(len(left))
-        if len(close := np.flatnonzero(may_lift & (coverage > 0))):
+        sizes, agree = sentence_pairs(lefts.side, rights.side, left, right)
+
+        def best_match(close: Longs) -> Floats:
             aligned, long = self.parts(lefts, rights, left[close], right[close], False)
-            best_match[close] = aligned * (1 - long)
-        scores = np.where(is_sentence, sentence_scores(coverage, best_match), coverage)
-        return scores, by_gist, is_sentence & (scores > coverage**SENTENCE_POWER)
+            return np.asarray(aligned * (1 - long))
+
+        scores, gains = lifted(coverage, sizes, agree, best_match)
+        return scores, by_gist, gains > 0
 
     def explain(self, a: Input, b: Input) -> Explanation:
         encoded = self.encode([a, b])
@@ -144,7 +156,7 @@ class OneWay(Blender):
         found = Explainer(self, a, b, not is_lifted).explanation()
         score, total = self.score(encoded, encoded, *_PAIR)[0], sum(m.share for m in found.matches)
         matches = [replace(m, share=float(m.share * score / total)) for m in found.matches]
-        notes = ["Both are sentences, so they are matched both ways."] if is_lifted else []
+        notes = ["The two say much the same, so they are matched both ways."] if is_lifted else []
         if by_gist and self.themes and self.themes.trust:
             notes.append("Topics count for less where the collection's themes part the two.")
         return replace(found, matches=matches, notes=found.notes + notes)

@@ -11,6 +11,7 @@ from semkin.engine.tables import Bools, Ints, Longs, Singles, offsets_of
 Row = tuple[Ints, Singles]
 
 _FORWARD, _BACKWARD, _SEEN = range(3)
+_LEVELS = 255
 
 
 class Sparse(NamedTuple):
@@ -25,6 +26,10 @@ class Sparse(NamedTuple):
             np.concatenate([np.empty(0, np.int32), *(columns for columns, _ in rows)]),
             np.concatenate([np.empty(0, np.float32), *(values for _, values in rows)]),
         )
+
+    def row(self, index: int) -> Row:
+        span = slice(self.offsets[index], self.offsets[index + 1])
+        return self.columns[span], self.values[span]
 
     def scipy(self, width: int) -> Any:
         from scipy.sparse import csr_array
@@ -90,18 +95,29 @@ def _add_words(
 
 
 @kernel
-def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools) -> Tally:
-    """Each row of `near` is a word's matches among the terms, best first."""
+def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most: int) -> Tally:
+    """Each row of `near` is a word's matches among the terms, best first. Keeps at least the
+    `most` items that cover the words best."""
     size, words = len(allowed), np.arange(len(weights), dtype=np.int32)
     sums, reached = np.zeros((size, 3), np.float32), np.empty(size + 1, np.int32)
-    count, kept = _add_words(postings, near, words, weights, size, sums, reached), 0
-    items, covered = np.empty(count, np.int64), np.empty((2, count), np.float32)
-    for item in reached[:count]:
-        items[kept] = item
-        covered[0, kept] = sums[item, _FORWARD]
-        covered[1, kept] = min(np.float32(1), sums[item, _BACKWARD])
-        kept += allowed[item]
-    return Tally(items[:kept], covered[0, :kept], covered[1, :kept])
+    count = _add_words(postings, near, words, weights, size, sums, reached)
+    levels, counts = np.empty(count, np.uint8), np.zeros(_LEVELS + 1, np.int64)
+    for at in range(count):
+        item = np.uint32(reached[at])
+        levels[at] = min(_LEVELS, 1 + int(sums[item, _FORWARD] * _LEVELS)) * allowed[item]
+        counts[levels[at]] += 1
+    least, total, kept = _LEVELS + 1, 0, 0
+    while least > 1 and total < most:
+        least -= 1
+        total += counts[least]
+    out = Tally(np.empty(total, np.int64), np.empty(total, np.float32), np.empty(total, np.float32))
+    for at in range(count):
+        if levels[at] >= least:
+            item = out.items[kept] = reached[at]
+            out.forward[kept] = sums[item, _FORWARD]
+            out.backward[kept] = min(np.float32(1), sums[item, _BACKWARD])
+            kept += 1
+    return out
 
 
 class Overlaps(NamedTuple):

@@ -90,7 +90,7 @@ def _digests(rows: NDArray[np.uint32]) -> Longs:
     return keys
 
 
-def _keys_of(records: Records) -> Longs:
+def keys_of_records(records: Records) -> Longs:
     """Equal for records with the same bytes."""
     return _digests(records.view(np.uint32).reshape(len(records), records.itemsize // 4))
 
@@ -109,11 +109,11 @@ def _read(catalogue: Catalogue, blender: Blender) -> Vocabulary:
     for inputs in catalogue.batches("Indexing"):
         offsets, words, fresh = side = blender.encode(inputs).side
         outlines.append(outlines_of(side))
-        rows, new = of_profiles.add(_keys_of(fresh))
+        rows, new = of_profiles.add(keys_of_records(fresh))
         profiles += fresh[new].tobytes()
         is_fresh = words["row"] < 0
         words["row"][is_fresh] = -1 - rows[-1 - words["row"][is_fresh]]
-        numbers, new = of_words.add(_keys_of(words))
+        numbers, new = of_words.add(keys_of_records(words))
         records += words[new].tobytes()
         terms.append(numbers)
         lengths.append(np.diff(offsets))

@@ -61,7 +61,7 @@ def partners(name: str = "report/stsb-test") -> Case:
 
 @cache
 def articles(tuning: bool = False) -> Case:
-    """An article looks for others on its topic. Every third is for tuning, and asks nothing else."""
+    """An article looks for others on its topic. Every third is kept for tuning."""
     with gzip.open(data("corpora/bbc-news.tsv.gz"), "rt", encoding="utf-8") as lines:
         rows = [line.rstrip("\n").split("\t") for line in lines][1:]
     _, topics, texts = zip(*(rows[::3] if tuning else rows), strict=True)

@@ -1,7 +1,7 @@
 """What search, `nearest` and `duplicates` return."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -32,7 +32,7 @@ class _Scored:
         return self.explanation.matches
 
     def _reasons(self, explain: bool) -> dict[str, Any]:
-        return asdict(self.explanation) if explain else {}
+        return self.explanation.as_dict() if explain else {}
 
 
 @dataclass(frozen=True)

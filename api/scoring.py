@@ -1,7 +1,7 @@
 """A measure bound to its settings and to fixed versions of its datasets, and its results."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -63,7 +63,7 @@ class Comparison:
             "unknown": self.unknown,
         }
         if explain:
-            return result | asdict(self.explanation)
+            return result | self.explanation.as_dict()
         return result | {"notes": [] if self.score else self.notes}
 
     def __repr__(self) -> str:

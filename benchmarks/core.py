@@ -1,7 +1,9 @@
-"""`hct` from raw text, start-up, and the use of two cores."""
+"""`hct` from raw text, the use of two cores, streaming, and starting cold."""
 
+import csv
 import sys
 from collections.abc import Iterator
+from functools import partial
 
 from benchmarks.harness import (
     SEMKIN,
@@ -28,6 +30,8 @@ print(wordnet.synsets("car")[0].path_similarity(wordnet.synsets("bicycle")[0]))
 
 def run() -> Iterator[Row]:
     yield from _throughput()
+    yield from _two_cores()
+    yield from _streaming()
     yield from _start_up()
     yield from _first_run()
 
@@ -41,6 +45,35 @@ def _throughput() -> Iterator[Row]:
     peer = PAIRS / seconds(lambda: wordllama_scores(lefts, rights))
     ours = PAIRS / seconds(lambda: kin.score(lefts, rights, "hct"))
     yield Row("`hct`, unseen sentence pairs", ours, "pairs/s", "wordllama", peer, target=4)
+
+
+def _two_cores() -> Iterator[Row]:
+    texts = sentences(20 * PAIRS)
+    for measure in ("blend", "hct", "lin"):
+        rates: dict[int, list[float]] = {1: [], 2: []}
+        for threads in (1, 2) * 3:
+            kin = Semkin(wordnet_store(), threads=threads)
+            kin.score(texts[:100], texts[100:200], measure)
+            job = partial(kin.score, texts[::2], texts[1::2], measure)
+            rates[threads].append(10 * PAIRS / seconds(job))
+        title = f"`{measure}`, {10 * PAIRS:,} pairs on two cores"
+        yield Row(title, max(rates[2]), "pairs/s", "one core", max(rates[1]), target=1.7)
+
+
+def _streaming() -> Iterator[Row]:
+    texts, peaks = sentences(20 * PAIRS), []
+    with scratch() as folder:
+        for rounds in (1, 10):
+            with (folder / "pairs.csv").open("w", encoding="utf-8", newline="") as file:
+                table = csv.writer(file)
+                table.writerow("ab")
+                for shift in range(rounds):
+                    table.writerows(zip(texts[shift::2], texts[::-2], strict=False))
+            command = [SEMKIN, "score", folder / "pairs.csv", "--store", wordnet_store()]
+            elapsed, megabytes = process(command)
+            peaks.append(megabytes)
+    yield Row("`semkin score`, a million pairs, two cores", elapsed, "s", better="lower")
+    yield Row("Its peak memory", peaks[1], "MB", "a tenth of the file", peaks[0], "lower", 0.9)
 
 
 def _start_up() -> Iterator[Row]:

@@ -5,6 +5,7 @@ process of its own, on one thread unless a row says otherwise, and prints one ta
 """
 
 import gzip
+import logging
 import os
 import subprocess
 import sys
@@ -115,6 +116,7 @@ def process(command: Sequence[object], **environment: str) -> tuple[float, float
 def wordllama() -> Any:
     import wordllama
 
+    logging.getLogger().setLevel(logging.WARNING)  # Its import makes every library talk.
     folder = Path(wordllama.__file__).parent
     return wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
 

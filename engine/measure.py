@@ -65,6 +65,11 @@ class Explanation:
     evidence: dict[str, list[dict[str, Value]]] = field(default_factory=dict)
     """Further named tables, such as a corpus measure's feature terms and snippets."""
 
+    def as_dict(self) -> dict[str, Any]:
+        from pydantic_core import to_jsonable_python  # Ten times as quick as `asdict`.
+
+        return dict(to_jsonable_python(self))
+
 
 class Scorer(Protocol[Encoded]):
     """A measure with its settings and datasets. Safe to share between threads."""

@@ -9,6 +9,8 @@ from semkin.api.scoring import Comparison, Scoring
 from semkin.engine.collection import Item
 from semkin.engine.measure import Explanation, Input, Match, Word
 
+_MINOR_SHARE = 0.3
+
 
 class _Finding(Protocol):
     def as_dict(self, explain: bool = False) -> dict[str, Any]: ...
@@ -172,7 +174,9 @@ def reason_of(explanation: Explanation, most: int = 4) -> str:
     reasons = []
     for match in explanation.matches:
         words = [_label(word) for word in (match.left, match.right) if word]
-        if words:
+        # Function words reach no concept and carry little.
+        is_minor = match.share < _MINOR_SHARE * explanation.matches[0].share
+        if words and not (is_minor and match.left and not match.left.concepts):
             is_same = words[0].casefold() == words[-1].casefold()
             reasons.append(words[0] if is_same else " ~ ".join(words))
     return "; ".join(list(dict.fromkeys(reasons))[:most])

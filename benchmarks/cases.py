@@ -79,6 +79,16 @@ def wikipedia(count: int, part: int = 9) -> Case:
     return Case(f"wikipedia-{part}-{count}", texts[:count], texts[count::30], [], [])
 
 
+def snippets(count: int) -> list[str]:
+    """Distinct runs of 18 words. The Wikipedia sample has too few short sentences for a million."""
+    found: dict[str, None] = {}
+    for path in sorted(data("corpora").glob("wikipedia-*.txt.gz")):
+        with gzip.open(path, "rt", encoding="utf-8") as file:
+            text = file.read().split()
+        found |= dict.fromkeys(" ".join(text[at : at + 18]) for at in range(0, len(text), 18))
+    return list(found)[:count]
+
+
 def words(count: int, name: str = "report/men3000") -> list[str]:
     """Everyday words."""
     return random.Random(0).sample(sorted(set(pairs(f"{name}.tsv")[0])), count)

@@ -4,12 +4,20 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from semkin.cypher.versions import Facts, Reader, Writer
-from semkin.engine.collection import Collection, Item
+from semkin.cypher.versions import Facts, Nodes, Reader, Writer
+from semkin.engine.classic.words import words_of
+from semkin.engine.collection import Collection, Item, members_of
+from semkin.engine.errors import InputError
+from semkin.engine.excerpt import Excerpt
+from semkin.engine.ontology import Ontology
+from semkin.engine.opened import Opened
+from semkin.engine.search.catalogue import Items
+from semkin.engine.store import Dataset
+from semkin.engine.tables import owners_of
+from semkin.engine.text.matcher import Matcher
 
 _OWN = ("id", "text", "concepts")
 _RESERVED = (*_OWN, "dataset", "version", "number", "key", "handle", "size")
-_CHARACTERS_A_PAGE = 4_000_000
 
 
 def _properties(columns: Sequence[str]) -> list[str]:
@@ -25,7 +33,7 @@ def _properties(columns: Sequence[str]) -> list[str]:
 def write(collection: Collection, writer: Writer) -> Facts:
     inputs = list(map(collection.input, range(len(collection))))
     names = zip(_properties(collection.columns), collection.columns, strict=True)
-    writer.nodes(
+    nodes = writer.nodes(
         "Item",
         len(collection),
         id=collection.ids,
@@ -33,11 +41,44 @@ def write(collection: Collection, writer: Writer) -> Facts:
         concepts=(None if isinstance(given, str) else list(given) for given in inputs),
         **{key: (cell or None for cell in collection.column(name)) for key, name in names},
     )
+    for name in collection.ontologies:
+        # A collection may be copied here ahead of its ontology.
+        if (dataset := writer.store.find(name, fresh=True)) and dataset.kind == Ontology.kind:
+            _link(collection, nodes, dataset, writer)
     return {
         "items": len(collection),
         "columns": collection.columns,
         "ontologies": collection.ontologies,
     }
+
+
+def _link(collection: Collection, nodes: Nodes, ontology: Dataset, writer: Writer) -> None:
+    rows = writer.store.ontology_rows(ontology)
+    assert rows is not None
+    matcher = Excerpt(rows, ontology.summary).matcher
+    owners, done = nodes[owners_of(collection.offsets)], 0
+    for inputs in Items(Opened(lambda: collection), None).batches("Linking items"):
+        entries = [entry for given in inputs for entry in members_of(given)]
+        found = _stated(matcher, entries, done)
+        pairs = dict.fromkeys((owners[entry], concept) for entry, concept in found)
+        writer.write(
+            "collection/about", pairs, "ABOUT edges", len(pairs), ontology=ontology.version
+        )
+        done += len(entries)
+
+
+def _stated(matcher: Matcher, entries: list[str], first: int) -> list[tuple[int, int]]:
+    """An entry's number, and the commonest sense of each word that it does not deny."""
+    try:
+        words = words_of(matcher.read(entries))
+    except InputError:  # One is an obsolete id, which leads nowhere.
+        if not (half := len(entries) // 2):
+            return []
+        return _stated(matcher, entries[:half], first) + _stated(
+            matcher, entries[half:], first + half
+        )
+    places, concepts = words.stated()
+    return list(zip((places + first).tolist(), concepts.tolist(), strict=True))
 
 
 def read(reader: Reader) -> Collection:

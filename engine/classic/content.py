@@ -143,10 +143,7 @@ def _annotations(resources: Resources, hierarchy: Hierarchy) -> Floats:
     assert resources.collection is not None
     seen, size = np.zeros(len(hierarchy.depth)), len(hierarchy.depth)
     for inputs in items_of(resources.collection, resources.ontology).batches("Counting concepts"):
-        words = words_of(resources.ontology.matcher.read(inputs))
-        present = (words.starts < words.ends) & ~words.denied
-        items = owners_of(words.offsets)[present].astype(np.int64)
-        commonest = words.concepts[words.starts[present]]
+        items, commonest = words_of(resources.ontology.matcher.read(inputs)).stated()
         groups = Ragged.from_pairs(
             *np.divmod(np.unique(items * size + commonest), size), len(inputs)
         )

@@ -7,7 +7,7 @@ import numpy as np
 from semkin.engine.classic.formulas import Formula, Marks, against_marked, mark
 from semkin.engine.classic.hierarchy import Hierarchy
 from semkin.engine.kernels import inner, kernel, long
-from semkin.engine.tables import Bools, Floats, Ints, Longs, Ragged, spans
+from semkin.engine.tables import Bools, Floats, Ints, Longs, Ragged, owners_of, spans
 from semkin.engine.text.keys import scrambled, slot_of
 from semkin.engine.text.matcher import Reading
 from semkin.engine.text.mentions import DENIAL, DENIED, Mentions
@@ -36,6 +36,12 @@ class Words(NamedTuple):
 
     def senses(self, word: int) -> Ints:
         return self.concepts[self.starts[word] : self.ends[word]]
+
+    def stated(self) -> tuple[Longs, Ints]:
+        """For each known word that is not denied, its input and its commonest sense."""
+        present = (self.starts < self.ends) & ~self.denied
+        inputs = owners_of(self.offsets)[present].astype(np.int64)
+        return inputs, self.concepts[self.starts[present]]
 
     def senses_of(self, chosen: Longs) -> Ragged:
         offsets, places = spans(self.starts[chosen], self.ends[chosen])

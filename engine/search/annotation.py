@@ -7,7 +7,6 @@ import numpy as np
 
 from semkin.engine.knowledge import Taxonomy
 from semkin.engine.measure import ConceptRef
-from semkin.engine.text.mentions import DENIAL
 
 _MOST_OTHER_SENSES = 9
 
@@ -30,7 +29,7 @@ class Annotation:
 def annotations_of(taxonomy: Taxonomy, text: str) -> list[Annotation]:
     reading = taxonomy.matcher.read([text])
     mentions = reading.mentions
-    is_named = (np.diff(mentions.senses) > 0) & (mentions.flags & DENIAL == 0)
+    is_named = np.diff(mentions.senses) > 0
     taxonomy.tree_above(mentions.concepts.astype(np.int64))  # One fetch, where rows are remote.
     refs = {concept: taxonomy.ref(concept) for concept in set(mentions.concepts.tolist())}
     found = []

@@ -6,7 +6,6 @@ import numpy as np
 
 from semkin.engine.knowledge import Knowledge
 from semkin.engine.measure import Input, Scorer
-from semkin.engine.measures.blend import BlendScorer
 from semkin.engine.search.catalogue import concepts_of
 from semkin.engine.search.indexes import index_of
 from semkin.engine.search.ranking import Wanted, ranked
@@ -24,17 +23,17 @@ def nearest_concepts(
     concepts, reading = concepts_of(knowledge), knowledge.matcher.read([query])
     index, allowed = index_of(scorer, concepts), concepts.searchable.copy()
     senses = reading.senses(0) if len(reading.mentions.keys) == 1 else reading.senses(0)[:0]
-    if len(senses) and reading.mentions.flags[0] & IS_ID:
-        allowed[senses] = False
-    wanted = Wanted(k, 0, allowed)
-    # `blend` weighs senses by their use. The others go by a word's best sense, however rare.
-    if len(senses) < 2 or isinstance(scorer, BlendScorer):
-        return ranked(index, query, wanted)
+    if len(senses) < 2:
+        allowed[senses] = not reading.mentions.flags[0] & IS_ID
+        return ranked(index, query, Wanted(k, 0, allowed))
+    # A word scores well by any sense, however rare, so its common senses choose the candidates.
     weights = reading.mentions.weights[: len(senses)]
-    common = senses[weights >= COMMON_SHARE * weights[0]][:_MOST_SENSES].tolist()
-    near = [found for sense in common for found in ranked(index, concepts.input(sense), wanted)]
-    near.sort(key=lambda found: -found[1])
-    chosen = np.array(list(dict.fromkeys(concept for concept, _ in near))[:k], np.int64)
+    is_common = weights >= COMMON_SHARE * weights.max()
+    allowed[senses[~is_common]] = False
+    wanted, common = Wanted(k, 0, allowed), senses[is_common][:_MOST_SENSES].tolist()
+    near = (found for sense in common for found, _ in ranked(index, concepts.input(sense), wanted))
+    chosen = np.array(list(dict.fromkeys([*common, *near])))
     scores = index.scores(scorer.encode([query]), chosen)
-    order = np.argsort(-scores.round(9), kind="stable")
-    return list(zip(chosen[order].tolist(), scores[order].tolist(), strict=True))
+    best = np.argsort(-scores.round(9), kind="stable")[:k]
+    best = best[scores[best] > 0]
+    return list(zip(chosen[best].tolist(), scores[best].tolist(), strict=True))

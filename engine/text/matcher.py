@@ -12,7 +12,7 @@ from semkin.engine.tables import Bools, Ints, Longs, offsets_of
 from semkin.engine.text.denial import mark_denied
 from semkin.engine.text.keys import keys_of
 from semkin.engine.text.lexicon import Lexicon
-from semkin.engine.text.mentions import DENIED, WHOLE_TEXT, Mentions, StemKeys, find_mentions
+from semkin.engine.text.mentions import DENIAL, DENIED, WHOLE_TEXT, Mentions, StemKeys, find_mentions
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.terms import Profile
 from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens, tokenize
@@ -70,7 +70,7 @@ class Reading(NamedTuple):
         return self.written(np.flatnonzero(is_unknown & self.is_content()))
 
     def is_content(self) -> Bools:
-        return ~(self.mentions.flags & STOP_WORD).astype(np.bool_)
+        return ~(self.mentions.flags & (STOP_WORD | DENIAL)).astype(np.bool_)
 
 
 @kernel

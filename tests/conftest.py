@@ -1,7 +1,6 @@
 """Fixtures that many test files share."""
 
 import os
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from hypothesis import settings
 from semkin.api import Semkin
 from semkin.api.cli import run
 from tests.servers.neo4j import neo4j_server  # noqa: F401
+from tests.stores import link_wordnet
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -70,13 +70,8 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def wordnet_home(home, wordnet_folder):
     """The same, with WordNet and its derived tables already there."""
-    for part in ("datasets/wordnet", "cache/derived/wordnet"):
-        shutil.copytree(wordnet_folder / part, home / part, copy_function=_link_tables)
+    link_wordnet(wordnet_folder, home)
     return home
-
-
-def _link_tables(source, target):
-    (os.symlink if source.endswith(".tables") else shutil.copy)(source, target)
 
 
 @pytest.fixture

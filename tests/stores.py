@@ -1,6 +1,8 @@
 """Small ontologies and helpers for the tests of stores."""
 
 import dataclasses
+import os
+import shutil
 from contextlib import closing
 from pathlib import Path
 
@@ -58,6 +60,16 @@ def flattened(table):
     if dataclasses.is_dataclass(table):
         return {name: flattened(value) for name, value in vars(table).items()}
     return list(map(flattened, table)) if isinstance(table, tuple) else table
+
+
+def link_wordnet(source, target):
+    """Give a local store WordNet and its derived tables, without copying them."""
+
+    def link(file, place):
+        (os.symlink if file.endswith(".tables") else shutil.copy)(file, place)
+
+    for part in ("datasets/wordnet", "cache/derived/wordnet"):
+        shutil.copytree(source / part, target / part, copy_function=link)
 
 
 def with_wordnet(server, local_wordnet):

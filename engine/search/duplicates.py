@@ -87,9 +87,12 @@ def _by_overlap(
     while item < size:
         report("Pairing items", item, size)
         pairs, item = overlapping(overlaps, forest.groups, item, _PAIRS_A_STEP)
-        jobs = [pairs[at : at + _PAIRS_A_JOB] for at in range(0, len(pairs), _PAIRS_A_JOB)]
-        if jobs:
-            yield pairs[:, 0], pairs[:, 1], np.concatenate(in_threads(score, jobs, threads))
+        # One member of a group is tried first. If that joins them, the others need no score.
+        _, firsts = np.unique(pairs[:, 1] * size + forest.groups[pairs[:, 0]], return_index=True)
+        for tried in (pairs[firsts], np.delete(pairs, firsts, axis=0)):
+            apart = tried[forest.groups[tried[:, 0]] != forest.groups[tried[:, 1]]]
+            if jobs := [apart[at : at + _PAIRS_A_JOB] for at in range(0, len(apart), _PAIRS_A_JOB)]:
+                yield apart[:, 0], apart[:, 1], np.concatenate(in_threads(score, jobs, threads))
 
 
 def _by_search(index: Index, wanted: Wanted, threads: int) -> Iterator[tuple[Longs, Longs, Floats]]:

@@ -66,21 +66,36 @@ class Tally(NamedTuple):
     forward: Singles
     """Each word's weight times its best match in the item, added up."""
     backward: Singles
-    """At least the share of the item's weight that the words match."""
+    """The same for the item's words, whose weights add up to 1."""
+
+
+class _Room(NamedTuple):
+    sums: Singles
+    """By item. All 0 between uses."""
+    best: Singles
+    """By term: its best match so far. All 0 between uses."""
+    reached: Ints
+
+
+@kernel
+def _room(postings: Sparse, items: int) -> _Room:
+    best = np.zeros(len(postings.offsets), np.float32)
+    return _Room(np.zeros((items, 3), np.float32), best, np.empty(items + 1, np.int32))
 
 
 @inner
 def _add_words(
-    postings: Sparse, near: Sparse, words: Ints, weights: Singles, below: int, sums: Singles,
-    reached: Ints,
-) -> int:  # fmt: skip
+    postings: Sparse, near: Sparse, words: Ints, weights: Singles, below: int, room: _Room
+) -> int:
     """Row `words[i]` of `near` has a word's matches, best first, so the first to reach an item is
     its best there. Lists the items that are reached, of those below some number."""
-    count = 0
+    (sums, best, reached), count = room, 0
     for place in range(len(words)):
         for at in range(near.offsets[words[place]], near.offsets[words[place] + 1]):
             term, match = np.uint32(near.columns[at]), near.values[at]
             gain, stamp = weights[place] * match, np.float32(place + 1)
+            rise = max(np.float32(0), match - best[term])
+            best[term] += rise
             start, end = postings.offsets[term], postings.offsets[term + np.uint32(1)]
             for posting in range(np.uint64(start), np.uint64(end)):
                 item = np.uint32(postings.columns[posting])
@@ -89,8 +104,11 @@ def _add_words(
                 seen, reached[np.uint64(count)] = sums[item, _SEEN], item
                 count += seen == 0
                 sums[item, _FORWARD] += gain * np.float32(seen != stamp)
-                sums[item, _BACKWARD] += match * postings.values[posting]
+                sums[item, _BACKWARD] += rise * postings.values[posting]
                 sums[item, _SEEN] = stamp
+    for word in words:
+        for at in range(near.offsets[word], near.offsets[word + 1]):
+            best[np.uint32(near.columns[at])] = 0
     return count
 
 
@@ -99,8 +117,8 @@ def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most
     """Each row of `near` is a word's matches among the terms, best first. Keeps at least the
     `most` items that cover the words best."""
     size, words = len(allowed), np.arange(len(weights), dtype=np.int32)
-    sums, reached = np.zeros((size, 3), np.float32), np.empty(size + 1, np.int32)
-    count = _add_words(postings, near, words, weights, size, sums, reached)
+    sums, _, reached = room = _room(postings, size)
+    count = _add_words(postings, near, words, weights, size, room)
     levels, counts = np.empty(count, np.uint8), np.zeros(_LEVELS + 1, np.int64)
     for at in range(count):
         item = np.uint32(reached[at])
@@ -115,7 +133,7 @@ def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most
         if levels[at] >= least:
             item = out.items[kept] = reached[at]
             out.forward[kept] = sums[item, _FORWARD]
-            out.backward[kept] = min(np.float32(1), sums[item, _BACKWARD])
+            out.backward[kept] = sums[item, _BACKWARD]
             kept += 1
     return out
 
@@ -137,13 +155,13 @@ def overlapping(overlaps: Overlaps, groups: Ints, start: int, enough: int) -> tu
     """Pairs of an item and an earlier one that overlap, from item `start` until there are enough;
     and where to go on. Items in one group are not paired, and nor are those whose group is -1."""
     shares, postings, near, needed = overlaps
-    sums, reached = np.zeros((len(groups), 3), np.float32), np.empty(len(groups) + 1, np.int32)
+    sums, _, reached = room = _room(postings, len(groups))
     pairs, found, item = np.empty((enough + len(groups), 2), np.int64), 0, start
     while item < len(groups) and found < enough:
         first, end = shares.offsets[item], shares.offsets[item + (groups[item] >= 0)]
         words, weights = shares.columns[first:end], shares.values[first:end]
-        for other in reached[: _add_words(postings, near, words, weights, item, sums, reached)]:
-            overlap = (sums[other, _FORWARD] + min(1, sums[other, _BACKWARD])) / 2
+        for other in reached[: _add_words(postings, near, words, weights, item, room)]:
+            overlap = (sums[other, _FORWARD] + sums[other, _BACKWARD]) / 2
             sums[other, _FORWARD] = sums[other, _BACKWARD] = sums[other, _SEEN] = 0
             if 2 * overlap >= needed[item] + needed[other] and 0 <= groups[other] != groups[item]:
                 pairs[found, 0], pairs[found, 1] = other, item

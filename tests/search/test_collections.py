@@ -1,0 +1,72 @@
+"""Loading and editing collections, in both stores."""
+
+import pytest
+
+from semkin.api import Semkin
+from semkin.engine.collection import Item
+from semkin.engine.errors import ConflictError, InputError, NotFoundError
+from tests.search.samples import ids, load_clinic
+from tests.stores import AWKWARD_IDS
+
+
+def test_items_are_added_replaced_and_removed(clinic):
+    assert ids(clinic.search("wheeze", "diseases", min_score=0.9)) == []
+    report = clinic.add_items("diseases", {"asthma": ["F:11"], "flu": ["F:11", "F:9"]})
+    assert (report["items"], report["added"], report["replaced"]) == (6, 1, 1)
+    assert ids(clinic.search("wheeze", "diseases", min_score=0.9)) == ["asthma", "flu"]
+    assert clinic.remove_items("diseases", "asthma")["items"] == 5
+    assert ids(clinic.search("wheeze", "diseases", min_score=0.9)) == ["flu"]
+    assert clinic.item("epilepsy", "diseases") == Item(
+        "epilepsy", ("F:3",), {"onset": "child", "cases": "50"}
+    )
+
+
+def test_a_refused_change_changes_nothing(clinic):
+    before = clinic.info("diseases")
+    with pytest.raises(ConflictError, match="--append or --replace"):
+        clinic.load_collection(items=["fever"], name="diseases", ontology="findings")
+    with pytest.raises(NotFoundError, match="no item 'gout'"):
+        clinic.remove_items("diseases", ["flu", "gout"])
+    with pytest.raises(InputError, match="would leave no item"):
+        clinic.remove_items("diseases", ["epilepsy", "migraine", "mono", "flu", "storage"])
+    with pytest.raises(InputError, match="Item 2 must be a text"):
+        clinic.add_items("diseases", ["fever", 7])
+    assert clinic.info("diseases") == before
+
+
+def test_text_like_code_stays_text(clinic):
+    columns = ["version", "a b", "x`}) DELETE n //", "text 2"]
+    rows = [{"id": id, "text": f"fever {id}"} | dict.fromkeys(columns, id) for id in AWKWARD_IDS]
+    clinic.load_collection(items=rows, name="odd", ontology="findings")
+    for id in AWKWARD_IDS:
+        assert clinic.item(id, "odd") == Item(id, f"fever {id}", dict.fromkeys(columns, id))
+
+
+def test_items_with_no_id_are_numbered_on(local_clinic):
+    local_clinic.load_collection(items=iter(["fever", "cough"]), name="notes", ontology="findings")
+    report = local_clinic.add_items("notes", ["wheeze", {}, " "])
+    assert local_clinic.item("3", "notes").input == "wheeze"
+    assert report["notes"] == ["Skipped 2 with no text or concept: Item 2; Item 3."]
+
+
+def test_concepts_that_the_ontology_lacks_are_reported(local_clinic):
+    report = local_clinic.add_items("diseases", {"odd": ["F:99", "F:9"]})
+    assert "F:99" in report["notes"][0]
+    assert local_clinic.search("F:9", "diseases", where={"id": "odd"})[0].input == ("F:9",)
+
+
+def test_neo4j_links_items_to_what_they_state(neo4j_server, home, tmp_path):
+    (obo := tmp_path / "old.obo").write_text("[Term]\nid: F:77\nname: old\nis_obsolete: true\n"
+                                             "[Term]\nid: G:1\nname: gout\n")  # fmt: skip
+    with Semkin(neo4j_server.url) as kin:
+        load_clinic(kin)
+        kin.load_ontology(obo, name="old")
+        items = {"text": "Fits, a fit and gout, but no fever", "set": ["F:77", "F:9", "F:4"]}
+        kin.load_collection(items=items, name="notes", ontology=["findings", "old"])
+        found = neo4j_server.query(
+            """MATCH (item:Item {dataset: 'notes'})-[:ABOUT]->(concept:Concept)
+            RETURN item.id + ' ' + concept.id AS edge ORDER BY edge"""
+        )
+        for name in ("findings", "old", "diseases", "notes"):
+            kin.drop(name)
+    assert [row["edge"] for row in found] == ["set F:4", "set F:9", "text F:2", "text G:1"]

@@ -1,0 +1,93 @@
+"""Each index against scoring every item."""
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from semkin.engine.classic.words import COMBINATIONS
+from semkin.engine.search.blend_index import BlendIndex
+from semkin.engine.search.sparse import Sparse, tally
+from tests.samples import hierarchies, load
+
+CLASSIC = ["path", "wup", "lch", "li", "resnik", "lin", "jcn", "zhou", "wang", "simgic"]
+
+
+def recall(kin, queries, collection, items, **options):
+    answers = kin.search_many(queries, collection, **options)
+    everything = kin.matrix(queries, items, **answers[0].settings)
+    found = wanted = 0
+    for hits, scores in zip(answers, everything, strict=True):
+        assert [hit.score for hit in hits] == pytest.approx([scores[int(hit.id)] for hit in hits])
+        best = np.sort(scores[scores > 0.1])[-10:]
+        found += sum(hit.score > min(best, default=2) - 1e-6 for hit in hits)
+        wanted += len(best)
+    return found / wanted
+
+
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(hierarchies(), st.sampled_from(CLASSIC), st.sampled_from(COMBINATIONS), st.data())
+def test_the_classic_index_is_exact(local, edges, measure, combine, data):
+    concepts = sorted({concept for edge in edges.split() for concept in edge.split(">")})
+    words = st.sampled_from([*concepts, "qwzx", f"no {concepts[0]}"])
+    inputs = st.lists(st.sampled_from(concepts), min_size=1, max_size=4, unique=True)
+    inputs |= st.lists(words, min_size=1, max_size=4).map("; ".join)
+    items, query = data.draw(st.lists(inputs, min_size=1, max_size=8)), data.draw(inputs)
+    # Under two roots, the drawn concepts always share more than the top.
+    load(local, "drawn", " ".join([edges, "apart", *(f"{c}>above" for c in concepts)]))
+    local.load_collection(items=dict(enumerate(items)), name="c", ontology="drawn", replace=True)
+    hits = local.search(query, "c", 8, measure, combine=combine)
+    scores = local.score([query] * len(items), items, measure, **hits.settings)
+    expected = {str(at): score for at, score in enumerate(scores) if score > 0}
+    assert {hit.id: hit.score for hit in hits} == pytest.approx(expected)
+
+
+@given(st.data())
+def test_a_tally_adds_each_words_best_match(data):
+    def table(rows, columns):
+        cells = st.lists(st.sampled_from([0, 0, 0.25, 0.5, 1]), min_size=columns, max_size=columns)
+        return np.array(data.draw(st.lists(cells, min_size=rows, max_size=rows)), np.float32)
+
+    def sparse(rows, order):
+        kept = [order(row)[row[order(row)] > 0].astype(np.int32) for row in rows]
+        return Sparse.of([(own, row[own]) for own, row in zip(kept, rows, strict=True)])
+
+    shares, matches, weights = table(5, 6), table(3, 5), np.array([0.5, 0.25, 0.125], np.float32)
+    postings = sparse(shares, lambda row: np.arange(len(row)))
+    found = tally(
+        postings, sparse(matches, lambda row: np.argsort(-row)), weights, np.ones(6, bool), 6
+    )
+    forward = weights @ (matches[:, :, None] * (shares > 0)).max(axis=1)
+    assert sorted(found.items) == np.flatnonzero(forward).tolist()
+    assert found.forward == pytest.approx(forward[found.items])
+    assert found.backward == pytest.approx((matches.max(axis=0) @ shares)[found.items])
+
+
+@pytest.mark.parametrize("combine", ["one-way", "best-match"])
+def test_blend_finds_the_best_sentences(english, examples, combine):
+    assert recall(english, examples[1500:], "examples", examples[:1500], combine=combine) >= 0.99
+
+
+@pytest.mark.parametrize("combine", ["one-way", "best-match"])
+def test_blend_finds_the_best_among_texts_of_every_length(english, examples, combine):
+    texts = [". ".join(examples[at : at + 1 + at % 29]) for at in range(0, 1500, 5)]
+    english.load_collection(items=dict(enumerate(texts[:280])), name="mixed", replace=True)
+    assert recall(english, texts[280:], "mixed", texts[:280], combine=combine) >= 0.99
+    for text in texts[3:6]:
+        [hit] = english.search(text, "mixed", 1, combine=combine)
+        assert hit.score == pytest.approx(1)
+        assert sum(match.share for match in hit.matches) == pytest.approx(1)
+
+
+def test_blend_finds_what_only_a_corpus_joins(english, examples):
+    english.load_corpus(texts=examples, name="usage")
+    assert recall(english, examples[1560:], "examples", examples[:1500], corpus="usage") >= 0.99
+
+
+def test_blend_scores_few_of_the_items(english, examples, monkeypatch):
+    counts, scores = [], BlendIndex.scores
+    monkeypatch.setattr(
+        BlendIndex, "scores", lambda *given: counts.append(len(given[2])) or scores(*given)
+    )
+    english.search_many(examples[1500:], "examples")
+    assert 0 < sum(counts) < 100 * 1500 / 10

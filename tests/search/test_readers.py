@@ -1,0 +1,142 @@
+"""Each kind of file that a collection loads from."""
+
+import csv
+import gzip
+import io
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from semkin.engine.collection import Item
+from semkin.engine.errors import InputError
+from tests.search.samples import NAMES
+
+HPOA = """#description: "HPO annotations"
+#version: 2025-01-16
+database_id\tdisease_name\tqualifier\thpo_id\treference
+OMIM:1\tFlu\t\tF:9\tPMID:1
+OMIM:1\tFlu\tNOT\tF:2\tPMID:2
+OMIM:2\tEpilepsy\t\tF:2\tPMID:3
+OMIM:1\tFlu\t\tF:10\tPMID:4
+OMIM:1\tFlu\t\tF:9\tPMID:5
+"""
+GAF = "!gaf-version: 2.2\n" + "".join(
+    f"UniProtKB\t{id}\tABC\t{qualifier}\t{concept}\tPMID:1\tIDA\t\tF\tA kinase\t\tprotein"
+    "\ttaxon:9606\t20200101\tUniProt\t\t\n"
+    for id, qualifier, concept in [("P1", "enables", "F:9"), ("P1", "NOT|enables", "F:2")]
+)
+any_fixture = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@pytest.fixture
+def read(local_clinic, tmp_path):
+    def items_of(name, content, **options):
+        path = tmp_path / name
+        if content is not None:
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        local_clinic.load_collection(path, name="c", ontology="findings", replace=True, **options)
+        return list(local_clinic._collection("c").whole)
+
+    return items_of
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "id,text,ward\n007,a fever,B\n"),
+        ("a.csv", "\ufeffID;Text;ward\r\n007;a fever;B\r\n\r\n"),
+        ("a.tsv", "Exported today\n\nticket_id\tdescription\tward\n007\t a fever \tB\n"),
+        ("a.jsonl", '{"id": "007", "text": "a fever", "ward": "B"}\n'),
+        ("a.json", '[{"id": "007", "text": "a fever", "ward": "B"}]'),
+        ("a.csv.gz", gzip.compress(b"id,text,ward\n007,a fever,B\n")),
+    ],
+)
+def test_tables_of_text(read, name, content):
+    assert read(name, content) == [Item("007", "a fever", {"ward": "B"})]
+
+
+def test_columns_can_be_named_joined_and_left_out(read):
+    table = "no,subject,story,ward,bed\n1,Fever,since Monday,B,4\n"
+    found = read("a.csv", table, id="no", text=["subject", "story"], keep="bed")
+    assert found == [Item("1", "Fever\nsince Monday", {"bed": "4"})]
+
+
+def test_a_file_has_an_item_a_line_and_a_folder_one_a_file(read, tmp_path):
+    assert read("a.txt", "fever\n\ncough\n") == [Item("1", "fever", {}), Item("2", "cough", {})]
+    (tmp_path / "notes/may").mkdir(parents=True)
+    (tmp_path / "notes/may/ann.txt").write_text("fever\ncough\n")
+    assert read("notes", None) == [Item("may/ann.txt", "fever\ncough", {})]
+
+
+def test_hpoa_and_gaf_load_as_they_are_less_their_not_rows(read):
+    assert read("phenotype.hpoa", HPOA) == [
+        Item("OMIM:1", ("F:9", "F:10"), {"disease_name": "Flu"}),
+        Item("OMIM:2", ("F:2",), {"disease_name": "Epilepsy"}),
+    ]
+    columns = {"database": "UniProtKB", "symbol": "ABC", "name": "A kinase", "taxon": "taxon:9606"}
+    assert read("human.gaf.gz", gzip.compress(GAF.encode())) == [Item("P1", ("F:9",), columns)]
+
+
+def test_the_published_hpoa_has_its_diseases(local, shared_data):
+    local.load_ontology(shared_data / "ontologies/hp.obo.gz", name="hpo")
+    path = shared_data / "ontologies/phenotype.hpoa.gz"
+    report = local.load_collection(path, name="diseases", ontology="hpo")
+    with gzip.open(path, "rt") as lines:
+        rows = [line.split("\t") for line in lines if not line.startswith(("#", "database_id"))]
+    pairs = {(row[0], row[3]) for row in rows if row[2] != "NOT"}
+    assert (report["items"], report["annotations"]) == (len(dict(pairs)), len(pairs))
+
+
+def as_csv(rows):
+    csv.writer(out := io.StringIO()).writerows(rows)
+    return out.getvalue()
+
+
+@any_fixture
+@given(
+    st.lists(
+        st.sampled_from([*NAMES, "fever", "focal seizure", "rash, itchy"]), min_size=1, unique=True
+    ),
+    st.sampled_from(["|", "; ", "\n", ", "]),
+)
+def test_a_list_in_a_cell_is_split_but_never_a_name(read, members, separator):
+    members = [m for m in members if separator != ", " or "," not in m or len(members) == 1]
+    table = as_csv([["id", "concepts"], ["x", separator.join(members)], ["y", "F:1 F:2"]])
+    assert [item.input for item in read("a.csv", table)] == [tuple(members), ("F:1", "F:2")]
+
+
+@any_fixture
+@given(st.lists(st.text('ab é,;"\n', min_size=1).map("x{}x".format), min_size=1, max_size=5))
+def test_any_text_survives_a_table(read, texts):
+    table = as_csv([["id", "text"], *enumerate(texts)])
+    assert [item.input for item in read("a.csv", table)] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "message"),
+    [
+        (
+            "a.csv",
+            "id,text\n1,fever\n1,cough\n",
+            {},
+            r"a.csv, row 3: an earlier item has the id '1'",
+        ),
+        ("a.csv", "id,text\n,fever\n", {}, "a.csv, row 2: the id is empty"),
+        ("a.csv", "id,text\n1,fever\n", {"text": "body"}, "a.csv.*'body'"),
+        ("a.csv", "id,left,right\n1,fever,cough\n", {}, "a.csv.*--text"),
+        ("a.csv", "id,concept\n1,GO:1\n", {}, "such as 'GO:1', is in findings"),
+        ("a.csv", "id,text\n", {}, "a.csv"),
+        ("a.gaf", "!gaf-version: 2.2\nDB\tP1\n", {}, "a.gaf, line 2: 2 columns"),
+        (
+            "a.csv",
+            "id,text\n1,fever\n",
+            {"text": "text", "concept": "id"},
+            "either text or concepts",
+        ),
+    ],
+)
+def test_bad_input_gets_one_line(read, name, content, options, message):
+    with pytest.raises(InputError, match=message) as caught:
+        read(name, content, **options)
+    assert "\n" not in str(caught.value)

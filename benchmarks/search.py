@@ -1,6 +1,7 @@
 """`search`, `nearest` and `duplicates`. No query is asked twice, or is in its collection."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ def _milliseconds(
     for turn in range(1, _ROUNDS + 1):
         own = queries[turn::_ROUNDS]
         for side, (job, asked) in enumerate([(ours, own), (peer, own[::every])]):
-            times[side] += sum(seconds(lambda: job(query)) for query in asked) / len(asked)  # noqa: B023
+            times[side] += sum(seconds(partial(job, query)) for query in asked) / len(asked)
     return tuple(1000 * times / _ROUNDS)
 
 
@@ -42,7 +43,7 @@ def _diseases() -> Iterator[Row]:
     name, queries = case.loaded(), [query for query in case.queries if len(query) == 5]
     for measure in ("blend", "lin"):
         ours, peer = _milliseconds(
-            lambda terms: store().search(terms, name, 10, measure),  # noqa: B023
+            partial(store().search, collection=name, measure=measure),
             lambda terms: np.argsort(cases.hpo3_scores(terms, "lin", "BMA")),
             queries,
             every=20,
@@ -61,10 +62,13 @@ def _nearest() -> Iterator[Row]:
         sense = wordnet.synsets(word, "n")[0]
         return np.argsort([sense.lin_similarity(noun, counts) for noun in nouns])[-20:]
 
+    first = 1000 * seconds(lambda: scan(words[0]))
     for measure in ("blend", "lin"):
-        ours, peer = _milliseconds(lambda w: store().nearest(w, 20, measure), scan, words, 100)  # noqa: B023
+        nearest = partial(store().nearest, k=20, measure=measure)
+        ours, later = _milliseconds(nearest, scan, words, every=100)
         job = f"`{measure}`, the 20 WordNet concepts nearest to a word"
-        yield Row(job, ours, "ms", "NLTK", peer, "lower", 200)
+        yield Row(job, ours, "ms", "NLTK's first Lin scan", first, "lower", 200)
+        yield Row("The same", ours, "ms", "its later scans, with ancestors cached", later, "lower")
 
 
 def _texts() -> Iterator[Row]:

@@ -16,37 +16,49 @@ from semkin.engine.blend.evidence import (
 from semkin.engine.blend.kinship import KINDS_OF_EVIDENCE, MOST_MARKS, SHARED
 from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition
 from semkin.engine.blend.profiles import FULL_ENTRIES, MAIN_ENTRIES, Records
-from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, NUMERIC, TERM, UNORDERED
+from semkin.engine.blend.roles import are_swapped
+from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, NUMERIC, TERM, THING, UNORDERED
 from semkin.engine.kernels import inner, kernel
 from semkin.engine.search.covering import asked_share, covering
 from semkin.engine.tables import Floats, Longs
 
-OPPOSITE = 0.75
-"""What a match loses when its words are opposites."""
-DISPLACED = 0.18
+OPPOSITE, COUNTERPART = 0.85, 0.5
+"""What a match loses when its words are opposites; and when they are two things by themselves,
+such as king and queen, which have more in common than they have apart."""
+DENIED_OPPOSITE = 0.75
+"""The likeness of "not big" and "small"."""
+DISPLACED = 0.2
 """What it loses when they are at opposite ends of their texts."""
 SECOND_CHOICE = 0.7
-"""What it keeps when the partner has a better match."""
+"""What it keeps when the partner has a better match, unless that is a phrase, with room for more."""
 DISFAVOURED = 0.95
 """A word prefers a partner that does not contradict it."""
 CONTRADICTION, SHORT_CONTRADICTION = 0.08, 0.65
 """What a score loses if one side denies all that matches; the second is shared among the words."""
-OTHER_NUMBERS, EXTRA_NUMBERS = 0.1, 0.05
+OTHER_NUMBERS, EXTRA_NUMBERS = 0.09, 0.05
 """The cost of numbers left over on both sides, and on either side."""
-MATCHED = 0.77
-STRICTNESS, STRICTNESS_FADE = 1.22, 0.4
+OTHER_THINGS = 0.05
+"""The cost of nouns and names left over on both sides: one text has swapped them, not added them."""
+SWAPPED = 0.25
+"""What a score loses when "dog bites man" meets "man bites dog"."""
+MATCHED = 0.65
+"""A number or a noun with a weaker match than this is partly left over."""
+STRICTNESS, STRICTNESS_FADE = 1.22, 0.43
 """Coverage is raised to a power. One wrong word says more in a short text, so the power falls with
 length."""
-WORD_LENIENCE, TERM_LENIENCE = 0.82, 0.6
+WORD_LENIENCE, TERM_LENIENCE = 0.73, 0.6
 """It is lower again for single words, which have no others to agree on; and less so for the terms
 of a taxonomy, which have no stray senses to weaken their ties."""
 USUAL_WORDS, MANY_WORDS = 5, 12
+LUCKY_WORDS = 20
+"""Among this many words, any word finds some partner, so a low score is put down to chance."""
 
-SENTENCE, DOCUMENT = 24, 80
+SENTENCE, DOCUMENT = 18, 36
 """Between these numbers of content words, gists take over from alignment."""
 MINOR_LENGTH = 1 / 8
 """What a function word or an id adds to that number."""
-MOST_ALIGNED = int(DOCUMENT / MINOR_LENGTH)
+MOST_ALIGNED = 640
+"""At least `DOCUMENT / MINOR_LENGTH`."""
 
 PARTNER = np.dtype(
     [
@@ -75,12 +87,24 @@ class Workspace(NamedTuple):
     partners: Records
     """For each left word and each right word."""
     factors: Floats
-    """What coverage was, and then what contradictions and numbers multiplied the score by."""
+    """What coverage was, and then what contradictions, numbers, nouns and roles multiplied it by."""
 
 
 class _Text(NamedTuple):
     words: Records
     profiles: Profiles
+
+
+class _Tally(NamedTuple):
+    """Of one side."""
+
+    coverage: float
+    contradicted: float
+    """The part of its weight that is covered by words which deny it."""
+    numbers: float
+    things: float
+    """How many of each are left over."""
+    is_swapped: bool
 
 
 class _Mode(NamedTuple):
@@ -101,7 +125,7 @@ def workspace(nodes: int) -> Workspace:
         np.empty((MOST_ALIGNED * (MAIN_ENTRIES + MOST_MARKS) + FULL_ENTRIES, 2), np.int32),
         np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
     )
-    return Workspace(index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(3))
+    return Workspace(index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(5))
 
 
 @inner
@@ -169,9 +193,11 @@ def _find_partners(
             # "Not big" is near to "small", and far from "huge".
             is_contrary = (a.flags ^ b.flags) & IS_DENIED
             conflict = 1 - opposed if is_contrary else 0.0
-            alike = (
-                max(alike, OPPOSITE * opposed) if is_contrary else alike * (1 - OPPOSITE * opposed)
-            )
+            if is_contrary:
+                alike = max(alike, DENIED_OPPOSITE * opposed)
+            else:
+                are_things = mode.is_full and a.flags & b.flags & THING > 0
+                alike *= 1 - (COUNTERPART if are_things else OPPOSITE) * opposed
             match = alike * (1 - conflict * (1 if mode.is_strict else 1 - DISFAVOURED))
             if mode.is_prose:
                 apart = max(0, i * m - (j + 1) * n, j * n - (i + 1) * m)
@@ -183,44 +209,51 @@ def _find_partners(
 
 
 @inner
-def _tally(text: _Text, side: int, mode: _Mode, space: Workspace) -> tuple[float, float, float]:
-    """A side's coverage, the part of that which is contradicted, and its unmatched numbers."""
+def _tally(text: _Text, others: Records, side: int, mode: _Mode, space: Workspace) -> _Tally:
     words, profiles = text
-    total = covered = contradicted = numbers = 0.0
+    total = covered = contradicted = numbers = things = 0.0
     for place in range(len(words)):
         word, partner = words[place], space.partners[side, place]
         weight, match = np.float64(word.weight) * profile_of(profiles, word).weight, partner.match
         if mode.is_prose and match < space.partners[1 - side, partner.place].match - 1e-9:
-            match *= SECOND_CHOICE
+            match *= SECOND_CHOICE if others[partner.place].part_count < 2 else 1
         if mode.is_strict:
             weight *= asked_share(word, partner.relevance)
         partner.credit = weight * match
         total, covered = total + weight, covered + partner.credit
         contradicted += 0 if mode.is_strict else partner.credit * partner.conflict
-        numbers += max(0.0, 1 - match / MATCHED) if word.flags & NUMERIC else 0
+        left_over = max(0.0, 1 - match / MATCHED)
+        numbers += left_over if word.flags & NUMERIC else 0
+        things += left_over if word.flags & THING else 0
     for place in range(len(words)):
         space.partners[side, place].credit /= total
-    return covered / total, contradicted / total, numbers
+    is_swapped = mode.is_prose and are_swapped(words, others, space.partners[side])
+    return _Tally(covered / total, contradicted / total, numbers, things, is_swapped)
 
 
 @inner
 def _score(tables: Tables, left: _Text, right: _Text, mode: _Mode, space: Workspace) -> float:
     _find_partners(tables, left, right, mode, space)
-    a = b = (0.0, 0.0, 0.0)
+    a = b = _Tally(0.0, 0.0, 0.0, 0.0, False)
     for side in range(1 if mode.one_way else 2):
-        b = _tally(right if side else left, side, mode, space)
+        text, other = (right, left) if side else (left, right)
+        b = _tally(text, other.words, side, mode, space)
         a = b if side == 0 else a
-    size = mode.size
-    coverage, factors = (a[0] + b[0]) / 2, space.factors
+    coverage, factors = (a.coverage + b.coverage) / 2, space.factors
     if coverage == 0:
         return 0.0
-    power = strictness(size, mode.is_technical)
-    numbers = OTHER_NUMBERS * np.sqrt(min(a[2], b[2])) + EXTRA_NUMBERS * np.sqrt(a[2] + b[2])
+    contradicted = np.sqrt((a.contradicted + b.contradicted) / 2 / coverage)
+    numbers = OTHER_NUMBERS * np.sqrt(min(a.numbers, b.numbers))
+    things = min(a.things, b.things) if mode.is_prose and not mode.is_full else 0.0
     factors[0] = coverage
-    contradicted = np.sqrt((a[1] + b[1]) / 2 / coverage)
-    factors[1] = 1 - contradicted * (CONTRADICTION + SHORT_CONTRADICTION / size)
-    factors[2] = np.exp(-numbers)
-    return float(min(1.0, coverage**power * factors[1] * factors[2]))
+    factors[1] = 1 - contradicted * (CONTRADICTION + SHORT_CONTRADICTION / mode.size)
+    factors[2] = np.exp(-numbers - EXTRA_NUMBERS * np.sqrt(a.numbers + b.numbers))
+    factors[3] = np.exp(-OTHER_THINGS * np.sqrt(things))
+    factors[4] = 1 - SWAPPED * (a.is_swapped or b.is_swapped)
+    power = strictness(mode.size, mode.is_technical)
+    score = min(1.0, coverage**power * factors[1] * factors[2] * factors[3] * factors[4])
+    luck = min(1.0, (mode.size - 1) / LUCKY_WORDS) if mode.is_prose else 0.0
+    return float(score * (1 - luck * (1 - score) ** 4))
 
 
 @kernel

@@ -108,8 +108,16 @@ class Blender:
         return scores
 
     def cosines(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
-        (a, left), (b, right) = self.gists(lefts, left), self.gists(rights, right)
-        return gists.gist_cosines(a, b, left, right, self.nodes)
+        (a, in_a), (b, in_b) = self.gists(lefts, left), self.gists(rights, right)
+        cosines = gists.gist_cosines(a, b, in_a, in_b, self.nodes)
+        if self._corpus_words:
+            (first, in_a), (second, in_b) = self._topics(lefts, left), self._topics(rights, right)
+            gists.with_topics(cosines, first, second, in_a, in_b)
+        return cosines
+
+    def _topics(self, encoded: Encoded, wanted: Longs) -> tuple[Floats, Longs]:
+        distinct, places = np.unique(wanted, return_inverse=True)
+        return gists.topics_of(self.tables.contexts, self.stored, encoded.side, distinct), places
 
     def gists(self, encoded: Encoded, wanted: Longs) -> tuple[Gists, Longs]:
         """Gists that include those of these inputs, and where in them each one is."""

@@ -18,6 +18,8 @@ _PAIR = np.array([0]), np.array([1])
 _PENALTIES = (
     "One side denies what the other states",
     "Numbers that differ or are missing count against the match",
+    "Each side names something that the other does not",
+    "The same words have changed places",
 )
 _RELATIONS = {
     kinship.SYNONYM: "same concept",

@@ -5,23 +5,26 @@ from typing import NamedTuple
 import numpy as np
 
 from semkin.engine.blend.alignment import Side
+from semkin.engine.blend.contexts import Contexts
 from semkin.engine.blend.evidence import Profiles, profile_of
 from semkin.engine.blend.profiles import Records, least_kept
-from semkin.engine.blend.words import FUNCTION, NUMERIC, table_size
+from semkin.engine.blend.words import DENIED_WEIGHT, FUNCTION, IS_DENIED, NUMERIC, THING, table_size
 from semkin.engine.kernels import inner, kernel
 from semkin.engine.tables import Floats, Ints, Longs, Singles
 from semkin.engine.text.keys import scrambled, slot_of
 
 MOST_NODES = 4096
-LITERAL = 0.4
+LITERAL = 0.25
 """Beside its vector, each word has an entry of this size for its own lemma."""
 LITERAL_NODES = 1 << 18
 REPETITION = 0.8
 """A word that is used n times counts n to this power."""
-FUNCTION_WEIGHT, NUMBER_WEIGHT = 0.1, 0.5
-"""These say less of a topic than they do of a sentence."""
-CHANCE, GIST_POWER = 0.01, 0.7
-"""The cosine that unrelated texts reach, and the power that spreads the rest over 0 to 1."""
+FUNCTION_WEIGHT, NUMBER_WEIGHT, THING_WEIGHT = 0.1, 0.5, 1.25
+"""How much these say of a topic, beside what they say in a sentence."""
+TOPIC_SHARE = 0.25
+"""A corpus's part in the cosine of two texts, if it knows all their words well."""
+GIST_POWER = 0.7
+"""Spreads cosines, which are mostly small, over 0 to 1."""
 
 
 class Gists(NamedTuple):
@@ -54,6 +57,8 @@ def gist_weights(words: Records, profiles: Profiles) -> Floats:
         weight = word.weight * profile_of(profiles, word).weight
         weight *= FUNCTION_WEIGHT if word.flags & FUNCTION else 1
         weight *= NUMBER_WEIGHT if word.flags & NUMERIC else 1
+        weight *= THING_WEIGHT if word.flags & THING else 1
+        weight /= DENIED_WEIGHT if word.flags & IS_DENIED else 1
         weights[at] = weight * counts[slot_of(lemmas, word.lemma)] ** (REPETITION - 1)
     return weights
 
@@ -120,9 +125,43 @@ def gist_cosines(lefts: Gists, rights: Gists, left: Longs, right: Longs, nodes: 
     return cosines
 
 
+@kernel
+def topics_of(contexts: Contexts, stored: Records, side: Side, chosen: Longs) -> Floats:
+    """For each text, the sum of its words' corpus vectors, less what is usual.
+
+    Its squared length is the share of the text's weight that the corpus can be trusted on.
+    """
+    topics = np.zeros((len(chosen), len(contexts.usual)))
+    for index, text in enumerate(chosen):
+        words, topic = side.words[side.offsets[text] : side.offsets[text + 1]], topics[index]
+        total = trusted = squares = 1e-30
+        for at, weight in enumerate(gist_weights(words, Profiles(stored, side.fresh))):
+            row = words[at].context
+            share, scale = weight * contexts.trust[row], contexts.scales[row]
+            total, trusted = total + weight, trusted + share
+            for axis, value in enumerate(contexts.vectors[row]):
+                topic[axis] += share * (scale * value - contexts.usual[axis])
+        for value in topic:
+            squares += value * value
+        for axis in range(len(topic)):
+            topic[axis] *= np.sqrt(trusted / total / squares)
+    return topics
+
+
+@kernel
+def with_topics(cosines: Floats, lefts: Floats, rights: Floats, left: Longs, right: Longs) -> None:
+    """Move the cosines of gists towards those of their texts' topics."""
+    for pair in range(len(cosines)):
+        dot = first = second = 0.0
+        for axis in range(lefts.shape[1]):
+            a, b = lefts[left[pair], axis], rights[right[pair], axis]
+            dot, first, second = dot + a * b, first + a * a, second + b * b
+        cosines[pair] += TOPIC_SHARE * (dot - np.sqrt(first * second) * cosines[pair])
+
+
 def gist_scores(cosines: Floats) -> Floats:
     # Rounding must not keep a text from scoring 1 against itself.
-    return np.clip((cosines - CHANCE) / (1 - CHANCE - 1e-5), 0, 1) ** GIST_POWER
+    return np.clip(cosines / (1 - 1e-5), 0, 1) ** GIST_POWER
 
 
 @kernel

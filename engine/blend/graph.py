@@ -17,12 +17,13 @@ from semkin.engine.text.keys import claim_slots, empty_slots
 PULL = {
     "is_a": (2.0, 0.125),
     "verb_is_a": (2.0, 0.5),
-    "definition": (1.0, 0.5),
-    "example": (0.2, 0.05),
+    "definition": (3.3, 0.6),
+    "example": (0.7, 0.12),
     "name": (1.0, 1.0),
-    "name_part": (0.3, 0.1),
-    "label_part": (1.5, 0.5),
-    "derived_from": (2.7, 2.7),
+    "name_part": (0.8, 0.15),
+    "label_part": (3.0, 0.5),
+    "same_root": (1.5, 1.5),
+    "derived_from": (2.2, 2.2),
     "pertains_to": (2.7, 2.7),
     "participle_of": (2.7, 2.7),
     "similar_to": (1.0, 1.0),
@@ -37,13 +38,15 @@ PULL = {
 """How strongly each kind of edge draws weight, along it and against it."""
 SENSE_POWER = 0.5
 """Flattens the counts of a word's senses."""
-CROWDING = 0.2
+LATENESS = 0.25
+"""A definition's nth word pulls less, by this power of n, as the first says what kind of thing it is."""
+CROWDING = 0.15
 """A node's n edges of one kind each pull less, by this power of n."""
 FAMILIARITY = 0.27
 """Against an edge, weight prefers well-known concepts, by this power of their use."""
 COMPANY = 0.12
 """The part of a word's weight that goes to the words which it is often used with."""
-MOST_EDGES, MOST_COMPANIONS = 44, 16
+MOST_EDGES, MOST_COMPANIONS = 80, 16
 HUB_DISCOUNT = 0.75
 """A node that much weight reaches says less, by this power of that weight."""
 _MOST_WORDS = 100
@@ -88,7 +91,9 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
 
     def both_ways(kind: str, sources: Ints, targets: Ints, is_word: bool) -> Iterator[_Edges]:
         along, against = PULL.get(kind, PULL["other"])
-        specific = rarity[targets] if is_word else np.ones(len(targets))
+        specific = rarity[targets] ** 2 if is_word else np.ones(len(targets))
+        if kind == "definition":
+            specific /= (1 + np.arange(len(sources)) - sources.searchsorted(sources)) ** LATENESS
         yield _crowded(sources, targets, along * specific)
         yield _crowded(targets, sources, against * _relative(targets, familiarity[sources]))
 
@@ -103,6 +108,7 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
         *both_ways("example", *shown, True),
         *both_ways("name_part", parts[0][~is_plain], parts[1][~is_plain], True),
         *both_ways("label_part", parts[0][is_plain], parts[1][is_plain], True),
+        *both_ways("same_root", *_families(named[1], usage.name_roots), False),
         _crowded(named[0], named[1], np.full(len(senses), PULL["name"][0])),
         _crowded(named[1], named[0], PULL["name"][1] * senses),
     ]
@@ -125,6 +131,14 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
     offsets = offsets_of(np.bincount(sources, minlength=size))
     discounts = (reach**-HUB_DISCOUNT).astype(np.float32)
     return Graph(offsets, targets, shares.astype(np.float32), discounts, slots, nodes)
+
+
+def _families(words: Ints, roots: Longs) -> tuple[Ints, Ints]:
+    """Edges from each word to the one with the most senses of those that have its root."""
+    words, firsts, senses = np.unique(words, return_index=True, return_counts=True)
+    order = np.argsort(-senses, kind="stable")
+    _, heads, families = np.unique(roots[firsts[order]], return_index=True, return_inverse=True)
+    return words[order], words[order][heads[families]]
 
 
 def _relative(groups: Ints, values: Floats) -> Floats:

@@ -43,7 +43,8 @@ WEAKEST = 0.2
 
 ANTONYM = "antonym_of"
 DERIVATIONS = ("derived_from", "pertains_to", "participle_of")
-_CONCRETE = ("animal", "artifact", "body", "food", "object", "plant", "substance")
+_CONCRETE = ("artifact", "body", "food", "object", "plant", "substance")
+_VIVIDNESS = {"noun.animal": 0.85, "noun.person": 0.1} | {f"noun.{kind}": 0.5 for kind in _CONCRETE}
 
 
 class Kinship(NamedTuple):
@@ -52,7 +53,8 @@ class Kinship(NamedTuple):
     """Concept c has `links[offsets[c]:offsets[c + 1]]`: each a concept, then three bits of kind."""
     information: Singles
     """Seco's information content in the concept tree: 1 for a leaf, and near 0 for the root."""
-    is_concrete: Bools
+    vividness: Singles
+    """What a concept's category adds to the logarithm of its weight in a text."""
 
 
 def kinship_of(ontology: Ontology) -> Kinship:
@@ -65,6 +67,7 @@ def kinship_of(ontology: Ontology) -> Kinship:
 
     parents = np.stack([owners_of(ontology.parents.offsets), ontology.parents.values])
     antonyms, derived = related(ANTONYM), related(*DERIVATIONS)
+    derived = derived[:, ~_is_privative(ontology, antonyms, derived)]
     near = np.concatenate([related("similar_to"), derived, parents], axis=1)
     poles = near[:, np.isin(near[1], antonyms[0])]
     kinds = {ANCESTOR: parents, DERIVED: derived, POLE: poles, OPPOSITE: antonyms}
@@ -75,9 +78,19 @@ def kinship_of(ontology: Ontology) -> Kinship:
     )
     below = ontology.tree.last - np.arange(size) + 1
     information = 1 - np.log(below) / np.log(size + 1)
-    concrete = {f"noun.{category}" for category in _CONCRETE}
-    is_concrete = np.array([category in concrete for category in ontology.categories])
-    return Kinship(links.offsets, links.values, information.astype(np.float32), is_concrete)
+    vividness = np.array([_VIVIDNESS.get(kind, 0) for kind in ontology.categories], np.float32)
+    return Kinship(links.offsets, links.values, information.astype(np.float32), vividness)
+
+
+def _is_privative(ontology: Ontology, antonyms: Ints, derived: Ints) -> Bools:
+    """Which derivations deny their root, as "afebrile" does "fever", the root of "febrile" too."""
+    positives = np.full(len(ontology), -1)
+    for concept, other in antonyms.T.tolist():
+        if ontology.label(concept)[1:].endswith(ontology.label(other)):
+            positives[concept] = other
+    edges = derived[0].astype(np.int64) << 32 | derived[1]
+    found: Bools = np.isin(positives[derived] << 32 | derived[::-1], edges).any(axis=0)
+    return found
 
 
 @inner

@@ -16,33 +16,41 @@ from semkin.engine.blend.words import (
     PROPER_NAME,
     SUFFIXED,
     TERM,
+    THING,
 )
 from semkin.engine.kernels import inner
 from semkin.engine.tables import Ints
 
-HALF_COSINE = 0.035
-LINEAR_SHARE, TERM_LINEAR_SHARE = 0.3, 0.55
+HALF_COSINE = 0.03
+LINEAR_SHARE, TERM_LINEAR_SHARE = 0.27, 0.55
 """Related words have small cosines, so likeness is mostly a curve, half way up at `HALF_COSINE`."""
-FULL_VECTORS = 0.5
+FULL_VECTORS = 0.85
 """Full vectors overlap more than their main entries do, so their cosine is scaled by this."""
 
 # The part of the gap to 1 that each kind of evidence closes.
 SYNONYM = 0.5
 KIND_OF = 0.89
-COGNATE = 0.6
+COGNATE = 0.55
 SHARED_WORDS, ALL_WORDS_SHARED = 0.6, 0.9
 
 COUSIN = 0.6
 """The least likeness of two terms with a very specific ancestor, which small taxonomies need."""
-NOT_THE_SAME = 0.2
-"""What the closest words lose if they share neither a sense nor a root."""
-OTHER_NAME = 0.68
-"""What two proper names lose for naming different things, such as Iran and Iraq."""
+NOT_THE_SAME, NOT_THE_SAME_ALONE = 0.07, 0.17
+"""What the closest words lose if they share neither a sense nor a root: in a text, and alone or as
+terms."""
+OTHER_NAME, RIVAL = 0.8, 0.27
+"""What two names lose in a text, and two words with a close ancestor. Iran and Iraq are alike, as
+are cats and dogs, but a text about one is not about the other."""
+LOOSENESS = 0.4
+"""Verbs and adjectives stand in for each other in a text more freely than nouns do."""
+PEER = 0.2
+"""The part of the gap to 1 that a close ancestor closes for two words by themselves."""
 GUESS = 0.95
 UNLIKE_SPELLING, LIKE_SPELLING, SPELLED_ALIKE = 0.35, 0.7, 0.85
 """From one share of common letter pairs to the other, an unknown word's likeness rises to the last."""
-NEAR_NUMBER = 0.6
-SAME_CLASS = 0.8
+NEAR_NUMBER, NUMBER_WITH_UNIT = 0.6, 0.9
+"""The most that two different numbers score; and "5" with "5mg"."""
+SAME_CLASS = 0.95
 
 _PERFECT = kinship.FULL**2
 _EVEN_BITS, _EVEN_PAIRS, _EVEN_NIBBLES, _BYTES = (
@@ -120,6 +128,8 @@ def likeness(tables: Tables, a: Any, b: Any, cosine: float, evidence: Ints, is_f
     if either & FUNCTION:
         return SAME_CLASS if both & FUNCTION and a.value == b.value > 0 else 0.0
     if both & NUMERIC:
+        if a.value == b.value and not both & SUFFIXED:
+            return NUMBER_WITH_UNIT
         ratio = min(abs(a.value), abs(b.value)) / max(abs(a.value), abs(b.value), 1e-30)
         return NEAR_NUMBER * ratio**4 if a.value * b.value > 0 else 0.0
     if either & GUESSED and a.row == b.row:
@@ -133,13 +143,22 @@ def likeness(tables: Tables, a: Any, b: Any, cosine: float, evidence: Ints, is_f
     synonym, cognate = evidence[kinship.SYNONYM] / _PERFECT, evidence[kinship.COGNATE] / _PERFECT
     kind_of = max(evidence[kinship.NARROWER], evidence[kinship.BROADER]) / _PERFECT
     apart = 1 - max(synonym, cognate)
-    if both & PROPER_NAME:
-        alike *= 1 - OTHER_NAME * apart
+    cousin = evidence[kinship.COUSIN] / _PERFECT
+    if is_full:
+        alike += PEER * cousin**3 * (1 - alike)
+    elif both & THING and not both & TERM:
+        alike *= 1 - (OTHER_NAME if both & PROPER_NAME else RIVAL * cousin**2) * apart
+    elif not either & (THING | TERM):
+        alike += LOOSENESS * alike * (1 - alike)
     gap = (1 - alike) * (1 - SYNONYM * synonym) * (1 - KIND_OF * kind_of) * (1 - COGNATE * cognate)
     if both & TERM:
-        gap = min(gap, 1 - COUSIN * evidence[kinship.COUSIN] / _PERFECT)
+        gap = min(gap, 1 - COUSIN * cousin)
     if a.part_count + b.part_count > 2:
         gap *= 1 - _shared_words(a, b)
-    alike = with_contexts(tables.contexts, a, b, (1 - gap) * (1 - NOT_THE_SAME * apart * (1 - gap)))
+    loss = (NOT_THE_SAME_ALONE if is_full or both & TERM else NOT_THE_SAME) * apart
+    alike = (1 - gap) * (1 - loss * (1 - gap))
+    # In a text, a corpus adds nothing to what a wordnet knows of two words.
+    if is_full or either & TERM or a.row == 0 or b.row == 0:
+        alike = with_contexts(tables.contexts, a, b, alike)
     alike *= GUESS if either & GUESSED else 1
     return max(alike, spelling(a, b)) if either & ODD and not either & CODE else alike

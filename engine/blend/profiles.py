@@ -22,12 +22,13 @@ STEPS = 3, 3
 LEAST_SPREAD = 0.015, 0.003
 """For the main vector, and then on to the full: the steps, and the weight that a node must hold
 before it passes any on."""
-OWN_SHARE = 0.45
+OWN_SHARE = 0.5
 """The part of a word's weight that starts on its own node; its senses share the rest."""
-FLATTENING = 0.4
+FLATTENING = 0.35
+"""Weights are raised to this power, so that a word's far neighbours count beside its near ones."""
 
 # The logarithm of a word's weight in a text, by what its senses are.
-W_REACH, W_TAGGED, W_ADVERB, W_CONCRETE = -0.11, -0.08, -1.2, 0.67
+W_REACH, W_TAGGED, W_ADVERB = -0.11, -0.09, -1.2
 W_TERM, W_SPECIFIC = 0.3, 0.8
 
 PROFILE = np.dtype(
@@ -159,12 +160,12 @@ def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) ->
         weight, part = mentions.weights[row], mentions.traits[row] & PART_OF_SPEECH
         total += weight
         adverbs += weight * (part == ADVERB)
-        concrete += weight * kinship.is_concrete[mentions.concepts[row]]
+        concrete += weight * kinship.vividness[mentions.concepts[row]]
     if total > 0 and not mentions.traits[first] & PART_OF_SPEECH:
         return np.exp(W_TERM + W_SPECIFIC * kinship.information[mentions.concepts[first]])
     own = own_node(graph, mentions, mention)
     reach = np.log(graph.discounts[own]) / -HUB_DISCOUNT if own >= 0 else 0.0
-    by_kind = W_ADVERB * adverbs + W_CONCRETE * concrete
+    by_kind = W_ADVERB * adverbs + concrete
     return np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind / max(total, 1e-9))
 
 

@@ -9,9 +9,10 @@ from semkin.engine.kernels import inner, kernel
 from semkin.engine.ontology import Ontology
 from semkin.engine.progress import track
 from semkin.engine.tables import Ints, Longs, Singles, owners_of
-from semkin.engine.text.keys import joined
+from semkin.engine.text.keys import joined, keys_of
 from semkin.engine.text.matcher import LONGEST_NAME, Matcher
 from semkin.engine.text.mentions import Mentions
+from semkin.engine.text.stems import Stems
 from semkin.engine.text.terms import PART_OF_SPEECH, name_weights
 from semkin.engine.text.tokens import NUMBER, STOP_WORD
 
@@ -35,6 +36,8 @@ class Usage(NamedTuple):
     names: Uses
     """Names of one word."""
     name_weights: Singles
+    name_roots: Longs
+    """The key of each one's stem, which "sunny" shares with "sunniness"."""
     name_parts: Uses
     """The words of longer names."""
     spellings: dict[int, tuple[str, int]]
@@ -83,11 +86,13 @@ def usage_of(ontology: Ontology, matcher: Matcher) -> Usage:
     # A wordnet's names are base forms already: the tool "saw" is no form of "see".
     is_base = is_alone & (ontology.parts_of_speech[concepts] > 0)
     named = words._replace(owners=concepts, lemmas=np.where(is_base, keys, words.lemmas))
+    texts = [spellings[key][0].lower() for key in keys[is_alone].tolist()]
     return Usage(
         definitions,
         examples,
         Uses(*(field[is_alone] for field in named)),
         name_weights(ontology)[words.owners[is_alone]],
+        keys_of(Stems(matcher.language, ()).of(texts)[0]),
         Uses(*(field[~is_alone] for field in named)),
         spellings,
     )

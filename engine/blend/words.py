@@ -9,9 +9,11 @@ from semkin.engine.blend.profiles import Records
 from semkin.engine.blend.spelling import Speller, likeliest_word
 from semkin.engine.blend.usage import form_of
 from semkin.engine.kernels import inner, kernel
+from semkin.engine.ontology import NOUN, VERB
 from semkin.engine.tables import Bools, Floats, Ints, Longs
 from semkin.engine.text.keys import (
     EMPTY_KEY,
+    Codes,
     claim_slots,
     empty_slots,
     extended,
@@ -21,13 +23,16 @@ from semkin.engine.text.keys import (
 )
 from semkin.engine.text.mentions import DENIAL, DENIED, IS_ID, Mentions
 from semkin.engine.text.terms import PART_OF_SPEECH, PROPER
-from semkin.engine.text.tokens import AFTER_STOP, ALL_CAPS, CAPITAL, STOP_WORD, Tokens
+from semkin.engine.text.tokens import AFTER_BREAK, AFTER_STOP, ALL_CAPS, CAPITAL, STOP_WORD, Tokens
 
 FUNCTION, IS_DENIED, ID, TERM, PROPER_NAME, UNORDERED = (1 << bit for bit in range(6))
 """A word's flags. A `TERM` names a concept outside a wordnet. An `UNORDERED` word is in a set."""
 NUMERIC, SUFFIXED, CODE, UNKNOWN, ODD, GUESSED = (1 << bit for bit in range(6, 12))
 """A `SUFFIXED` number runs on, as in "5mg". A `CODE` has a digit in it. An `ODD` word is unknown and
 long enough to be judged by its spelling. A `GUESSED` one has the profile of the word probably meant."""
+
+THING, ACTION, AGENT = (1 << bit for bit in range(12, 15))
+"""A noun, name or term; a word that may be a verb; and "by", which may bring in who acted."""
 
 MOST_PARTS = 4
 WORD = np.dtype(
@@ -47,29 +52,31 @@ WORD = np.dtype(
 )
 
 FUNCTION_WEIGHTS = {
-    "a an the this that these those some any": 0.04,
-    "am is are was were be been being": 0.07,
-    "have has had having": 0.08,
-    "of in on at by for with to from into onto upon about through": 0.04,
-    "no not never neither nor none without cannot": 0.6,
-    "will would shall should can could may might must": 0.3,
+    "a an the this that these those some any": 0.01,
+    "am is are was were be been being": 0.04,
+    "have has had having": 0.06,
+    "of in on at by for with to from into onto upon about through": 0.02,
+    "no not never neither nor none without cannot": 0.35,
+    "will would shall should can could may might must": 0.24,
     "do does did doing": 0.16,
     "i me my mine myself we us our": 0.17,
     "you your yours": 0.17,
     "he him his himself": 0.17,
     "she her hers herself": 0.17,
     "it its they them their": 0.17,
+    **dict.fromkeys(["up above", "down below under", "before until", "after since"], 0.25),
 }
 """Classes of English function words that can stand for each other, and their weight in a text."""
-DENIALS = 5
-"""The class of "no", counting from 1."""
-OTHER_FUNCTION_WEIGHT = 0.17
+ARTICLES, DENIALS = 1, 5
+"""The classes of "the" and of "no", counting from 1."""
+OTHER_FUNCTION_WEIGHT = 0.14
 LENGTH_POWER = 0.16
 """Longer words are rarer, in any language."""
 USUAL_LENGTH = 5
 CAPITAL_WEIGHT = 0.85
 """Names come in runs, as in "Jane Smith", so each word of one counts for less."""
-DENIED_WEIGHT = 1.85
+UNKNOWN_WEIGHT = 0.7
+DENIED_WEIGHT = 1.7
 SHORTEST_GUESS, SHORTEST_BLIND_GUESS = 5, 7
 """Letters in the shortest word whose spelling is mended: with a wordnet, and without one."""
 
@@ -83,7 +90,7 @@ _NUMBER_WORDS = dict(
     )
 )
 _CLASS_WEIGHTS = np.array([OTHER_FUNCTION_WEIGHT, *FUNCTION_WEIGHTS.values()])
-_ZERO, _NINE, _DOT, _MINUS, _SPACE, _S = map(ord, "09.- s")
+_ZERO, _NINE, _DOT, _MINUS, _SPACE, _S, _B, _Y = map(ord, "09.- sby")
 _STUB_LENGTH = 6
 _MOST_DIGITS = 15
 _LONGEST_USUAL_NAME = 8
@@ -137,7 +144,47 @@ def _read_number(tokens: Tokens, token: int, word: Any) -> None:
         at += 1
     if first < at <= first + _MOST_DIGITS:
         word.value = value / max(unit, 1.0) * (1 if first == start else -1)
-        word.flags |= NUMERIC if tokens.letters[at] == _SPACE else NUMERIC | SUFFIXED
+        word.flags |= NUMERIC
+        if tokens.letters[at] != _SPACE:
+            word.flags |= SUFFIXED
+            _add_part(tokens.letters, at, tokens.spellings[token + 1] - 1, word)
+
+
+@inner
+def _whole_number(before: float, after: float) -> float:
+    """The value of a number in two words, such as "2 million" or "twenty five", or else 0."""
+    if after >= 100 and 0 < before < 10 * after:
+        return before * after
+    return before + after if before >= 20 and before % 10 == 0 and 0 < after < 10 else 0.0
+
+
+@inner
+def _join_number(words: Records, first: int, last: int) -> int:
+    """If a word continues the number that starts at `first`, give all its words the whole value.
+
+    Returns where the word's own number starts.
+    """
+    before, word = words[last - 1], words[last]
+    if before.flags & (NUMERIC | SUFFIXED) != NUMERIC or word.flags & (NUMERIC | CODE) != NUMERIC:
+        return last
+    value = _whole_number(before.value, word.value)
+    for at in range(first, last + 1 if value else first):
+        words[at].value = value
+    return first if value else last
+
+
+@inner
+def _number_word(dictionary: Dictionary, tokens: Tokens, token: int) -> float:
+    """The value of a word such as "five", or else -1."""
+    value = dictionary.values[slot_of(dictionary.slots, tokens.keys[token])]
+    return -1.0 if tokens.flags[token] & STOP_WORD else float(value - 1)
+
+
+@inner
+def _add_part(letters: Codes, start: int, end: int, word: Any) -> None:
+    end = min(start + _STUB_LENGTH, end - (letters[end - 1] == _S))
+    word.parts[word.part_count] = key_of(letters, start, end) >> 32
+    word.part_count += 1
 
 
 @inner
@@ -157,10 +204,9 @@ def _spell(tokens: Tokens, first: int, after: int, word: Any) -> int:
     word.flags |= CODE if count > _MOST_BIGRAMS else 0
     for token in range(first, after):
         if word.part_count < MOST_PARTS and not tokens.flags[token] & STOP_WORD:
-            start, end = tokens.spellings[token], tokens.spellings[token + 1] - 1
-            end = min(start + _STUB_LENGTH, end - (tokens.letters[end - 1] == _S))
-            word.parts[word.part_count] = key_of(tokens.letters, start, end) >> 32
-            word.part_count += 1
+            _add_part(
+                tokens.letters, tokens.spellings[token], tokens.spellings[token + 1] - 1, word
+            )
     return count
 
 
@@ -176,34 +222,45 @@ def _describe(
     word.concept = mentions.concepts[sense] if mentions.senses[at + 1] == sense + 1 else -1
     word.flags = IS_DENIED if flags & DENIED else 0
     if has_senses and not mentions.traits[sense] & PART_OF_SPEECH:
-        word.flags |= TERM
+        word.flags |= TERM | THING
     if flags & IS_ID or first == after:
         word.flags |= ID if has_senses else UNKNOWN | CODE
         word.weight = 1
         return
-    small = dictionary.values[slot_of(dictionary.slots, mentions.keys[at])]
     if flags & (STOP_WORD | DENIAL):
         word.flags |= FUNCTION
         word.letters = word.lemma = mentions.keys[at]
+        word.flags |= AGENT if word.lemma == extended(extended(EMPTY_KEY, _B), _Y) else 0
         word.concept = -1
-        word.value = DENIALS if flags & DENIAL else small
+        kind = dictionary.values[slot_of(dictionary.slots, mentions.keys[at])]
+        word.value = DENIALS if flags & DENIAL else kind
         word.weight = _CLASS_WEIGHTS[int(word.value)]
         return
 
     length = _spell(tokens, first, after, word)
-    if small > 0 and not tokens.flags[first] & STOP_WORD:
-        word.value, word.flags = small - 1, word.flags | NUMERIC
+    value = _number_word(dictionary, tokens, first)
+    for token in range(first + 1, after):
+        value = _whole_number(value, _number_word(dictionary, tokens, token)) or -1.0
+    if value >= 0:
+        word.value, word.flags = value, word.flags | NUMERIC
     elif after == first + 1:
         _read_number(tokens, first, word)
     if not has_senses and not word.flags & NUMERIC:
         word.flags |= UNKNOWN
     is_capital = flags & (CAPITAL | AFTER_STOP) == CAPITAL
     is_proper = mentions.traits[sense] & PROPER if has_senses else is_capital
-    word.flags |= PROPER_NAME if is_proper else 0
+    word.flags |= PROPER_NAME | THING if is_proper else 0
+    if has_senses and mentions.traits[sense] & NOUN and not word.flags & NUMERIC:
+        word.flags |= THING
+    may_act = word.flags & UNKNOWN > 0
+    for row in range(sense, mentions.senses[at + 1]):
+        may_act |= mentions.traits[row] & VERB > 0
+    word.flags |= ACTION if may_act and not flags & AFTER_BREAK else 0
     word.weight = DENIED_WEIGHT if flags & DENIED else 1
     if not word.flags & TERM:
         word.weight *= (min(length, 3 * USUAL_LENGTH) / USUAL_LENGTH) ** LENGTH_POWER
         word.weight *= CAPITAL_WEIGHT if is_capital else 1
+        word.weight *= UNKNOWN_WEIGHT if word.flags & UNKNOWN else 1
 
 
 @inner
@@ -246,12 +303,13 @@ def words_of(
     forms, is_alone = np.zeros(table_size(count), np.int64), np.zeros(count, np.bool_)
     rows = np.empty(len(forms), np.int32)
     for text in range(len(offsets) - 1):
-        content = last = 0
+        content = last = number = 0
         for at in range(offsets[text], offsets[text + 1]):
             word = words[at]
             _describe(dictionary, tokens, mentions, at, word)
             if word.flags & FUNCTION:
                 continue
+            number = at if mentions.flags[at] & AFTER_BREAK else _join_number(words, number, at)
             form = _find_row(dictionary, tokens, mentions, at, word)
             if form:
                 slot = slot_of(forms, form)

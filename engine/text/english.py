@@ -2,7 +2,8 @@
 
 from semkin.engine.ontology import ADJECTIVE, NOUN, VERB
 
-NEGATIONS = "no not never neither nor none without cannot"
+NEGATIONS = """no not never neither nor none without cannot
+dont doesnt didnt isnt arent wasnt werent hasnt havent hadnt wouldnt couldnt shouldnt"""
 CONJUNCTIONS = "and or nor but however although though whereas while yet except because"
 FUNCTION_WORDS = f"""{NEGATIONS} {CONJUNCTIONS}
 a an the this that these those some any each every all both either such other another own same

@@ -30,7 +30,7 @@ DENIED_OPPOSITE = 0.75
 DISPLACED = 0.2
 """What it loses when they are at opposite ends of their texts."""
 SECOND_CHOICE = 0.7
-"""What it keeps when the partner has a better match, unless that is a phrase, with room for more."""
+"""What it keeps when the partner has a better match, and is no phrase with room for two."""
 DISFAVOURED = 0.95
 """A word prefers a partner that does not contradict it."""
 CONTRADICTION, SHORT_CONTRADICTION = 0.08, 0.65
@@ -38,14 +38,14 @@ CONTRADICTION, SHORT_CONTRADICTION = 0.08, 0.65
 OTHER_NUMBERS, EXTRA_NUMBERS = 0.09, 0.05
 """The cost of numbers left over on both sides, and on either side."""
 OTHER_THINGS = 0.05
-"""The cost of nouns and names left over on both sides: one text has swapped them, not added them."""
+"""The cost of nouns and names left over on both sides, which are swapped rather than added."""
 SWAPPED = 0.25
 """What a score loses when "dog bites man" meets "man bites dog"."""
 MATCHED = 0.65
 """A number or a noun with a weaker match than this is partly left over."""
 STRICTNESS, STRICTNESS_FADE = 1.22, 0.43
-"""Coverage is raised to a power. One wrong word says more in a short text, so the power falls with
-length."""
+"""Coverage is raised to a power. One wrong word says more in a short text, so the power falls
+with length."""
 WORD_LENIENCE, TERM_LENIENCE = 0.73, 0.6
 """It is lower again for single words, which have no others to agree on; and less so for the terms
 of a taxonomy, which have no stray senses to weaken their ties."""
@@ -53,12 +53,12 @@ USUAL_WORDS, MANY_WORDS = 5, 12
 LUCKY_WORDS = 20
 """Among this many words, any word finds some partner, so a low score is put down to chance."""
 
-SENTENCE, DOCUMENT = 18, 36
+SENTENCE, DOCUMENT = 19, 38
 """Between these numbers of content words, gists take over from alignment."""
 MINOR_LENGTH = 1 / 8
 """What a function word or an id adds to that number."""
 MOST_ALIGNED = 640
-"""At least `DOCUMENT / MINOR_LENGTH`."""
+"""Words, of which a text that is aligned both ways has under `DOCUMENT / MINOR_LENGTH`."""
 
 PARTNER = np.dtype(
     [
@@ -83,11 +83,11 @@ class Side(NamedTuple):
 class Workspace(NamedTuple):
     """One thread's. After a pair is aligned, it holds the reasons for that pair's score."""
 
-    index: Index
+    lookup: Index
     partners: Records
     """For each left word and each right word."""
     factors: Floats
-    """What coverage was, and then what contradictions, numbers, nouns and roles multiplied it by."""
+    """The coverage; then the factors for contradictions, numbers, nouns and roles."""
 
 
 class _Text(NamedTuple):
@@ -171,15 +171,15 @@ def _find_partners(
         for place in range(n if side == 0 else min(m, MOST_ALIGNED)):
             partner = space.partners[side, place]
             partner.place = partner.match = partner.conflict = partner.relevance = 0
-    index_words(space.index, left.words, left.profiles, mode.is_full)
+    index_words(space.lookup, left.words, left.profiles, mode.is_full)
     for j in range(m):
         b = right.words[j]
         profile = profile_of(right.profiles, b)
         if not b.flags & FUNCTION:
-            gather(space.index, n, profile, mode.is_full)
+            gather(space.lookup, n, profile, mode.is_full)
         scale = vector_of(profile, mode.is_full)[1]
         for i in range(n):
-            a, evidence = left.words[i], space.index.evidence[i]
+            a, evidence = left.words[i], space.lookup.evidence[i]
             if (a.flags ^ b.flags) & FUNCTION:
                 continue
             alike, opposed = 1.0, 0.0
@@ -205,7 +205,7 @@ def _find_partners(
             _offer(space.partners[0, i], j, alike, match, conflict)
             if not mode.one_way:
                 _offer(space.partners[1, j], i, alike, match, conflict)
-    forget_words(space.index, left.words, left.profiles, mode.is_full)
+    forget_words(space.lookup, left.words, left.profiles, mode.is_full)
 
 
 @inner

@@ -6,34 +6,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semkin.engine.corpus.model import Corpus
-from semkin.engine.corpus.vectors import WordVectors, vectors_of
-from semkin.engine.kernels import inner
+from semkin.engine.corpus.vectors import PMI_STEPS, WordVectors, vectors_of
+from semkin.engine.kernels import inner, long
 from semkin.engine.opened import Opened
-from semkin.engine.tables import Singles
+from semkin.engine.tables import Ragged, Singles
 
 HALF_TRUSTED = 10
 """A vector that stands on this many snippets counts half."""
-CLOSENESS = 2.5
+CLOSENESS = 3
 """Related words have modest cosines, so the gap to 1 is raised to this power."""
-MIX, DEFERENCE = 0.35, 2.0
-"""The corpus's part in the likeness of two words. It falls as the ontology's likeness rises, by this
-power, because sharing contexts shows a topic rather than a meaning."""
+MIX, DEFERENCE = 0.22, 1.7
+"""The corpus's part in the likeness of two words. It falls as the ontology's likeness rises, by
+this power, because sharing contexts shows a topic rather than a meaning."""
+ASSOCIATION = 0.055
+"""The part of the gap to 1 closed by each unit of PMI, for words that occur together."""
 USUAL_POWER = 0.8
 """Common words weigh less in a text, so the average word goes by this power of their counts."""
 
 
 class Contexts(NamedTuple):
-    """The `cooccurrence` vectors as bytes, whose dot products are quick and exact. Row 0 is empty."""
+    """`cooccurrence` vectors as bytes, whose dot products are quick and exact. Row 0 is empty."""
 
     vectors: NDArray[np.int8]
     scales: Singles
     trust: Singles
     usual: Singles
     """What the average word of the corpus adds to a text's topic."""
+    associates: Ragged
+    """As in `WordVectors`, whose rows are one lower."""
 
 
 NO_CONTEXTS = Contexts(
-    np.zeros((1, 0), np.int8), *(np.zeros(size, np.float32) for size in (1, 1, 0))
+    np.zeros((1, 0), np.int8),
+    np.zeros(1, np.float32),
+    np.zeros(1, np.float32),
+    np.zeros(0, np.float32),
+    Ragged(np.zeros(1, np.int64), np.zeros(0, np.int32)),
 )
 
 
@@ -49,7 +57,21 @@ def _rounded(words: WordVectors) -> Contexts:
     matrix *= 127 / np.abs(matrix).max(axis=1, initial=1e-9, keepdims=True)
     np.rint(matrix, out=matrix)
     scales = 1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", matrix, matrix), 1))
-    return Contexts(matrix.astype(np.int8), scales, trust, usual)
+    return Contexts(matrix.astype(np.int8), scales, trust, usual, words.associates)
+
+
+@inner
+def _association(associates: Ragged, rarer: int, commoner: int) -> float:
+    """The pointwise mutual information of two rows, or 0 if it is slight."""
+    low, end = associates.offsets[rarer], associates.offsets[rarer + 1]
+    high = end
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (
+            (middle + 1, high) if associates.values[middle] >> 8 < commoner else (low, middle)
+        )
+    is_listed = low < end and associates.values[low] >> 8 == commoner
+    return float(associates.values[low] & 255) / PMI_STEPS if is_listed else 0.0
 
 
 @inner
@@ -60,7 +82,10 @@ def with_contexts(contexts: Contexts, a: Any, b: Any, alike: float) -> float:
         return alike
     first, second, dot = contexts.vectors[a.context], contexts.vectors[b.context], 0
     for at in range(len(first)):
-        dot += np.int32(first[at]) * np.int32(second[at])
+        dot += long(first[at]) * long(second[at])
     cosine = max(0, dot) * (np.float64(contexts.scales[a.context]) * contexts.scales[b.context])
-    share = trust * (1.0 if a.row == 0 or b.row == 0 else MIX) * (1 - alike) ** DEFERENCE
-    return float(alike + share * (1 - max(0.0, 1 - cosine) ** CLOSENESS - alike))
+    rarer, commoner = max(a.context, b.context) - 1, min(a.context, b.context) - 1
+    mix = 1.0 if a.row == 0 or b.row == 0 else MIX
+    pull = mix * (1 - max(0.0, 1 - cosine) ** CLOSENESS - alike)
+    pull += ASSOCIATION * _association(contexts.associates, rarer, commoner) * (1 - pull)
+    return float(alike + trust * (1 - alike) ** DEFERENCE * min(1.0, pull))

@@ -105,7 +105,7 @@ class Blender:
         if len(long):
             by_gist = gists.gist_scores(self.cosines(lefts, rights, left[long], right[long]))
             scores[long] += parts[1, long] * (by_gist - scores[long])
-        return scores
+        return np.asarray(scores)
 
     def cosines(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
         (a, in_a), (b, in_b) = self.gists(lefts, left), self.gists(rights, right)

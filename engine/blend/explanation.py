@@ -93,7 +93,7 @@ class Explainer:
                 self._notes.append(f"{penalty}, which takes {1 - factor:.0%} off the score.")
 
     def _share_by_gists(self, score: float) -> None:
-        """Give each left lemma its part of the dot product, and name the right word that is most like it."""
+        """Give each left lemma its part of the dot product, beside the same word on the right."""
         blender, side = self._blender, self._encoded.side
         found, _ = blender.gists(self._encoded, np.arange(2))
         dense = np.zeros((2, blender.nodes + gists.LITERAL_NODES))

@@ -1,6 +1,6 @@
 """A long text's gist: the sum of its words' vectors, less what all texts have in common."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,8 @@ MOST_NODES = 4096
 LITERAL = 0.25
 """Beside its vector, each word has an entry of this size for its own lemma."""
 LITERAL_NODES = 1 << 18
+DENIED_VECTOR = 0.4
+"""A denied word keeps this much of its vector, and counts mostly as a word of its own."""
 REPETITION = 0.8
 """A word that is used n times counts n to this power."""
 FUNCTION_WEIGHT, NUMBER_WEIGHT, THING_WEIGHT = 0.1, 0.5, 1.25
@@ -38,8 +40,13 @@ class Gists(NamedTuple):
 
 
 @inner
-def literal_node(lemma: int, nodes: int) -> int:
-    return nodes + (scrambled(lemma) & LITERAL_NODES - 1)
+def _entry(word: Any, profile: Any, nodes: int) -> tuple[int, float, float]:
+    """A word's own node, after those of the graph; its value there; and its vector's scale."""
+    is_denied = word.flags & IS_DENIED
+    own = nodes + (scrambled(word.lemma ^ is_denied) & LITERAL_NODES - 1)
+    if is_denied:
+        return own, 1.0, DENIED_VECTOR * profile.scale
+    return own, LITERAL if profile.size else 1.0, np.float64(profile.scale)
 
 
 @kernel
@@ -66,7 +73,7 @@ def gist_weights(words: Records, profiles: Profiles) -> Floats:
 @inner
 def _add(sums: Floats, touched: Ints, count: int, node: int, amount: float) -> int:
     touched[count] = node
-    count += sums[node] == 0
+    count += int(sums[node] == 0)
     sums[node] += amount
     return count
 
@@ -86,12 +93,10 @@ def gists_of(stored: Records, side: Side, chosen: Longs, background: Singles) ->
         words, count = side.words[side.offsets[text] : side.offsets[text + 1]], 0
         for at, weight in enumerate(gist_weights(words, profiles)):
             profile = profile_of(profiles, words[at])
-            own = literal_node(words[at].lemma, len(background))
-            count = _add(sums, touched, count, own, weight * (LITERAL if profile.size else 1))
+            own, literal, scale = _entry(words[at], profile, len(background))
+            count = _add(sums, touched, count, own, weight * literal)
             for entry in profile.entries[: profile.size]:
-                count = _add(
-                    sums, touched, count, entry >> 8, weight * profile.scale * (entry & 255)
-                )
+                count = _add(sums, touched, count, entry >> 8, weight * scale * (entry & 255))
         for at in range(count):
             found[at], sums[touched[at]] = sums[touched[at]], 0
         bound, first = least_kept(found[:count], MOST_NODES), out.offsets[index]
@@ -170,9 +175,9 @@ def gist_parts(words: Records, profiles: Profiles, other: Floats) -> Floats:
     parts = gist_weights(words, profiles)
     for at in range(len(words)):
         profile = profile_of(profiles, words[at])
-        dot = other[literal_node(words[at].lemma, len(other) - LITERAL_NODES)]
-        dot *= LITERAL if profile.size else 1
+        own, literal, scale = _entry(words[at], profile, len(other) - LITERAL_NODES)
+        dot = other[own] * literal
         for entry in profile.entries[: profile.size]:
-            dot += other[entry >> 8] * profile.scale * (entry & 255)
+            dot += other[entry >> 8] * scale * (entry & 255)
         parts[at] *= dot
     return parts

@@ -39,7 +39,7 @@ PULL = {
 SENSE_POWER = 0.5
 """Flattens the counts of a word's senses."""
 LATENESS = 0.25
-"""A definition's nth word pulls less, by this power of n, as the first says what kind of thing it is."""
+"""A definition's nth word pulls less, by this power of n, as the first ones say the most."""
 CROWDING = 0.15
 """A node's n edges of one kind each pull less, by this power of n."""
 FAMILIARITY = 0.27
@@ -100,7 +100,7 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
     parents = ontology.parents.values
     is_verb = ontology.parts_of_speech[children] == VERB
     relations = ontology.relations
-    senses = _relative(named[1], usage.name_weights**SENSE_POWER)
+    senses = _relative(named[1], usage.name_weights.astype(np.float64) ** SENSE_POWER)
     edges = [
         *both_ways("is_a", children[~is_verb], parents[~is_verb], False),
         *both_ways("verb_is_a", children[is_verb], parents[is_verb], False),
@@ -119,10 +119,9 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
     slots = empty_slots(len(lemmas))
     nodes = np.full(len(slots), -1, np.int32)
     nodes[claim_slots(slots, lemmas)] = np.arange(concepts, size)
-    sources, targets, shares = _with_company(
-        _strongest(_joined(edges), MOST_EDGES - MOST_COMPANIONS),
-        _company(*map(np.concatenate, zip(defined, shown, named, parts, strict=True)), concepts),
-    )
+    owners, words = map(np.concatenate, zip(defined, shown, named, parts, strict=True))
+    strongest = _strongest(_joined(edges), MOST_EDGES - MOST_COMPANIONS)
+    sources, targets, shares = _with_company(strongest, _company(owners, words, concepts))
     wave = np.sqrt(used + tagged)
     reach = wave + 0.1
     for _ in range(4):
@@ -183,7 +182,7 @@ def _with_company(edges: _Edges, company: _Edges) -> _Edges:
         [edges._replace(pulls=edges.pulls * kept), company._replace(pulls=company.pulls * COMPANY)]
     )
     order = np.argsort(both.sources, kind="stable")
-    return _Edges(*(field[order] for field in both))
+    return _Edges(both.sources[order], both.targets[order], both.pulls[order])
 
 
 def _strongest(edges: _Edges, most: int) -> _Edges:

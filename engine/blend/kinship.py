@@ -1,4 +1,4 @@
-"""What spreading blurs: whether two words share a sense, are opposites, or one is a kind of the other.
+"""What spreading blurs: that two words share a sense, are opposites, or one is a kind of another.
 
 Each word marks a few concepts. Two marks on one concept say how their words are related.
 """
@@ -89,8 +89,7 @@ def _is_privative(ontology: Ontology, antonyms: Ints, derived: Ints) -> Bools:
         if ontology.label(concept)[1:].endswith(ontology.label(other)):
             positives[concept] = other
     edges = derived[0].astype(np.int64) << 32 | derived[1]
-    found: Bools = np.isin(positives[derived] << 32 | derived[::-1], edges).any(axis=0)
-    return found
+    return np.asarray(np.isin(positives[derived] << 32 | derived[::-1], edges).any(axis=0))
 
 
 @inner

@@ -47,7 +47,7 @@ PEER = 0.2
 """The part of the gap to 1 that a close ancestor closes for two words by themselves."""
 GUESS = 0.95
 UNLIKE_SPELLING, LIKE_SPELLING, SPELLED_ALIKE = 0.35, 0.7, 0.85
-"""From one share of common letter pairs to the other, an unknown word's likeness rises to the last."""
+"""Between two shares of common letter pairs, an unknown word's likeness rises to the third."""
 NEAR_NUMBER, NUMBER_WITH_UNIT = 0.6, 0.9
 """The most that two different numbers score; and "5" with "5mg"."""
 SAME_CLASS = 0.95
@@ -116,7 +116,10 @@ def is_same(a: Any, b: Any) -> bool:
 
 @inner
 def opposition(evidence: Ints) -> float:
-    """How far two words are opposites, from 0 to 1. "Fever" is near both "febrile" and its opposite."""
+    """From 0 to 1, how far two words are opposites.
+
+    "Length" is near both "long" and "short", so it is the opposite of neither.
+    """
     agreed = max(evidence[kinship.SYNONYM], evidence[kinship.SAME_POLE])
     return float(np.sqrt(max(0, evidence[kinship.OPPOSED] - agreed) / _PERFECT))
 

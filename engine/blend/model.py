@@ -42,7 +42,7 @@ class Model:
     """By row."""
     speller: Speller
     sharpness: list[float]
-    """The powers that bring the cosines of unrelated concepts near 0: by main entries, and by all."""
+    """The powers that bring unrelated concepts' cosines near 0: by main entries, and by all."""
     background: Singles
     """By node: the direction, of length 1, in which any long text's words add up."""
 

@@ -128,7 +128,7 @@ def least_kept(values: Singles, most: int) -> float:
         for at in range(len(values)):
             above += values[at] > middle
         low, high = (middle, high) if above > most else (low, middle)
-    return high
+    return float(high)
 
 
 @inner
@@ -162,11 +162,11 @@ def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) ->
         adverbs += weight * (part == ADVERB)
         concrete += weight * kinship.vividness[mentions.concepts[row]]
     if total > 0 and not mentions.traits[first] & PART_OF_SPEECH:
-        return np.exp(W_TERM + W_SPECIFIC * kinship.information[mentions.concepts[first]])
+        return float(np.exp(W_TERM + W_SPECIFIC * kinship.information[mentions.concepts[first]]))
     own = own_node(graph, mentions, mention)
     reach = np.log(graph.discounts[own]) / -HUB_DISCOUNT if own >= 0 else 0.0
-    by_kind = W_ADVERB * adverbs + concrete
-    return np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind / max(total, 1e-9))
+    by_kind = (W_ADVERB * adverbs + concrete) / max(total, 1e-9)
+    return float(np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind))
 
 
 @kernel

@@ -32,7 +32,7 @@ def _went_to(partners: Records, place: int, other: int) -> bool:
 
 @inner
 def are_swapped(words: Records, others: Records, partners: Records) -> bool:
-    """Whether the nouns around a verb change roles in the other text, or two numbers their order."""
+    """Whether the other text swaps the nouns around a verb, or two neighbouring numbers."""
     for place in range(1, len(words)):
         word, previous, other = words[place], words[place - 1], partners[place].place
         if partners[place].match < _SURE or not word.flags & (ACTION | NUMERIC):

@@ -50,7 +50,7 @@ def form_of(mentions: Mentions, mention: int) -> int:
     first, end = mentions.senses[mention], mentions.senses[mention + 1]
     if end == first + 1 and not mentions.traits[first] & PART_OF_SPEECH:
         return joined(1, mentions.concepts[first])
-    key = mentions.lemmas[mention]
+    key: int = mentions.lemmas[mention]
     for row in range(first, end):
         key = joined(key, mentions.concepts[row] + (int(mentions.weights[row] * 256) << 32))
     return key

@@ -28,8 +28,8 @@ from semkin.engine.text.tokens import AFTER_BREAK, AFTER_STOP, ALL_CAPS, CAPITAL
 FUNCTION, IS_DENIED, ID, TERM, PROPER_NAME, UNORDERED = (1 << bit for bit in range(6))
 """A word's flags. A `TERM` names a concept outside a wordnet. An `UNORDERED` word is in a set."""
 NUMERIC, SUFFIXED, CODE, UNKNOWN, ODD, GUESSED = (1 << bit for bit in range(6, 12))
-"""A `SUFFIXED` number runs on, as in "5mg". A `CODE` has a digit in it. An `ODD` word is unknown and
-long enough to be judged by its spelling. A `GUESSED` one has the profile of the word probably meant."""
+"""A `SUFFIXED` number runs on, as in "5mg". A `CODE` has a digit in it. An `ODD` word is unknown
+and long enough to be judged by its spelling. A `GUESSED` one has the likeliest word's profile."""
 
 THING, ACTION, AGENT = (1 << bit for bit in range(12, 15))
 """A noun, name or term; a word that may be a verb; and "by", which may bring in who acted."""

@@ -14,11 +14,22 @@ from semkin.engine.corpus.model import ABSENT, Corpus, places_in
 from semkin.engine.kernels import kernel
 from semkin.engine.opened import Opened
 from semkin.engine.progress import track
-from semkin.engine.tables import Floats, Ints, Longs, Singles, Strings, owners_of
+from semkin.engine.tables import (
+    Floats,
+    Ints,
+    Longs,
+    Ragged,
+    Singles,
+    Strings,
+    offsets_of,
+    owners_of,
+)
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import Tokens, tokenize
 
 DIMENSIONS = 256
+PMI_STEPS = 16
+_LEAST_LISTED_PMI = 0.5
 _MOST_CONTEXTS = 20_000
 _CONTEXT_POWER = 0.75
 _SINGULAR_VALUE_POWER = 0.25
@@ -40,6 +51,8 @@ class WordVectors:
     """Each row's commonest form."""
     counts: Longs
     """How many snippets hold each row's forms, and then 0."""
+    associates: Ragged
+    """By row: each earlier row that it occurs with, then eight bits of their PMI in `PMI_STEPS`."""
     snippets: int
     language: str
 
@@ -96,7 +109,7 @@ def vectors_of(corpus: Opened[Corpus]) -> WordVectors:
 def word_vectors(corpus: Corpus) -> WordVectors:
     words, counts = list(corpus.terms), np.diff(corpus.postings.offsets)
     lemmas = _lemmas(corpus, words)
-    information, order = _ppmi(corpus, lemmas)
+    information, order, columns = _ppmi(corpus, lemmas)
     row_of_lemma = np.full(len(words), ABSENT, np.int32)
     row_of_lemma[order] = np.arange(len(order))
     rows = row_of_lemma[lemmas]
@@ -109,6 +122,7 @@ def word_vectors(corpus: Corpus) -> WordVectors:
         matrix=_reduced(information),
         words=Strings.of(words[term] for term in by_count[commonest].tolist()),
         counts=np.bincount(rows[terms], counts[terms], len(order) + 1).astype(np.int64),
+        associates=_associates(information, row_of_lemma[columns]),
         snippets=len(corpus),
         language=corpus.language,
     )
@@ -121,8 +135,8 @@ def _lemmas(corpus: Corpus, words: list[str]) -> Ints:
     return np.array([numbers.setdefault(base, len(numbers)) for base in bases], np.int32)
 
 
-def _ppmi(corpus: Corpus, lemmas: Ints) -> tuple[Any, Longs]:
-    """A sparse matrix of lemmas by the commonest lemmas, and the lemma of each row."""
+def _ppmi(corpus: Corpus, lemmas: Ints) -> tuple[Any, Longs, Longs]:
+    """A sparse matrix of lemmas by the commonest lemmas, and each row's and column's lemma."""
     from scipy.sparse import csr_array
 
     partners, counts = corpus.pairs
@@ -143,7 +157,16 @@ def _ppmi(corpus: Corpus, lemmas: Ints) -> tuple[Any, Longs]:
     matrix.data *= trust
     matrix.eliminate_zeros()
     informative = np.diff(matrix.indptr) > 0
-    return matrix[informative], order[informative]
+    return matrix[informative], order[informative], order[:_MOST_CONTEXTS]
+
+
+def _associates(matrix: Any, rows_of_columns: Ints) -> Ragged:
+    rows, others = owners_of(matrix.indptr), rows_of_columns[matrix.indices]
+    kept = (others != ABSENT) & (others < rows) & (matrix.data >= _LEAST_LISTED_PMI)
+    steps = np.minimum(matrix.data[kept] * PMI_STEPS, 255).astype(np.int32)
+    entries = np.sort(rows[kept].astype(np.int64) << 32 | others[kept] << 8 | steps)
+    sizes = np.bincount(rows[kept], minlength=matrix.shape[0])
+    return Ragged(offsets_of(sizes), entries.astype(np.int32))
 
 
 def _reduced(matrix: Any) -> Singles:

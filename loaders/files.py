@@ -37,12 +37,13 @@ def one_line(error: object) -> str:
 
 @contextmanager
 def open_bytes(path: Source) -> Iterator[IO[bytes]]:
-    """The file's bytes, unpacked. `seek(0)` reads them again, even from a pipe."""
+    """The file's bytes, unpacked. `seek(0)` reads them again, even from a pipe. "-" is stdin."""
     from xopen import xopen
 
     with ExitStack() as stack:
         try:
-            file: IO[bytes] = stack.enter_context(Path(path).open("rb"))
+            source = "/dev/stdin" if os.fspath(path) == "-" else path
+            file: IO[bytes] = stack.enter_context(Path(source).open("rb"))
         except FileNotFoundError:
             raise InputError(f"{path}: there is no such file. Check the path.") from None
         except IsADirectoryError:

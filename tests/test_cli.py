@@ -104,3 +104,10 @@ def test_commands_that_score_nothing_import_nothing_heavy():
     assert "semkin.api.facade" in modules.split()
     heavy = {"numba", "scipy", "networkx", "nltk", "neo4j", "fastapi", "pyarrow", "matplotlib"}
     assert not heavy & set(modules.split())
+
+
+def test_pairs_may_come_from_stdin(wordnet_home):
+    command = [sys.executable, "-c", "from semkin.api.cli import main; main()"]
+    command += ["score", "-", "--measure", "path"]
+    done = subprocess.run(command, input="a,b\ncar,auto\n", capture_output=True, text=True)
+    assert done.stdout == "a,b,similarity,unknown\ncar,auto,1.000000,\n"

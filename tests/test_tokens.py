@@ -24,6 +24,7 @@ from semkin.engine.text.tokens import tokenize
         ("1,000.5 or 1,5 or -3 or 2-3", "1000.5 or 1 5 or -3 or 2 3"),
         ("C++ & C# or a+b", "c++ and c# or a b"),
         ("HP:0001250 at 10:30", "hp:0001250 at 10 30"),
+        ("a dog.n.99 or dog. N.1", "a dog.n.99 or dog n 1"),
         ("東京tower", "東 京 tower"),
         ("Красный ёж", "красный еж"),
         ("हिन्दी भाषा", "हिन्दी भाषा"),

@@ -57,7 +57,8 @@ class CorpusBuilder:
         """The new corpus, or the base itself if nothing was added."""
         keys = self._known
         if not len(keys):
-            raise InputError("There are no words to load. Check that this is the right source.")
+            place = f" in {self.empty[0]}" if len(self.empty) == 1 else ""
+            raise InputError(f"There are no words{place}. Check that this is the right source.")
         mentions = stacked([_renumbered(*part, keys) for part in self._parts])
         self._parts.clear()
         snippets = Strings(offsets_of(np.array(self._lengths)), np.frombuffer(self._text, np.uint8))

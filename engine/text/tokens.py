@@ -152,12 +152,20 @@ def _is_initial(text: _Text, at: int) -> bool:
 
 
 @inner
+def _is_sense(text: _Text, at: int) -> bool:
+    """Whether the .n.01 of a wordnet's id starts at `at`. A wrong id must not read as words."""
+    is_dotted = _fold(text, at) == _DOT and _fold(text, at + 2) == _DOT
+    is_numbered = _kind(text, at + 1) == LOWER and _kind(text, at + 3) == DIGIT
+    return is_dotted and is_numbered and _kind(text, at - 1) >= LOWER
+
+
+@inner
 def _joins(text: _Text, at: int) -> int:
     """1 if punctuation belongs to the word before it, -1 if the word runs on without it, or 0."""
     mark, before, after = _fold(text, at), _kind(text, at - 1), _kind(text, at + 1)
     if mark == _DOT:
-        if before == DIGIT and after == DIGIT:  # 3.5
-            return 1
+        if (before == DIGIT and after == DIGIT) or _is_sense(text, at) or _is_sense(text, at - 2):
+            return 1  # 3.5
         is_last = _fold(text, at - 2) == _DOT and after < MARK
         return -int(_is_initial(text, at - 1) and (is_last or _is_initial(text, at + 1)))  # U.S.
     if mark == _COMMA and before == DIGIT:  # 1,000

@@ -192,8 +192,11 @@ def _find_partners(
                 alike = covering(a, b, alike, evidence) if mode.one_way else alike
             # "Not big" is near to "small", and far from "huge".
             is_contrary = (a.flags ^ b.flags) & IS_DENIED
-            conflict = 1 - opposed if is_contrary else 0.0
+            conflict = 0.0
             if is_contrary:
+                # Between two opposite findings lies the normal, so neither's denial is the other.
+                opposed = 0.0 if a.flags & b.flags & TERM else opposed
+                conflict = 1 - opposed
                 alike = max(alike, DENIED_OPPOSITE * opposed)
             else:
                 are_things = mode.is_full and a.flags & b.flags & THING > 0

@@ -58,6 +58,7 @@ class Blender:
             model.graph.lemmas,
             model.forms,
             model.rows,
+            model.is_term,
             model.speller,
             words.SHORTEST_GUESS if has_wordnet else words.SHORTEST_BLIND_GUESS,
         )

@@ -56,7 +56,7 @@ class Graph(NamedTuple):
     offsets: Longs
     targets: Ints
     shares: Singles
-    """The part of a node's weight that goes along each of its edges."""
+    """The part of a node's weight that goes along each of its edges, the largest first."""
     discounts: Singles
     """By node: less for one that gets much weight when all words spread theirs."""
     lemmas: Longs
@@ -181,7 +181,7 @@ def _with_company(edges: _Edges, company: _Edges) -> _Edges:
     both = _joined(
         [edges._replace(pulls=edges.pulls * kept), company._replace(pulls=company.pulls * COMPANY)]
     )
-    order = np.argsort(both.sources, kind="stable")
+    order = np.argsort(both.sources - both.pulls / 2, kind="stable")
     return _Edges(both.sources[order], both.targets[order], both.pulls[order])
 
 

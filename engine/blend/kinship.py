@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from semkin.engine.blend.labels import is_privative, labels_of, namesakes, opposed_terms
 from semkin.engine.kernels import inner
 from semkin.engine.ontology import Ontology
-from semkin.engine.tables import Bools, Ints, Longs, Ragged, Singles, owners_of
+from semkin.engine.tables import Ints, Longs, Ragged, Singles, owners_of
 from semkin.engine.text.mentions import Mentions
 
 SENSE, ANCESTOR, DERIVED, POLE, OPPOSITE = range(5)
@@ -66,8 +67,12 @@ def kinship_of(ontology: Ontology) -> Kinship:
         return np.concatenate([edges, edges[::-1]], axis=1)
 
     parents = np.stack([owners_of(ontology.parents.offsets), ontology.parents.values])
-    antonyms, derived = related(ANTONYM), related(*DERIVATIONS)
-    derived = derived[:, ~_is_privative(ontology, antonyms, derived)]
+    labels, antonyms, derived = labels_of(ontology), related(ANTONYM), related(*DERIVATIONS)
+    derived = derived[:, ~is_privative(labels, antonyms, derived)]
+    # A term hides the wordnet's noun of the same name, so it takes over that noun's derivations.
+    heirs = np.stack([namesakes(ontology, labels)[derived[0]], derived[1]])
+    derived = np.concatenate([derived, heirs[:, heirs[0] >= 0]], axis=1)
+    antonyms = np.concatenate([antonyms, opposed_terms(ontology, labels)], axis=1)
     near = np.concatenate([related("similar_to"), derived, parents], axis=1)
     poles = near[:, np.isin(near[1], antonyms[0])]
     kinds = {ANCESTOR: parents, DERIVED: derived, POLE: poles, OPPOSITE: antonyms}
@@ -80,16 +85,6 @@ def kinship_of(ontology: Ontology) -> Kinship:
     information = 1 - np.log(below) / np.log(size + 1)
     vividness = np.array([_VIVIDNESS.get(kind, 0) for kind in ontology.categories], np.float32)
     return Kinship(links.offsets, links.values, information.astype(np.float32), vividness)
-
-
-def _is_privative(ontology: Ontology, antonyms: Ints, derived: Ints) -> Bools:
-    """Which derivations deny their root, as "afebrile" does "fever", the root of "febrile" too."""
-    positives = np.full(len(ontology), -1)
-    for concept, other in antonyms.T.tolist():
-        if ontology.label(concept)[1:].endswith(ontology.label(other)):
-            positives[concept] = other
-    edges = derived[0].astype(np.int64) << 32 | derived[1]
-    return np.asarray(np.isin(positives[derived] << 32 | derived[::-1], edges).any(axis=0))
 
 
 @inner

@@ -16,16 +16,18 @@ from semkin.engine.blend.spelling import Speller, speller_of
 from semkin.engine.blend.usage import Usage, as_text, forms_of, usage_of
 from semkin.engine.knowledge import Knowledge
 from semkin.engine.progress import track
-from semkin.engine.tables import Bytes, Ints, Longs, Singles, Strings
+from semkin.engine.tables import Bools, Bytes, Ints, Longs, Singles, Strings
 from semkin.engine.text.keys import claim_slots, empty_slots
 from semkin.engine.text.mentions import IS_ID, Mentions
-from semkin.engine.text.terms import PROPER
+from semkin.engine.text.terms import PART_OF_SPEECH, PROPER
 
 MOST_STORED = 65_000
 """The commonest words have their profiles worked out ahead. Others take tens of microseconds."""
 CHANCE, MOST_CHANCE = 0.003, 0.8
 """The cosine that two concepts at random should have, and the most that is put down to chance."""
 _SAMPLE = 100
+_STORED_NUMBERS = 32
+"""Definitions are read without their numbers, but a wordnet knows these and texts use them."""
 _FORMS_A_BATCH = 5000
 _BACKGROUND_FORMS = 10_000
 
@@ -39,6 +41,7 @@ class Model:
     """A hash table from a stored form to its row. Row 0 is the empty profile."""
     profile_bytes: Bytes
     spellings: Strings
+    is_term: Bools
     """By row."""
     speller: Speller
     sharpness: list[float]
@@ -61,8 +64,10 @@ def _derive(knowledge: Knowledge) -> Model:
     spellings, counts = _commonest(usage)
     plain = np.flatnonzero(knowledge.whole.parts_of_speech == 0)[: MOST_STORED - len(spellings)]
     ids = [knowledge.whole.ids[concept] for concept in plain.tolist()]
+    spellings += map(str, range(_STORED_NUMBERS if knowledge.whole.parts_of_speech.any() else 0))
     reading = knowledge.matcher.read([*map(as_text, spellings), *ids])
-    spellings, counts = spellings + ids, np.pad(counts, (0, len(ids)), constant_values=1)
+    spellings += ids
+    counts = np.pad(counts, (0, len(spellings) - len(counts)), constant_values=1)
     mentions, tokens = reading.mentions, reading.tokens
     firsts = mentions.offsets[:-1]
     forms, examples, rows = np.unique(
@@ -81,7 +86,12 @@ def _derive(knowledge: Knowledge) -> Model:
     slots = empty_slots(len(forms))
     stored = np.zeros(len(slots), np.int32)
     stored[claim_slots(slots, forms)] = row_of
-    is_proper = np.append(mentions.traits, 0)[mentions.senses[firsts]] & PROPER > 0
+    has_senses = np.diff(mentions.senses)[firsts] > 0
+    traits = np.append(mentions.traits, 0)[mentions.senses[firsts]]
+    is_proper, is_term = (
+        has_senses & (traits & PROPER > 0),
+        has_senses & (traits & PART_OF_SPEECH == 0),
+    )
     is_id = mentions.flags[firsts] & IS_ID > 0
     words = np.flatnonzero((np.diff(tokens.offsets) == 1) & ~is_proper & ~is_id)
     return Model(
@@ -91,6 +101,7 @@ def _derive(knowledge: Knowledge) -> Model:
         stored,
         profiles.view(np.uint8),
         Strings.of(["", *(spellings[at] for at in examples[order].tolist())]),
+        np.append(False, is_term[examples[order]]),
         speller_of(tokens, tokens.offsets[words], row_of[rows[words]]),
         _sharpness(knowledge, graph, kinship),
         _background(profiles[1:], counts[examples[order]], len(graph.discounts)),

@@ -16,12 +16,14 @@ from semkin.engine.text.terms import PART_OF_SPEECH
 
 Records = NDArray[Any]
 
-MAIN_ENTRIES, FULL_ENTRIES = 128, 400
+MAIN_ENTRIES, FULL_ENTRIES = 128, 640
 """Texts use a word's main vector. Two single words use full ones, which tell weak ties apart."""
 STEPS = 3, 3
 LEAST_SPREAD = 0.015, 0.003
 """For the main vector, and then on to the full: the steps, and the weight that a node must hold
 before it passes any on."""
+TRICKLE = 0.015
+"""An edge that would carry less than this part of that weight carries none."""
 OWN_SHARE = 0.5
 """The part of a word's weight that starts on its own node; its senses share the rest."""
 FLATTENING = 0.35
@@ -113,7 +115,10 @@ def _step(graph: Graph, space: Spreading, count: int, least: float) -> int:
         if moving[place] > 0:
             node = space.nodes[place]
             for edge in range(graph.offsets[node], graph.offsets[node + 1]):
-                count = _pour(space, count, graph.targets[edge], moving[place] * graph.shares[edge])
+                amount = moving[place] * graph.shares[edge]
+                if amount < TRICKLE * least:
+                    break
+                count = _pour(space, count, graph.targets[edge], amount)
     return count
 
 

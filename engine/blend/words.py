@@ -90,7 +90,7 @@ _NUMBER_WORDS = dict(
     )
 )
 _CLASS_WEIGHTS = np.array([OTHER_FUNCTION_WEIGHT, *FUNCTION_WEIGHTS.values()])
-_ZERO, _NINE, _DOT, _MINUS, _SPACE, _S, _B, _Y = map(ord, "09.- sby")
+_ZERO, _NINE, _DOT, _MINUS, _SPACE, _A, _B, _S, _Y = map(ord, "09.- absy")
 _STUB_LENGTH = 6
 _MOST_DIGITS = 15
 _LONGEST_USUAL_NAME = 8
@@ -106,6 +106,7 @@ class Dictionary(NamedTuple):
     """The graph's table of words."""
     forms: Longs
     rows: Ints
+    is_term: Bools
     speller: Speller
     shortest_guess: int
 
@@ -188,6 +189,19 @@ def _add_part(letters: Codes, start: int, end: int, word: Any) -> None:
 
 
 @inner
+def _split_code(tokens: Tokens, token: int, word: Any) -> None:
+    """Give "covid19" the parts of "COVID-19"."""
+    letters, start, end = tokens.letters, tokens.spellings[token], tokens.spellings[token + 1] - 1
+    cut = end
+    while cut > start and _ZERO <= letters[cut - 1] <= _NINE:
+        cut -= 1
+    if start + 2 < cut < end and letters[cut - 1] >= _A:
+        word.part_count = 0
+        _add_part(letters, start, cut, word)
+        _add_part(letters, cut, end, word)
+
+
+@inner
 def _spell(tokens: Tokens, first: int, after: int, word: Any) -> int:
     """Note what a word's letters show, and count them."""
     key, previous, count = EMPTY_KEY, _SPACE, 0
@@ -247,6 +261,7 @@ def _describe(
         _read_number(tokens, first, word)
     if not has_senses and not word.flags & NUMERIC:
         word.flags |= UNKNOWN
+        _split_code(tokens, first, word)
     is_capital = flags & (CAPITAL | AFTER_STOP) == CAPITAL
     is_proper = mentions.traits[sense] & PROPER if has_senses else is_capital
     word.flags |= PROPER_NAME | THING if is_proper else 0
@@ -274,6 +289,7 @@ def _guess(dictionary: Dictionary, tokens: Tokens, token: int, word: Any) -> Non
     if not (is_name or word.flags & PROPER_NAME or tokens.flags[token] & ALL_CAPS):
         word.row = likeliest_word(dictionary.speller, tokens.letters, start, end)
         word.flags |= GUESSED if word.row else 0
+        word.flags |= TERM | THING if dictionary.is_term[word.row] else 0
 
 
 @inner

@@ -39,6 +39,13 @@ OBSERVATIONS = """
 present seen found noted observed detected reported identified evident apparent appreciated heard
 """
 
+OPPOSED_PREFIXES = (
+    "hyper hypo, macro micro, tachy brady, increased decreased, increased reduced, "
+    "elevated decreased, elevated reduced, high low, tall short, long short, large small, "
+    "positive negative"
+)
+"""Two labels that differ only so name opposites."""
+
 SUFFIX_RULES = (
     ("s", "", NOUN | VERB),
     ("ses", "s", NOUN),

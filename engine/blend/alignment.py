@@ -22,7 +22,7 @@ from semkin.engine.kernels import inner, kernel
 from semkin.engine.search.covering import asked_share, covering
 from semkin.engine.tables import Floats, Longs
 
-OPPOSITE, COUNTERPART = 0.85, 0.5
+OPPOSITE, COUNTERPART = 0.85, 0.42
 """What a match loses when its words are opposites; and when they are two things by themselves,
 such as king and queen, which have more in common than they have apart."""
 DENIED_OPPOSITE = 0.75
@@ -46,7 +46,7 @@ MATCHED = 0.65
 STRICTNESS, STRICTNESS_FADE = 1.22, 0.43
 """Coverage is raised to a power. One wrong word says more in a short text, so the power falls
 with length."""
-WORD_LENIENCE, TERM_LENIENCE = 0.73, 0.6
+WORD_LENIENCE, TERM_LENIENCE = 0.69, 0.6
 """It is lower again for single words, which have no others to agree on; and less so for the terms
 of a taxonomy, which have no stray senses to weaken their ties."""
 USUAL_WORDS, MANY_WORDS = 5, 12

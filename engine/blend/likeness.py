@@ -24,8 +24,6 @@ from semkin.engine.tables import Ints
 HALF_COSINE = 0.03
 LINEAR_SHARE, TERM_LINEAR_SHARE = 0.27, 0.55
 """Related words have small cosines, so likeness is mostly a curve, half way up at `HALF_COSINE`."""
-FULL_VECTORS = 0.85
-"""Full vectors overlap more than their main entries do, so their cosine is scaled by this."""
 
 # The part of the gap to 1 that each kind of evidence closes.
 SYNONYM = 0.5
@@ -35,7 +33,7 @@ SHARED_WORDS, ALL_WORDS_SHARED = 0.6, 0.9
 
 COUSIN = 0.6
 """The least likeness of two terms with a very specific ancestor, which small taxonomies need."""
-NOT_THE_SAME, NOT_THE_SAME_ALONE = 0.07, 0.17
+NOT_THE_SAME, NOT_THE_SAME_ALONE = 0.07, 0.13
 """What the closest words lose if they share neither a sense nor a root: in a text, and alone or as
 terms."""
 OTHER_NAME, RIVAL = 0.8, 0.27
@@ -43,7 +41,7 @@ OTHER_NAME, RIVAL = 0.8, 0.27
 are cats and dogs, but a text about one is not about the other."""
 LOOSENESS = 0.4
 """Verbs and adjectives stand in for each other in a text more freely than nouns do."""
-PEER = 0.2
+PEER = 0.28
 """The part of the gap to 1 that a close ancestor closes for two words by themselves."""
 GUESS = 0.95
 UNLIKE_SPELLING, LIKE_SPELLING, SPELLED_ALIKE = 0.35, 0.7, 0.85
@@ -66,11 +64,11 @@ class Tables(NamedTuple):
 
 
 @inner
-def _by_cosine(cosine: float, sharpness: float, scale: float, linear: float) -> float:
+def _by_cosine(cosine: float, sharpness: float, linear: float) -> float:
     if cosine > 1 - 1e-6:
         return 1.0
     cosine = cosine**sharpness if sharpness > 1 else cosine
-    curve = cosine * (scale + HALF_COSINE) / (cosine * scale + HALF_COSINE)
+    curve = cosine * (1 + HALF_COSINE) / (cosine + HALF_COSINE)
     return curve + linear * (cosine - curve)
 
 
@@ -138,11 +136,8 @@ def likeness(tables: Tables, a: Any, b: Any, cosine: float, evidence: Ints, is_f
     if either & GUESSED and a.row == b.row:
         return GUESS
 
-    scale, linear = (
-        FULL_VECTORS if is_full else 1.0,
-        TERM_LINEAR_SHARE if both & TERM else LINEAR_SHARE,
-    )
-    alike = _by_cosine(cosine, tables.sharpness[int(is_full)], scale, linear)
+    linear = TERM_LINEAR_SHARE if both & TERM else LINEAR_SHARE
+    alike = _by_cosine(cosine, tables.sharpness[int(is_full)], linear)
     synonym, cognate = evidence[kinship.SYNONYM] / _PERFECT, evidence[kinship.COGNATE] / _PERFECT
     kind_of = max(evidence[kinship.NARROWER], evidence[kinship.BROADER]) / _PERFECT
     apart = 1 - max(synonym, cognate)

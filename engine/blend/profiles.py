@@ -24,6 +24,8 @@ LEAST_SPREAD = 0.015, 0.003
 before it passes any on."""
 TRICKLE = 0.015
 """An edge that would carry less than this part of that weight carries none."""
+CONCRETE_OVERLAP = 0.22
+"""Concrete things share far neighbours by chance, so their full vectors shrink, by vividness."""
 OWN_SHARE = 0.5
 """The part of a word's weight that starts on its own node; its senses share the rest."""
 FLATTENING = 0.35
@@ -157,20 +159,29 @@ def _keep_largest(graph: Graph, space: Spreading, count: int, entries: Any) -> t
 
 
 @inner
+def _vividness(kinship: Kinship, mentions: Mentions, mention: int) -> float:
+    """The mean over a word's senses, by their use."""
+    total, vividness = 1e-9, 0.0
+    for row in range(mentions.senses[mention], mentions.senses[mention + 1]):
+        total += mentions.weights[row]
+        vividness += mentions.weights[row] * kinship.vividness[mentions.concepts[row]]
+    return vividness / total
+
+
+@inner
 def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) -> float:
     """How much a word counts in a text: more if it is rare, concrete or specific."""
-    total = adverbs = concrete = 0.0
+    total = adverbs = 0.0
     first = mentions.senses[mention]
     for row in range(first, mentions.senses[mention + 1]):
         weight, part = mentions.weights[row], mentions.traits[row] & PART_OF_SPEECH
         total += weight
         adverbs += weight * (part == ADVERB)
-        concrete += weight * kinship.vividness[mentions.concepts[row]]
     if total > 0 and not mentions.traits[first] & PART_OF_SPEECH:
         return float(np.exp(W_TERM + W_SPECIFIC * kinship.information[mentions.concepts[first]]))
     own = own_node(graph, mentions, mention)
     reach = np.log(graph.discounts[own]) / -HUB_DISCOUNT if own >= 0 else 0.0
-    by_kind = (W_ADVERB * adverbs + concrete) / max(total, 1e-9)
+    by_kind = W_ADVERB * adverbs / max(total, 1e-9) + _vividness(kinship, mentions, mention)
     return float(np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind))
 
 
@@ -194,6 +205,7 @@ def profiles_of(
                 profile.size, profile.scale = size, scale
         for place in range(1, count):
             space.places[space.nodes[place]] = 0
+        profile.full_scale *= 1 - CONCRETE_OVERLAP * _vividness(kinship, mentions, mention)
         add_marks(kinship, mentions, mention, profile)
         profile.weight = _weight(graph, kinship, mentions, mention)
     return profiles

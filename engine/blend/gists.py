@@ -25,8 +25,8 @@ FUNCTION_WEIGHT, NUMBER_WEIGHT, THING_WEIGHT = 0.1, 0.5, 1.25
 """How much these say of a topic, beside what they say in a sentence."""
 TOPIC_SHARE = 0.25
 """A corpus's part in the cosine of two texts, if it knows all their words well."""
-GIST_POWER = 0.7
-"""Spreads cosines, which are mostly small, over 0 to 1."""
+HALF_COSINE, STEEPNESS, LINEAR_SHARE = 0.2, 1.3, 0.3
+"""Texts on one subject have small cosines, so a score is mostly an S-shaped curve of the cosine."""
 
 
 class Gists(NamedTuple):
@@ -166,7 +166,10 @@ def with_topics(cosines: Floats, lefts: Floats, rights: Floats, left: Longs, rig
 
 def gist_scores(cosines: Floats) -> Floats:
     # Rounding must not keep a text from scoring 1 against itself.
-    return np.clip(cosines / (1 - 1e-5), 0, 1) ** GIST_POWER
+    cosines = np.clip(cosines / (1 - 1e-5), 0, 1)
+    rise, half = cosines**STEEPNESS, HALF_COSINE**STEEPNESS
+    curve = 1 - half * (1 - rise) / (rise + half)
+    return np.asarray(curve + LINEAR_SHARE * (cosines - curve))
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""What concepts' labels show, and their ontology does not say. Edges are the columns of an array."""
+"""What labels show and their ontology does not say. Edges are the columns of an array."""
 
 import re
 

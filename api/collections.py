@@ -99,7 +99,8 @@ class Collections(Comparing):
                 add_objects(reader, given)
             if not reader.items:
                 where = " in " + ", ".join(map(str, paths[:3])) if paths else ""
-                raise InputError(f"There are no items{where}. Give texts, or concepts by id.")
+                mend = reader.notes or ["Give texts, or concepts by id."]
+                raise InputError(f"There are no items{where}. {mend[0]}")
             collection = Collection.of(list((kept | reader.items).values()), names)
             warning = _checked(Items(Opened(lambda: collection), knowledge), names)
             added = len(collection) - len(kept)

@@ -9,7 +9,7 @@ from semkin.engine.blend.encoder import Encoded
 from semkin.engine.blend.evidence import Profiles
 from semkin.engine.blend.gists import gist_scores
 from semkin.engine.blend.profiles import Records
-from semkin.engine.blend.words import ID, TERM, UNORDERED
+from semkin.engine.blend.words import FUNCTION, ID, TERM, UNORDERED
 from semkin.engine.classic.concepts import ConceptMeasure
 from semkin.engine.classic.formulas import PATH
 from semkin.engine.kernels import kernel
@@ -21,16 +21,16 @@ from semkin.engine.search.neighbours import Aim, Lookup, Neighbours, lookup_of
 from semkin.engine.search.one_way import OneWay, lifted, sentence_pairs
 from semkin.engine.search.ranking import Candidates, Index, Wanted
 from semkin.engine.search.sketches import Sketches, rough_cosines, sketches_of, sketches_of_items
-from semkin.engine.search.sparse import Overlaps, Row, Sparse, Tally, tally
+from semkin.engine.search.sparse import Overlaps, Sparse, Tally, tally
 from semkin.engine.search.vocabulary import outlines_of, vocabulary_of, weighed
-from semkin.engine.tables import Floats, Ints, Longs, Singles
+from semkin.engine.tables import Bools, Floats, Ints, Longs, Singles, owners_of
 
-CLOSE_SAMPLE, ROUGH_SAMPLE = 4, 40
-"""The `sample` of estimates that are nearly the scores, as coverage is, and of the others."""
-CHANCE = 0.15
-"""The usual likeness of a word's partner, when none is above the floor."""
-BOTH_WAYS_FLOOR, LOWEST_FLOOR = 0.3, 0.01
-"""Best-match has no floor of its own. The lower is for when the other leaves too few items."""
+CLOSE_SAMPLE, LIFTED_SAMPLE, BOTH_WAYS_SAMPLE, TOPIC_SAMPLE = 4, 40, 80, 160
+"""The rougher an estimate, the larger its `sample`."""
+CHANCE = 0.45
+"""The usual likeness of a partner that is under the floor, as a share of the floor."""
+BOTH_WAYS_FLOOR = 0.1
+"""Best-match counts every likeness, but an item with none above this is no hit."""
 CANDIDATES_A_HIT = 200
 PAIR_FLOOR = 0.65
 """For duplicates, the floor as a share of the coverage that they need."""
@@ -71,7 +71,7 @@ class BlendIndex(Index):
         self._vocabulary = vocabulary_of(catalogue, self._blender, self._resources.corpus)
         self._has_long_items = bool(self._vocabulary.outlines.by_gist.any())
         self._is_prose = self._vocabulary.outlines.flags & (ID | UNORDERED) == 0
-        self._neighbours = cache(self._new_neighbours)
+        self._floor = FLOOR if self._one_way else BOTH_WAYS_FLOOR
 
     @cached_property
     def _lookup(self) -> Lookup:
@@ -107,7 +107,7 @@ class BlendIndex(Index):
             items, aligned, _ = self._by_alignment(query.side, every)
             estimates[items] += (1 - shares[items]) * aligned
             is_hit[items] = True
-        return Candidates(np.flatnonzero(is_hit), estimates[is_hit], ROUGH_SAMPLE)
+        return Candidates(np.flatnonzero(is_hit), estimates[is_hit], TOPIC_SAMPLE)
 
     def _by_topic(self, query: Encoded) -> Floats:
         blender = self._blender
@@ -122,65 +122,71 @@ class BlendIndex(Index):
 
     def _by_alignment(self, query: Side, wanted: Wanted) -> Candidates:
         (size,), _, (flags,) = outlines_of(query)
-        powers, floor = _powers(bool(flags & TERM)), FLOOR if self._one_way else BOTH_WAYS_FLOOR
-        items, forward, backward = self._tally(query, wanted, floor)
-        if not self._one_way and len(items) < min(wanted.k + ROUGH_SAMPLE, wanted.allowed.sum()):
-            items, forward, backward = self._tally(query, wanted, floor := LOWEST_FLOOR)
+        powers = _powers(bool(flags & TERM))
+        items, forward, backward = self._tally(query, wanted)
 
         def best_match(chosen: Longs | slice) -> Floats:
-            chance, sizes = min(CHANCE, floor), self._vocabulary.outlines.sizes[items[chosen]]
+            chance, sizes = CHANCE * self._floor, self._vocabulary.outlines.sizes[items[chosen]]
             coverage = chance + (1 - chance) / 2 * (forward[chosen] + backward[chosen])
             return np.asarray(coverage ** powers.take(size + sizes, mode="clip"))
 
         if not self._one_way:
-            return Candidates(items, best_match(slice(None)), ROUGH_SAMPLE)
+            return Candidates(items, best_match(slice(None)), BOTH_WAYS_SAMPLE)
         coverage = np.minimum(forward, 1.0, dtype=np.float64) ** powers.take(2 * size, mode="clip")
         sizes = sentence_pairs(query, query, _SELF, _SELF)[0] * self._is_prose[items]
         estimates, gains = lifted(coverage, sizes, sizes > 0, best_match)
-        return Candidates(items, estimates, min(ROUGH_SAMPLE, CLOSE_SAMPLE + (gains > 0).sum()))
+        return Candidates(items, estimates, min(LIFTED_SAMPLE, CLOSE_SAMPLE + (gains > 0).sum()))
 
-    def _tally(self, query: Side, wanted: Wanted, floor: float) -> Tally:
+    def _tally(self, query: Side, wanted: Wanted) -> Tally:
         if isinstance(self._blender, OneWay):
             query = self._blender.asking(query)
-        weights, concepts = weighed(query.words, Profiles(self._blender.stored, query.fresh))
-        if not weights.any():
-            weights[:] = 1
-        weights = _asked(query.words, weights) if self._one_way else weights / weights.sum()
-        counted = weights.nonzero()[0]
-        rows = self._neighbours(floor).of_words(query.words.take(counted), query.fresh)
-        postings, allowed = self._vocabulary.postings, wanted.allowed
-        most = len(allowed)
-        if (related := self._beyond_root(rows, concepts[counted])) is not None:
-            reached = tally(postings, Sparse.of(related), weights[counted], allowed, most).items
+        words, allowed, most = query.words, wanted.allowed, len(wanted.allowed)
+        weights, concepts = weighed(words, Profiles(self._blender.stored, query.fresh))
+        is_minor = words["flags"] & FUNCTION > 0
+        is_minor &= not is_minor.all()
+        if self._one_way:
+            # Function words have the longest postings, and add next to nothing here.
+            kept = np.flatnonzero(~is_minor)
+            words, concepts, is_minor = words.take(kept), concepts[kept], is_minor[kept]
+            weights = _asked(words, weights[kept])
+        else:
+            weights /= weights.sum()
+        near = Sparse.of(self._neighbours.of_words(words, query.fresh))
+        postings = self._vocabulary.postings
+        if (telling := self._telling(near, concepts, is_minor)) is not None:
+            reached = tally(postings, telling, weights, allowed, most).items
             allowed = np.bincount(reached, minlength=len(allowed)) > 0
         if self._one_way and not wanted.exhaustive:
             most = CANDIDATES_A_HIT * max(10, wanted.k)
-        return tally(postings, Sparse.of(rows), weights[counted], allowed, most)
+        return tally(postings, near, weights, allowed, most)
 
-    def _beyond_root(self, rows: list[Row], concepts: Ints) -> list[Row] | None:
-        """The rows less any concept that shares only a root with the query, if there is one."""
-        if not len(asked := concepts[concepts != NO_CONCEPT]):
+    def _telling(self, near: Sparse, concepts: Ints, is_minor: Bools) -> Sparse | None:
+        """The matches that make a hit, unless all do. Those of function words do not, and nor do
+        concepts that share only a root."""
+        if not (len(asked := concepts[concepts != NO_CONCEPT]) or is_minor.any()):
             return None
-        is_related = np.append(self._hierarchy.related(asked), True)
-        kept = [is_related[self._vocabulary.concepts[terms]] for terms, _ in rows]
-        # A word that is no concept may be like one in other ways.
-        kept = [own | (concept == NO_CONCEPT) for own, concept in zip(kept, concepts, strict=True)]
-        if all(own.all() for own in kept):
-            return None
-        return [
-            (terms[own], matches[own]) for (terms, matches), own in zip(rows, kept, strict=True)
-        ]
+        words = owners_of(near.offsets)
+        tells = ~is_minor[words]
+        if len(asked):
+            is_related = np.append(self._hierarchy.related(asked), True)
+            is_plain = concepts[words] == NO_CONCEPT
+            tells &= is_plain | is_related[self._vocabulary.concepts[near.columns]]
+        return None if tells.all() else near.where(tells)
 
     @cached_property
     def _hierarchy(self) -> ConceptMeasure:
         return ConceptMeasure(PATH, self._resources, {})
 
-    def _new_neighbours(self, floor: float) -> Neighbours:
-        aim = Aim(floor, self._one_way, self._resources.corpus is not None)
-        found = Neighbours(self._blender, self._vocabulary, self._lookup, aim)
-        if aim.one_way and not aim.tries_all:
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        found = self._above(self._floor)
+        if self._one_way and self._resources.corpus is None:
             found.prepare(self.catalogue)
         return found
+
+    def _above(self, floor: float) -> Neighbours:
+        aim = Aim(floor, self._one_way, self._resources.corpus is not None)
+        return Neighbours(self._blender, self._vocabulary, self._lookup, aim)
 
     def overlaps(self, least: float, threads: int) -> Overlaps:
         """Words under the floor add at most that to coverage. Overlap must make up the rest."""
@@ -191,6 +197,14 @@ class BlendIndex(Index):
         )
         floor = PAIR_FLOOR * least
         needed = (least ** (1 / powers) - floor) / (1 - floor) * (1 - (1 - LOOSEST_TOPIC) * by_gist)
-        near = self._new_neighbours(floor).of_terms(range(len(vocabulary.words)), threads)
+        near = self._above(floor).of_terms(range(len(vocabulary.words)), threads)
         shares = vocabulary.postings.transposed(len(sizes))
-        return Overlaps(shares, vocabulary.postings, near, needed.astype(np.float32))
+        # Function words are taken to match, unless an item has nothing else.
+        is_minor = vocabulary.words["flags"][shares.columns] & FUNCTION > 0
+        is_minor &= ~np.logical_and.reduceat(is_minor, shares.offsets[:-1])[
+            owners_of(shares.offsets)
+        ]
+        needed -= np.add.reduceat(shares.values * is_minor, shares.offsets[:-1])
+        return Overlaps(
+            shares.where(~is_minor), vocabulary.postings, near, needed.astype(np.float32)
+        )

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -26,6 +27,7 @@ ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
 }
 OPERATORS = ("!=", *ORDERINGS, "=")
 _MOST_REMEMBERED = 16
+_ISO_DATE = re.compile(r"\d{4}-\d\d(?!\d)")
 
 
 class _Column(NamedTuple):
@@ -77,10 +79,7 @@ def _meets(values: list[str], sign: str, wanted: object) -> list[bool]:
     if sign not in OPERATORS:
         raise InputError(f"{str(sign)[:20]!r} is no comparison. Use one of {' '.join(OPERATORS)}.")
     if sign in ORDERINGS:
-        compare, bound = ORDERINGS[sign], _key(wanted)
-        if math.isnan(number := _number(bound)):  # ISO dates sort as text.
-            return [bool(value) and compare(value, bound) for value in values]
-        return [compare(_number(value), number) for value in values]
+        return _ordered(values, ORDERINGS[sign], _key(wanted))
     keys = set(map(_key, wanted if isinstance(wanted, list | tuple | set) else [wanted]))
     starts = tuple(key[:-1] for key in keys if key.endswith("*"))
 
@@ -88,6 +87,27 @@ def _meets(values: list[str], sign: str, wanted: object) -> list[bool]:
         return cell in keys or any(p in keys or p.startswith(starts) for p in cell.split("|"))
 
     return [is_wanted(value) == (sign == "=") for value in values]
+
+
+def _ordered(values: list[str], compare: Callable[[Any, Any], bool], bound: str) -> list[bool]:
+    """A cell with no digit has no value. One that might be misread, as 1/2/2024 might, is refused."""
+    is_date = bool(_ISO_DATE.match(bound))
+    if not is_date and math.isnan(_number(bound)):
+        raise InputError(f"Compare with a number or a date like 2024-01-31, not {bound[:40]!r}.")
+
+    def meets(cell: str) -> bool:
+        if is_date and _ISO_DATE.match(cell):
+            return compare(cell[: len(bound)].replace("t", " "), bound.replace("t", " "))
+        if not is_date and not math.isnan(number := _number(cell)):
+            return compare(number, float(bound))
+        if any(map(str.isdigit, cell)):
+            raise InputError(
+                f"The cell {cell[:40]!r} cannot be compared with {bound[:40]}. Write numbers like "
+                "1200.5 and dates like 2024-01-31, in both."
+            )
+        return False
+
+    return [any(map(meets, value.split("|"))) for value in values]
 
 
 def _number(text: str) -> float:

@@ -259,7 +259,9 @@ class Neighbours:
         def find() -> _Common:
             words, holders = self._vocabulary.words, np.diff(self._vocabulary.postings.offsets)
             keys, terms, repeats = np.unique(_keys_of(words), True, True)
-            uses = np.bincount(repeats, holders * (words["row"] >= 0))
+            uses = np.bincount(
+                repeats, holders * (words["row"] >= 0) * (words["flags"] & FUNCTION == 0)
+            )
             chosen = np.sort(np.argsort(-uses, kind="stable")[:_MOST_PREPARED])
             chosen = chosen[uses[chosen] >= _FEWEST_USES]
             return _Common(

@@ -31,6 +31,10 @@ class Sparse(NamedTuple):
         span = slice(self.offsets[index], self.offsets[index + 1])
         return self.columns[span], self.values[span]
 
+    def where(self, kept: Bools) -> "Sparse":
+        """The same rows, with only some entries."""
+        return Sparse(offsets_of(kept)[self.offsets], self.columns[kept], self.values[kept])
+
     def scipy(self, width: int) -> Any:
         from scipy.sparse import csr_array
 

@@ -38,7 +38,7 @@ class Vocabulary:
     terms: Ragged
     """By item: its words, in order."""
     postings: Sparse
-    """By term: the items that have it as a content word, and its share of each one's weight."""
+    """By term: the items that have it, and its share of each one's weight."""
     outlines: Outlines
     concepts: Ints
     """By term, as from `weighed`."""
@@ -75,7 +75,7 @@ def weighed(words: Records, profiles: Profiles) -> tuple[Singles, Ints]:
     weights, concepts = np.empty(len(words), np.float32), np.empty(len(words), np.int32)
     for at in range(len(words)):
         word, profile = words[at], profile_of(profiles, words[at])
-        weights[at] = 0 if word.flags & FUNCTION else word.weight * profile.weight
+        weights[at] = word.weight * profile.weight
         is_concept = word.flags & (ID | TERM) and not word.flags & FUNCTION and profile.mark_count
         concepts[at] = profile.marks[0] >> 8 if is_concept else NO_CONCEPT
     return weights, concepts
@@ -120,11 +120,8 @@ def _read(catalogue: Catalogue, blender: Blender) -> Vocabulary:
     words, fresh = np.frombuffer(records, WORD), np.frombuffer(profiles, PROFILE)
     by_item = Ragged(offsets_of(np.concatenate(lengths)), np.concatenate(terms))
     weights, concepts = weighed(words, Profiles(blender.stored, fresh))
-    # An item of function words alone is still found, and paired, by those.
     shares = weights[by_item.values]
-    owners = owners_of(by_item.offsets)
-    shares[(np.add.reduceat(shares, by_item.offsets[:-1]) == 0)[owners]] = 1
-    shares /= np.add.reduceat(shares, by_item.offsets[:-1])[owners]
+    shares /= np.add.reduceat(shares, by_item.offsets[:-1])[owners_of(by_item.offsets)]
     postings = Sparse(*by_item, shares).transposed(len(words))
     whole = Outlines(*map(np.concatenate, zip(*outlines, strict=True)))
     return Vocabulary(

@@ -109,6 +109,17 @@ def test_filters_choose_items_before_the_best_are_taken(local_clinic, where, exp
     assert set(ids(found)) == expected
 
 
+def test_dates_are_compared_only_when_they_cannot_be_misread(local_clinic):
+    days = ["2024-01-31T18:00", "2024-02-01", "unknown"]
+    items = [{"text": "fever", "seen": day, "born": "1/2/1990"} for day in days]
+    local_clinic.load_collection(items=items, name="visits", ontology="findings")
+    assert ids(local_clinic.search("fever", "visits", where={"seen": {"<=": "2024-01-31"}})) == ["1"]
+    with pytest.raises(InputError, match="'1/2/1990' cannot be compared"):
+        local_clinic.search("fever", "visits", where={"born": {">": "1990-01-15"}})
+    with pytest.raises(InputError, match="a number or a date"):
+        local_clinic.search("fever", "visits", where={"seen": {">": "31/01/2024"}})
+
+
 def test_k_and_the_least_score_cut_the_list(local_clinic):
     everything = local_clinic.search(["F:9", "F:10"], "diseases")
     assert ids(everything) == ["flu", "mono"]

@@ -20,12 +20,18 @@ from semkin.engine.search.covering import FLOOR, asked_share
 from semkin.engine.search.neighbours import Aim, Lookup, Neighbours, lookup_of
 from semkin.engine.search.one_way import OneWay, lifted, sentence_pairs
 from semkin.engine.search.ranking import Candidates, Index, Wanted
-from semkin.engine.search.sketches import Sketches, rough_cosines, sketches_of, sketches_of_items
+from semkin.engine.search.sketches import (
+    ERROR,
+    Sketches,
+    rough_cosines,
+    sketches_of,
+    sketches_of_items,
+)
 from semkin.engine.search.sparse import Overlaps, Sparse, Tally, tally
 from semkin.engine.search.vocabulary import outlines_of, vocabulary_of, weighed
 from semkin.engine.tables import Bools, Floats, Ints, Longs, Singles, owners_of
 
-CLOSE_SAMPLE, LIFTED_SAMPLE, BOTH_WAYS_SAMPLE, TOPIC_SAMPLE = 4, 40, 80, 160
+CLOSE_SAMPLE, LIFTED_SAMPLE, BOTH_WAYS_SAMPLE, TOPIC_SAMPLE = 4, 40, 100, 40
 """The rougher an estimate, the larger its `sample`."""
 CHANCE = 0.45
 """The usual likeness of a partner that is under the floor, as a share of the floor."""
@@ -33,7 +39,7 @@ BOTH_WAYS_FLOOR = 0.1
 """Best-match counts every likeness, but an item with none above this is no hit."""
 CANDIDATES_A_HIT = 200
 PAIR_FLOOR = 0.65
-"""For duplicates, the floor as a share of the coverage that they need."""
+"""For duplicates, the floor as a share of the coverage that most items need."""
 LOOSEST_TOPIC = 0.4
 """Two long texts may share their gist with only this part of the usual overlap of words."""
 
@@ -114,7 +120,7 @@ class BlendIndex(Index):
         sketches = self.catalogue.derived(
             "sketches", Sketches, lambda: sketches_of_items(blender, self._vocabulary)
         )
-        scores = gist_scores(rough_cosines(sketches_of(blender, query), sketches))
+        scores = gist_scores(rough_cosines(sketches_of(blender, query), sketches) + 2 * ERROR)
         if isinstance(blender, OneWay) and (themes := blender.themes):
             direction = themes.directions(query.side, _SELF).astype(np.float32)
             scores *= themes.factors(direction, themes.items)
@@ -195,8 +201,11 @@ class BlendIndex(Index):
         powers = np.where(
             flags & TERM, *(_powers(kind).take(2 * sizes, mode="clip") for kind in (True, False))
         )
-        floor = PAIR_FLOOR * least
-        needed = (least ** (1 / powers) - floor) / (1 - floor) * (1 - (1 - LOOSEST_TOPIC) * by_gist)
+        coverages = least ** (1 / powers)
+        floor = PAIR_FLOOR * float(np.quantile(coverages, 0.1))
+        needed = (coverages - floor) / (1 - floor) * (1 - (1 - LOOSEST_TOPIC) * by_gist)
+        # Two single words are compared by fuller vectors than the index has.
+        needed[sizes == 1] = 0
         near = self._above(floor).of_terms(range(len(vocabulary.words)), threads)
         shares = vocabulary.postings.transposed(len(sizes))
         # Function words are taken to match, unless an item has nothing else.

@@ -14,7 +14,8 @@ from semkin.engine.tables import Floats, Singles
 from semkin.engine.text.keys import scrambled
 
 WIDTH = 1024
-"""The error of a cosine is about one over the root of this."""
+ERROR = WIDTH**-0.5
+"""The standard error of a cosine."""
 _ITEMS_A_BATCH = 2000
 
 

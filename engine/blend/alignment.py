@@ -171,7 +171,6 @@ def _find_partners(
         for place in range(n if side == 0 else min(m, MOST_ALIGNED)):
             partner = space.partners[side, place]
             partner.place = partner.match = partner.conflict = partner.relevance = 0
-    index_words(space.lookup, left.words, left.profiles, mode.is_full)
     for j in range(m):
         b = right.words[j]
         profile = profile_of(right.profiles, b)
@@ -208,7 +207,6 @@ def _find_partners(
             _offer(space.partners[0, i], j, alike, match, conflict)
             if not mode.one_way:
                 _offer(space.partners[1, j], i, alike, match, conflict)
-    forget_words(space.lookup, left.words, left.profiles, mode.is_full)
 
 
 @inner
@@ -267,6 +265,8 @@ def align(
     """For each pair, its score by alignment, and the part of its score that gists should give."""
     out = np.zeros((2, len(left)))
     of_left, of_right = Profiles(tables.stored, lefts.fresh), Profiles(tables.stored, rights.fresh)
+    # A search or a matrix has one left input in many pairs running, so its words stay indexed.
+    indexed, owner, in_full = lefts.words[0:0:1], -1, False
     for pair in range(len(left)):
         start, end = lefts.offsets[left[pair]], lefts.offsets[left[pair] + 1]
         # Evenly spaced words stand for a long text that is to be covered.
@@ -287,5 +287,10 @@ def align(
         length = a_length if one_way else max(a_length, b_length)
         out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else gist_share(length)
         if out[1, pair] < 1:
+            if owner != left[pair] or in_full != mode.is_full:
+                forget_words(space.lookup, indexed, of_left, in_full)
+                indexed, owner, in_full = a, left[pair], mode.is_full
+                index_words(space.lookup, indexed, of_left, in_full)
             out[0, pair] = _score(tables, _Text(a, of_left), _Text(b, of_right), mode, space)
+    forget_words(space.lookup, indexed, of_left, in_full)
     return out

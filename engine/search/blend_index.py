@@ -37,7 +37,8 @@ CHANCE = 0.45
 """The usual likeness of a partner that is under the floor, as a share of the floor."""
 BOTH_WAYS_FLOOR = 0.1
 """Best-match counts every likeness, but an item with none above this is no hit."""
-CANDIDATES_A_HIT = 200
+CANDIDATES_A_HIT = 100
+"""One way, only so many of the items that cover the query best are candidates."""
 PAIR_FLOOR = 0.65
 """For duplicates, the floor as a share of the coverage that most items need."""
 LOOSEST_TOPIC = 0.4

@@ -90,7 +90,7 @@ def _meets(values: list[str], sign: str, wanted: object) -> list[bool]:
 
 
 def _ordered(values: list[str], compare: Callable[[Any, Any], bool], bound: str) -> list[bool]:
-    """A cell with no digit has no value. One that might be misread, as 1/2/2024 might, is refused."""
+    """A cell with no digit has no value. One that might be misread, like 1/2/24, is refused."""
     is_date = bool(_ISO_DATE.match(bound))
     if not is_date and math.isnan(_number(bound)):
         raise InputError(f"Compare with a number or a date like 2024-01-31, not {bound[:40]!r}.")

@@ -16,7 +16,7 @@ from semkin.engine.blend.kinship import ANCESTOR, EVIDENCE, FULL, KINDS_OF_EVIDE
 from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition, spelling
 from semkin.engine.blend.profiles import Records
 from semkin.engine.blend.words import CODE, FUNCTION, IS_DENIED, NUMERIC, ODD, TERM, WORD
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, kernel, long
 from semkin.engine.progress import track
 from semkin.engine.search.catalogue import Catalogue
 from semkin.engine.search.covering import covering
@@ -28,7 +28,7 @@ _SPELLED = np.dtype([("bigrams", np.int64, 2)])
 _ANY_NUMBER = 1
 _BISECTIONS = 12
 _PROFILES_A_BATCH, _TERMS_A_STEP = 10_000, 2000
-_MOST_PREPARED, _FEWEST_USES = 25_000, 3
+_MOST_PREPARED, _FEWEST_USES = 30_000, 2
 _LAST_KEY = np.iinfo(np.int64).max
 
 
@@ -120,8 +120,18 @@ class _Found(NamedTuple):
     """By slot: the dot product with the word's vector, and its row of `evidence`."""
     evidence: Ints
     """Row 0 is all zeros."""
-    is_candidate: Bools
-    """By term."""
+
+
+class _Chosen(NamedTuple):
+    terms: Ints
+    is_listed: Bools
+
+
+@inner
+def _choose(chosen: _Chosen, count: int, term: int) -> int:
+    chosen.terms[count], is_new = term, not chosen.is_listed[term]
+    chosen.is_listed[term] = True
+    return count + is_new
 
 
 @inner
@@ -157,14 +167,14 @@ def _least_cosine(tables: Tables, blank: Any, nothing: Ints, floor: float) -> fl
 
 
 @inner
-def _add_keyed(lookup: Lookup, key: int, is_candidate: Bools) -> None:
+def _choose_keyed(lookup: Lookup, key: int, chosen: _Chosen, count: int) -> int:
     low, high = 0, len(lookup.keys)
     while low < high:
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if lookup.keys[middle] < key else (low, middle)
     while low < len(lookup.keys) and lookup.keys[low] == key:
-        is_candidate[lookup.keyed[low]] = True
-        low += 1
+        count, low = _choose(chosen, count, long(lookup.keyed[low])), low + 1
+    return count
 
 
 @inner
@@ -187,37 +197,37 @@ def _neighbours(
     word, profile, size = words[0], profile_of(profiles, words[0]), len(lookup.scales)
     dots, places = np.zeros(size, np.int32), np.zeros(size, np.int32)
     evidence = np.empty((size + 1, KINDS_OF_EVIDENCE), np.int32)
-    is_candidate = np.full(len(terms), aim.tries_all)
-    _gather(lookup, word, profile, _Found(dots, places, evidence, is_candidate))
+    _gather(lookup, word, profile, _Found(dots, places, evidence))
 
+    chosen = _Chosen(np.empty(len(terms) + 1, np.int32), np.zeros(len(terms), np.bool_))
+    count = 0
+    for term in range(len(terms) if aim.tries_all else 0):
+        count = _choose(chosen, count, term)
     least = _least_cosine(tables, np.zeros(1, WORD)[0], evidence[0], aim.floor) / profile.scale
     for slot in range(size if profile.size else 0):
         if (dots[slot] * lookup.scales[slot] > least) | (places[slot] > 0):
             for at in range(lookup.terms.offsets[slot], lookup.terms.offsets[slot + 1]):
-                is_candidate[lookup.terms.values[at]] = True
+                count = _choose(chosen, count, long(lookup.terms.values[at]))
     for key in (word.lemma, word.letters, _ANY_NUMBER if word.flags & NUMERIC else word.lemma):
-        _add_keyed(lookup, key, is_candidate)
+        count = _choose_keyed(lookup, key, chosen, count)
     for part in range(word.part_count):
-        _add_keyed(lookup, word.parts[part], is_candidate)
-    count = (
-        0 if word.flags & (CODE | FUNCTION) else len(spelled) if word.flags & ODD else lookup.odd
-    )
-    is_close = np.empty(count, np.bool_)
-    for at in range(count):
+        count = _choose_keyed(lookup, long(word.parts[part]), chosen, count)
+    tried = len(spelled) if word.flags & ODD else lookup.odd
+    is_close = np.empty(0 if word.flags & (CODE | FUNCTION) else tried, np.bool_)
+    for at in range(len(is_close)):  # With no branch in it, this loop is vectorised.
         is_close[at] = spelling(word, spelled[at]) >= aim.floor
-    for at in range(count):
+    for at in range(len(is_close)):
         if is_close[at]:
-            is_candidate[lookup.spelled[at]] = True
+            count = _choose(chosen, count, long(lookup.spelled[at]))
 
-    found, matches, count = np.empty(len(terms), np.int32), np.empty(len(terms), np.float32), 0
-    for term in range(len(terms)):
-        if is_candidate[term]:
-            slot = lookup.slots[term]
-            cosine = dots[slot] * (np.float64(profile.scale) * lookup.scales[slot])
-            match = _match(tables, word, terms[term], cosine, evidence[places[slot]], aim)
-            found[count], matches[count] = term, match
-            count += match > 0
-    return found[:count], matches[:count]
+    found, matches, kept = np.empty(count, np.int32), np.empty(count, np.float32), 0
+    for term in chosen.terms[:count]:
+        slot = lookup.slots[term]
+        cosine = dots[slot] * (np.float64(profile.scale) * lookup.scales[slot])
+        match = _match(tables, word, terms[term], cosine, evidence[places[slot]], aim)
+        found[kept], matches[kept] = term, match
+        kept += match > 0
+    return found[:kept], matches[:kept]
 
 
 class _Common(NamedTuple):
@@ -259,9 +269,7 @@ class Neighbours:
         def find() -> _Common:
             words, holders = self._vocabulary.words, np.diff(self._vocabulary.postings.offsets)
             keys, terms, repeats = np.unique(_keys_of(words), True, True)
-            uses = np.bincount(
-                repeats, holders * (words["row"] >= 0) * (words["flags"] & FUNCTION == 0)
-            )
+            uses = np.bincount(repeats, holders * (words["flags"] & FUNCTION == 0))
             chosen = np.sort(np.argsort(-uses, kind="stable")[:_MOST_PREPARED])
             chosen = chosen[uses[chosen] >= _FEWEST_USES]
             return _Common(
@@ -277,7 +285,7 @@ class Neighbours:
 
 
 def _keys_of(words: Records) -> Longs:
-    """A word's weight has no bearing on its neighbours."""
+    """Neither a word's weight nor the place of its fresh profile bears on its neighbours."""
     plain = words.copy()
-    plain["weight"] = 0
+    plain["weight"], plain["row"] = 0, np.maximum(-1, plain["row"])
     return keys_of_records(plain)

@@ -10,8 +10,11 @@ from semkin.engine.tables import Bools, Ints, Longs, Singles, offsets_of
 
 Row = tuple[Ints, Singles]
 
-_FORWARD, _BACKWARD, _SEEN = range(3)
 _LEVELS = 255
+_FORWARD, _BACKWARD, _UNIT = 36, 15, 2.0**-20
+"""An item's sums share one integer, so that a posting costs one load and one store: the forward sum
+at the top, then the backward sum, and then the last word that reached it."""
+_STAMP = (1 << _BACKWARD) - 1
 
 
 class Sparse(NamedTuple):
@@ -74,7 +77,7 @@ class Tally(NamedTuple):
 
 
 class _Room(NamedTuple):
-    sums: Singles
+    sums: Longs
     """By item. All 0 between uses."""
     best: Singles
     """By term: its best match so far. All 0 between uses."""
@@ -84,7 +87,12 @@ class _Room(NamedTuple):
 @kernel
 def _room(postings: Sparse, items: int) -> _Room:
     best = np.zeros(len(postings.offsets), np.float32)
-    return _Room(np.zeros((items, 3), np.float32), best, np.empty(items + 1, np.int32))
+    return _Room(np.zeros(items, np.int64), best, np.empty(items + 1, np.int32))
+
+
+@inner
+def _covered(sums: int) -> tuple[float, float]:
+    return (sums >> _FORWARD) * _UNIT, ((sums & (1 << _FORWARD) - 1) >> _BACKWARD) * _UNIT
 
 
 @inner
@@ -95,9 +103,10 @@ def _add_words(
     its best there. Lists the items that are reached, of those below some number."""
     (sums, best, reached), count = room, 0
     for place in range(len(words)):
+        stamp = place % _STAMP + 1
         for at in range(near.offsets[words[place]], near.offsets[words[place] + 1]):
             term, match = np.uint32(near.columns[at]), near.values[at]
-            gain, stamp = weights[place] * match, np.float32(place + 1)
+            gain = int(weights[place] * match / _UNIT) << _FORWARD
             rise = max(np.float32(0), match - best[term])
             best[term] += rise
             start, end = postings.offsets[term], postings.offsets[term + np.uint32(1)]
@@ -105,11 +114,11 @@ def _add_words(
                 item = np.uint32(postings.columns[posting])
                 if item >= below:
                     break
-                seen, reached[np.uint64(count)] = sums[item, _SEEN], item
-                count += seen == 0
-                sums[item, _FORWARD] += gain * np.float32(seen != stamp)
-                sums[item, _BACKWARD] += rise * postings.values[posting]
-                sums[item, _SEEN] = stamp
+                own, reached[np.uint64(count)] = sums[item], item
+                count += own == 0
+                own += gain if own & _STAMP != stamp else 0
+                own += int(rise * postings.values[posting] * np.float32(1 / _UNIT)) << _BACKWARD
+                sums[item] = own & ~_STAMP | stamp
     for word in words:
         for at in range(near.offsets[word], near.offsets[word + 1]):
             best[np.uint32(near.columns[at])] = 0
@@ -126,7 +135,7 @@ def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most
     levels, counts = np.empty(count, np.uint8), np.zeros(_LEVELS + 1, np.int64)
     for at in range(count):
         item = np.uint32(reached[at])
-        levels[at] = min(_LEVELS, 1 + int(sums[item, _FORWARD] * _LEVELS)) * allowed[item]
+        levels[at] = min(_LEVELS, 1 + int(_covered(sums[item])[0] * _LEVELS)) * allowed[item]
         counts[levels[at]] += 1
     least, total, kept = _LEVELS + 1, 0, 0
     while least > 1 and total < most:
@@ -136,8 +145,7 @@ def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most
     for at in range(count):
         if levels[at] >= least:
             item = out.items[kept] = reached[at]
-            out.forward[kept] = sums[item, _FORWARD]
-            out.backward[kept] = sums[item, _BACKWARD]
+            out.forward[kept], out.backward[kept] = _covered(sums[item])
             kept += 1
     return out
 
@@ -165,9 +173,11 @@ def overlapping(overlaps: Overlaps, groups: Ints, start: int, enough: int) -> tu
         first, end = shares.offsets[item], shares.offsets[item + (groups[item] >= 0)]
         words, weights = shares.columns[first:end], shares.values[first:end]
         for other in reached[: _add_words(postings, near, words, weights, item, room)]:
-            overlap = (sums[other, _FORWARD] + sums[other, _BACKWARD]) / 2
-            sums[other, _FORWARD] = sums[other, _BACKWARD] = sums[other, _SEEN] = 0
-            if 2 * overlap >= needed[item] + needed[other] and 0 <= groups[other] != groups[item]:
+            (forward, backward), sums[other] = _covered(sums[other]), 0
+            if (
+                forward + backward >= needed[item] + needed[other]
+                and 0 <= groups[other] != groups[item]
+            ):
                 pairs[found, 0], pairs[found, 1] = other, item
                 found += 1
         item += 1

@@ -7,7 +7,7 @@ from semkin.engine.blend.words import FUNCTION, IS_DENIED, TERM
 from semkin.engine.kernels import inner
 from semkin.engine.tables import Ints
 
-FLOOR = 0.4
+FLOOR = 0.5
 """Likeness up to this is chance: any long item has such a word, so it counts for nothing."""
 RELATIVE_SHARE, RELATIVE_POWER = 0.7, 5
 """An ontology's terms are precise, so a mere relative of one is a poor stand-in for it."""

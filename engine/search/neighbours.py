@@ -27,6 +27,7 @@ from semkin.engine.tables import Bools, Ints, Longs, Ragged, Singles, offsets_of
 _SPELLED = np.dtype([("bigrams", np.int64, 2)])
 _ANY_NUMBER = 1
 _BISECTIONS = 12
+_SPELLINGS_A_BLOCK = 128
 _PROFILES_A_BATCH, _TERMS_A_STEP = 10_000, 2000
 _MOST_PREPARED, _FEWEST_USES = 30_000, 2
 _LAST_KEY = np.iinfo(np.int64).max
@@ -213,12 +214,13 @@ def _neighbours(
     for part in range(word.part_count):
         count = _choose_keyed(lookup, long(word.parts[part]), chosen, count)
     tried = len(spelled) if word.flags & ODD else lookup.odd
-    is_close = np.empty(0 if word.flags & (CODE | FUNCTION) else tried, np.bool_)
-    for at in range(len(is_close)):  # With no branch in it, this loop is vectorised.
-        is_close[at] = spelling(word, spelled[at]) >= aim.floor
-    for at in range(len(is_close)):
-        if is_close[at]:
-            count = _choose(chosen, count, long(lookup.spelled[at]))
+    for start in range(0, 0 if word.flags & (CODE | FUNCTION) else tried, _SPELLINGS_A_BLOCK):
+        block, close = spelled[start : min(tried, start + _SPELLINGS_A_BLOCK)], 0
+        for at in range(len(block)):  # With no branch in it, this loop is vectorised.
+            close += spelling(word, block[at]) >= aim.floor
+        for at in range(len(block) if close else 0):
+            if spelling(word, block[at]) >= aim.floor:
+                count = _choose(chosen, count, long(lookup.spelled[start + at]))
 
     found, matches, kept = np.empty(count, np.int32), np.empty(count, np.float32), 0
     for term in chosen.terms[:count]:

@@ -14,7 +14,6 @@ from semkin.engine.tables import Bools, Floats, Longs
 _ITEMS_A_CHUNK = 5000
 _MOST_KEPT_ENCODED = 150_000
 _TIE = 1e-6
-_GROWTH = 1.5
 _SORTED_AHEAD = 8
 
 
@@ -105,16 +104,17 @@ def _promising(index: Index, query: Any, found: Candidates, wanted: Wanted) -> t
     far too low as any has been so far. The estimates thus need no calibration."""
     items, estimates, sample = found
     assert estimates is not None
-    scores, order, count = np.empty(0), items[:0], 2 * wanted.k + sample
+    scores, order, count = np.empty(0), items[:0], wanted.k + sample
     while True:
-        if len(order) <= count:
+        if len(order) < min(len(items), 2 * count):
             order = _best(index.catalogue, items, estimates, _SORTED_AHEAD * count)
         scores = np.append(scores, index.scores(query, items[order[len(scores) : count]]))
         if count >= len(items):
             break
         shortfall = max(0, (scores - estimates[order[:count]]).max())
         bar = max(np.partition(scores, -wanted.k)[-wanted.k] + _TIE, wanted.least - _TIE)
-        if min(1, estimates[order[count]] + shortfall) < bar:
+        ceilings = np.minimum(1, estimates[order[count : 2 * count]] + shortfall)
+        if not (more := int((ceilings >= bar).sum())):
             break
-        count = int(count * _GROWTH)
+        count += more
     return items[order[: len(scores)]], scores

@@ -4,7 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_hexdigest
 
+from semkin.engine.blend.model import Model
+from semkin.engine.blend.smoothing import smoothed
 from semkin.engine.corpus.model import Corpus
 from semkin.engine.corpus.vectors import PMI_STEPS, WordVectors, vectors_of
 from semkin.engine.kernels import inner, long
@@ -13,12 +16,12 @@ from semkin.engine.tables import Ragged, Singles
 
 HALF_TRUSTED = 10
 """A vector that stands on this many snippets counts half."""
-CLOSENESS = 3
+CLOSENESS = 3.5
 """Related words have modest cosines, so the gap to 1 is raised to this power."""
-MIX, DEFERENCE = 0.22, 1.7
+MIX, DEFERENCE = 0.3, 1.6
 """The corpus's part in the likeness of two words. It falls as the ontology's likeness rises, by
 this power, because sharing contexts shows a topic rather than a meaning."""
-ASSOCIATION = 0.055
+ASSOCIATION = 0.06
 """The part of the gap to 1 closed by each unit of PMI, for words that occur together."""
 USUAL_POWER = 0.8
 """Common words weigh less in a text, so the average word goes by this power of their counts."""
@@ -45,13 +48,15 @@ NO_CONTEXTS = Contexts(
 )
 
 
-def contexts_of(corpus: Opened[Corpus]) -> Contexts:
-    return corpus.derived("blend contexts", Contexts, lambda: _rounded(vectors_of(corpus)))
+def contexts_of(corpus: Opened[Corpus], model: Model) -> Contexts:
+    recipe = f"blend contexts {xxh3_64_hexdigest(model.background.data)}"
+    return corpus.derived(recipe, Contexts, lambda: _derive(vectors_of(corpus), model))
 
 
-def _rounded(words: WordVectors) -> Contexts:
-    matrix, counts = np.roll(words.matrix, 1, axis=0), np.roll(words.counts, 1)
-    trust = (counts / (counts + HALF_TRUSTED)).astype(np.float32)
+def _derive(words: WordVectors, model: Model) -> Contexts:
+    trust = (words.counts / (words.counts + HALF_TRUSTED)).astype(np.float32)
+    matrix = np.roll(smoothed(words, trust, model), 1, axis=0)
+    counts, trust = np.roll(words.counts, 1), np.roll(trust, 1)
     uses = counts**USUAL_POWER * trust
     usual = (uses / max(1, uses.sum())).astype(np.float32) @ matrix
     matrix *= 127 / np.abs(matrix).max(axis=1, initial=1e-9, keepdims=True)

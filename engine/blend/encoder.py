@@ -50,7 +50,7 @@ class Blender:
         self.nodes = len(model.background)
         self._spaces = knowledge.once("blend spaces", lambda: _Spaces(self.nodes))
         self._corpus_words = corpus and vectors_of(corpus)
-        contexts = contexts_of(corpus) if corpus else NO_CONTEXTS
+        contexts = contexts_of(corpus, model) if corpus else NO_CONTEXTS
         self.tables = Tables(self.stored, (model.sharpness[0], model.sharpness[1]), contexts)
         has_wordnet = bool(knowledge.whole.parts_of_speech.any())
         self._dictionary = words.Dictionary(

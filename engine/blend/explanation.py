@@ -10,6 +10,8 @@ from semkin.engine.blend import alignment, gists, kinship, words
 from semkin.engine.blend.encoder import Blender
 from semkin.engine.blend.evidence import Profiles
 from semkin.engine.measure import ConceptRef, Explanation, Input, Match, Word
+from semkin.engine.text.terms import PROPER
+from semkin.engine.text.tokens import AFTER_STOP, CAPITAL
 
 MOST_MATCHES = 200
 """Beyond these, the smallest shares are reported as one."""
@@ -27,8 +29,9 @@ _RELATIONS = {
     kinship.COGNATE: "same root",
     kinship.NARROWER: "is a kind of",
     kinship.BROADER: "is more general than",
+    kinship.COUSIN: "are kinds of one thing",
 }
-_WEAK_EVIDENCE = 0.15 * kinship.FULL**2
+_WEAK_EVIDENCE, _CLOSE_COUSINS = 0.15 * kinship.FULL**2, 0.4 * kinship.FULL**2
 
 Reason = tuple[str, list[int]]
 """A relation in words, and the concepts that it goes through."""
@@ -44,6 +47,7 @@ class Explainer:
         self._words = self._encoded.side.words
         start, middle, end = self._reading.offsets.tolist()
         self._sides = range(start, middle), range(middle, end)
+        self._is_full = not one_way and np.sum(self._words["flags"] & words.FUNCTION == 0) == 2
         self._shares: dict[Link, float] = {}
         self._likeness: dict[Link, float] = {}
         self._notes: list[str] = []
@@ -54,8 +58,7 @@ class Explainer:
         if aligned > 0:
             self._share_by_partners(aligned * (1 - by_gist))
         if by_gist > 0:
-            cosines = self._blender.cosines(encoded, encoded, *_PAIR)
-            self._share_by_gists(by_gist * gists.gist_scores(cosines)[0])
+            self._share_by_gists(by_gist)
             self._notes.append(f"Long texts: {by_gist:.0%} of the score compares overall topics.")
         ranked = sorted(self._shares, key=lambda link: -self._shares[link])
         matches = [self._match(link) for link in ranked[:MOST_MATCHES]]
@@ -92,10 +95,16 @@ class Explainer:
             if factor < 0.995:
                 self._notes.append(f"{penalty}, which takes {1 - factor:.0%} off the score.")
 
-    def _share_by_gists(self, score: float) -> None:
+    def _share_by_gists(self, by_gist: float) -> None:
         """Give each left lemma its part of the dot product, beside the same word on the right."""
         blender, side = self._blender, self._encoded.side
         found, _ = blender.gists(self._encoded, np.arange(2))
+        (cosine,) = cosines = blender.cosines(self._encoded, self._encoded, *_PAIR)
+        (own,) = gists.gist_cosines(found, found, *_PAIR, blender.nodes)
+        score = by_gist * gists.gist_scores(cosines)[0]
+        if score and own < cosine:
+            self._add((None, None), by_corpus := score * (1 - max(0, own) / cosine))
+            score -= by_corpus
         dense = np.zeros((2, blender.nodes + gists.LITERAL_NODES))
         for text in (0, 1):
             span = slice(*found.offsets[text : text + 2])
@@ -118,9 +127,10 @@ class Explainer:
 
     def _match(self, link: Link) -> Match:
         left, right = link
-        if left is None or right is None:
-            word = None if left is None else self._word(left)
-            return Match(word, None, self._shares[link], "fits the other text's topic")
+        if left is None:
+            return Match(None, None, self._shares[link], "close topics in the corpus")
+        if right is None:
+            return Match(self._word(left), None, self._shares[link], "fits the other text's topic")
         relation, via = self._reason(left, right)
         a, b = self._word(left, via), self._word(right, via)
         if a.denied != b.denied:
@@ -132,7 +142,7 @@ class Explainer:
         a, b = self._words[left], self._words[right]
         either, both = a["flags"] | b["flags"], a["flags"] & b["flags"]
         if a["lemma"] == b["lemma"] or a["letters"] == b["letters"]:
-            senses = [] if both & words.FUNCTION else self._reading.senses(left)[:1].tolist()
+            senses = [] if both & words.FUNCTION else self._senses(left)[:1]
             return "same concept" if both & words.ID else "same word", senses
         if both & words.FUNCTION:
             return "same kind of function word", []
@@ -140,23 +150,37 @@ class Explainer:
             return "same number" if a["value"] == b["value"] else "different numbers", []
         if either & words.GUESSED and a["row"] == b["row"]:
             return "likely misspelling", []
-        if a["row"] == 0 or b["row"] == 0:
-            shares_word = set(a["parts"].tolist()) & set(b["parts"].tolist()) - {0}
-            return "shared word" if shares_word else "similar spelling", []
         first, second = self._profile(a), self._profile(b)
-        return self._kinship(first, second) or self._shared(first, second)
+        if found := self._kinship(first, second):
+            return found
+        if a["part_count"] + b["part_count"] > 2 and {*a["parts"]} & {*b["parts"]} - {0}:
+            return "shared word", []
+        if concepts := self._shared(first, second):
+            return "related through", concepts
+        if a["context"] and b["context"]:
+            return "used in like contexts", []
+        return "similar spelling" if either & words.ODD else "used in like definitions", []
 
     def _kinship(self, a: Any, b: Any) -> Reason | None:
         """The strongest relation that two profiles' marks show."""
-        found = []
+        found, agreed = [], 0
         for mine, other in product(*(p["marks"][: p["mark_count"]].tolist() for p in (a, b))):
             kind = int(kinship.EVIDENCE[mine >> 5 & 7, other >> 5 & 7])
             strength = (mine & kinship.FULL) * (other & kinship.FULL)
-            if mine >> 8 == other >> 8 and kind in _RELATIONS and strength > _WEAK_EVIDENCE:
+            if mine >> 8 != other >> 8:
+                continue
+            if kind in (kinship.SYNONYM, kinship.SAME_POLE):
+                agreed = max(agreed, strength)
+            least = _CLOSE_COUSINS if kind == kinship.COUSIN else _WEAK_EVIDENCE
+            if kind in _RELATIONS and strength > least:
                 found.append((-strength, [*_RELATIONS].index(kind), kind, mine >> 8))
+        found = [row for row in found if row[2] != kinship.OPPOSED or -row[0] > agreed]
         if not found:
             return None
-        *_, kind, concept = min(found)
+        # A shared ancestor is the reason only where there is no other.
+        *_, kind, concept = min(found, key=lambda row: (row[2] == kinship.COUSIN, row))
+        if kind == kinship.COUSIN:
+            return _RELATIONS[kind], self._route_up(a, concept) + self._route_up(b, concept)[-2::-1]
         if kind not in (kinship.NARROWER, kinship.BROADER):
             return _RELATIONS[kind], [concept]
         route = self._route_up(a if kind == kinship.NARROWER else b, concept)
@@ -176,13 +200,15 @@ class Explainer:
                     routes.append([*route, parent])
         return [ancestor]
 
-    def _shared(self, a: Any, b: Any) -> Reason:
-        """The concepts that add most to the dot product of two vectors."""
-        first, second = (p["entries"][: p["size"]].astype(np.int64) for p in (a, b))
+    def _shared(self, a: Any, b: Any) -> list[int]:
+        """The concepts that add most to the dot product of two vectors, the nearest to `a` first."""
+        entries = "full" if self._is_full else "entries"
+        first, second = (p[entries][p[entries] > 0].astype(np.int64) for p in (a, b))
         nodes, mine, other = np.intersect1d(first >> 8, second >> 8, return_indices=True)
-        ranked = nodes[np.argsort(-(first[mine] & 255) * (second[other] & 255), kind="stable")]
-        concepts = ranked[ranked < len(self._blender.knowledge.whole)][:_MOST_SHARED].tolist()
-        return "related through" if concepts else "shared words or spelling", concepts
+        first, second = first[mine] & 255, second[other] & 255
+        ranked = np.argsort(-first * second, kind="stable")
+        kept = ranked[nodes[ranked] < len(self._blender.knowledge.whole)][:_MOST_SHARED]
+        return [*map(int, nodes[kept[np.argsort(second[kept] / first[kept], kind="stable")]])]
 
     def _profile(self, word: Any) -> Any:
         row = word["row"]
@@ -191,13 +217,21 @@ class Explainer:
     def _word(self, mention: int, via: list[int] | None = None) -> Word:
         """A mention with its commonest senses, after any that the match goes through."""
         is_function = self._words[mention]["flags"] & words.FUNCTION
-        senses = [] if is_function else self._reading.senses(mention).tolist()
+        senses = [] if is_function else self._senses(mention)
         if via:
             senses.sort(key=lambda sense: sense not in via)
         refs: tuple[ConceptRef, ...] = tuple(
             map(self._blender.knowledge.ref, senses[:_MOST_SENSES])
         )
         return self._reading.word(mention, refs)
+
+    def _senses(self, mention: int) -> list[int]:
+        """The commonest first; but for a word with a capital, any names before those."""
+        mentions, senses = self._reading.mentions, self._reading.senses(mention)
+        is_name = mentions.traits[mentions.senses[mention] :][: len(senses)] & PROPER > 0
+        if mentions.flags[mention] & (CAPITAL | AFTER_STOP) == CAPITAL:
+            senses = senses[np.argsort(~is_name, kind="stable")]
+        return [*map(int, senses)]
 
     def _listed(self, mentions: list[int]) -> str:
         texts = list(dict.fromkeys(self._reading.word(mention).text for mention in mentions))

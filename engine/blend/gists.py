@@ -17,13 +17,13 @@ MOST_NODES = 4096
 LITERAL = 0.25
 """Beside its vector, each word has an entry of this size for its own lemma."""
 LITERAL_NODES = 1 << 18
-DENIED_VECTOR = 0.4
+DENIED_VECTOR = 0.25
 """A denied word keeps this much of its vector, and counts mostly as a word of its own."""
 REPETITION = 0.8
 """A word that is used n times counts n to this power."""
 FUNCTION_WEIGHT, NUMBER_WEIGHT, THING_WEIGHT = 0.1, 0.5, 1.25
 """How much these say of a topic, beside what they say in a sentence."""
-TOPIC_SHARE = 0.25
+TOPIC_SHARE = 0.2
 """A corpus's part in the cosine of two texts, if it knows all their words well."""
 HALF_COSINE, STEEPNESS, LINEAR_SHARE = 0.2, 1.3, 0.3
 """Texts on one subject have small cosines, so a score is mostly an S-shaped curve of the cosine."""

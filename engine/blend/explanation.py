@@ -201,7 +201,7 @@ class Explainer:
         return [ancestor]
 
     def _shared(self, a: Any, b: Any) -> list[int]:
-        """The concepts that add most to the dot product of two vectors, the nearest to `a` first."""
+        """The concepts that add most to two vectors' dot product, the nearest to `a` first."""
         entries = "full" if self._is_full else "entries"
         first, second = (p[entries][p[entries] > 0].astype(np.int64) for p in (a, b))
         nodes, mine, other = np.intersect1d(first >> 8, second >> 8, return_indices=True)

@@ -108,11 +108,9 @@ def test_each_kind_of_slip_is_mended_and_still_reported(wordnet, typed):
 
 
 def test_a_long_text_that_denies_everything_is_not_the_same(wordnet):
-    findings = (
-        "fever cough rash nausea headache dizziness fatigue wheezing itching numbness".split()
-    )  # noqa: SIM905
+    findings = ["fever", "cough", "rash", "nausea", "headache", "fatigue", "wheezing", "itching"]
     stated, denied = (
-        " ".join(f"She has {cue}{finding}." for finding in findings * 4) for cue in ("", "no ")
+        " ".join(f"She has {cue}{finding}." for finding in findings * 5) for cue in ("", "no ")
     )
     assert wordnet.compare(stated, denied).score < SAME
 

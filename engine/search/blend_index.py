@@ -1,13 +1,13 @@
 """`blend`'s index: posting lists of similar words estimate alignment, and sketches gists."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
 from semkin.engine.blend.alignment import MANY_WORDS, Side, strictness
 from semkin.engine.blend.encoder import Encoded
 from semkin.engine.blend.evidence import Profiles
-from semkin.engine.blend.gists import gist_scores
+from semkin.engine.blend.gists import TOPIC_SHARE, gist_scores
 from semkin.engine.blend.profiles import Records
 from semkin.engine.blend.words import FUNCTION, ID, TERM, UNORDERED
 from semkin.engine.classic.concepts import ConceptMeasure
@@ -116,12 +116,15 @@ class BlendIndex(Index):
             is_hit[items] = True
         return Candidates(np.flatnonzero(is_hit), estimates[is_hit], TOPIC_SAMPLE)
 
+    @cached_property
+    def _sketches(self) -> Sketches:
+        make = partial(sketches_of_items, self._blender, self._vocabulary)
+        return self.catalogue.derived("sketches", Sketches, make)
+
     def _by_topic(self, query: Encoded) -> Floats:
-        blender = self._blender
-        sketches = self.catalogue.derived(
-            "sketches", Sketches, lambda: sketches_of_items(blender, self._vocabulary)
-        )
-        scores = gist_scores(rough_cosines(sketches_of(blender, query), sketches) + 2 * ERROR)
+        blender, items = self._blender, np.arange(len(self.catalogue))
+        cosines = rough_cosines(sketches_of(blender, query), self._sketches, 0 * items, items)
+        scores = gist_scores(cosines + 2 * ERROR)
         if isinstance(blender, OneWay) and (themes := blender.themes):
             direction = themes.directions(query.side, _SELF).astype(np.float32)
             scores *= themes.factors(direction, themes.items)
@@ -218,3 +221,13 @@ class BlendIndex(Index):
         return Overlaps(
             shares.where(~is_minor), vocabulary.postings, near, needed.astype(np.float32)
         )
+
+    def within_reach(self, pairs: Longs, least: float) -> Bools:
+        """Long texts share many words by chance, and are slow to score, so sketches sift them."""
+        by_gist = self._vocabulary.outlines.by_gist[pairs].max(axis=1)
+        kept = by_gist <= 1 - least
+        if len(long := np.flatnonzero(~kept)):
+            cosines = rough_cosines(self._sketches, self._sketches, pairs[long, 0], pairs[long, 1])
+            slack = 3 * ERROR + (TOPIC_SHARE if self._resources.corpus else 0)
+            kept[long] = by_gist[long] * (1 - gist_scores(cosines + slack)) <= 1 - least
+        return np.asarray(kept)

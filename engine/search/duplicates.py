@@ -32,12 +32,12 @@ class _Forest:
 
     def __init__(self, allowed: Bools, least: float) -> None:
         self.groups = np.where(allowed, np.arange(len(allowed)), -1).astype(np.int32)
-        self._least = least
+        self.least = least
         self._members: dict[int, list[int]] = {}
         self._links: list[Link] = []
 
     def add(self, lefts: Longs, rights: Longs, scores: Floats) -> None:
-        kept = np.flatnonzero((scores >= self._least) & (self.groups[lefts] != self.groups[rights]))
+        kept = np.flatnonzero((scores >= self.least) & (self.groups[lefts] != self.groups[rights]))
         kept = kept[np.lexsort((rights[kept], lefts[kept], -scores[kept].round(9)))]
         for link in zip(*(side[kept].tolist() for side in (lefts, rights, scores)), strict=True):
             ends = [int(self.groups[item]) for item in link[:2]]
@@ -87,6 +87,7 @@ def _by_overlap(
     while item < size:
         report("Pairing items", item, size)
         pairs, item = overlapping(overlaps, forest.groups, item, _PAIRS_A_STEP)
+        pairs = pairs[index.within_reach(pairs, forest.least)]
         # One member of a group is tried first. If that joins them, the others need no score.
         _, firsts = np.unique(pairs[:, 1] * size + forest.groups[pairs[:, 0]], return_index=True)
         for tried in (pairs[firsts], np.delete(pairs, firsts, axis=0)):

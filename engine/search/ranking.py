@@ -48,6 +48,10 @@ class Index:
         """A way to find the pairs that may score this much, if there is one."""
         return None
 
+    def within_reach(self, pairs: Longs, least: float) -> Bools:
+        """A second look at pairs that overlap, before they are scored."""
+        return np.ones(len(pairs), np.bool_)
+
     def encoded(self, items: Longs) -> tuple[Any, Longs]:
         """An encoding that includes these items, and their places in it."""
         return self.scorer.encode(self.catalogue.inputs(items.tolist())), np.arange(len(items))

@@ -10,7 +10,7 @@ from semkin.engine.blend.gists import Gists
 from semkin.engine.kernels import inner, kernel, long
 from semkin.engine.progress import track
 from semkin.engine.search.vocabulary import Vocabulary
-from semkin.engine.tables import Floats, Singles
+from semkin.engine.tables import Floats, Longs, Singles
 from semkin.engine.text.keys import scrambled
 
 WIDTH = 1024
@@ -61,11 +61,11 @@ def sketches_of_items(blender: Blender, vocabulary: Vocabulary) -> Sketches:
 
 
 @kernel
-def rough_cosines(one: Sketches, many: Sketches) -> Floats:
-    own, cosines = one.rows[0], np.empty(len(many.rows))
-    for item, row in enumerate(many.rows):
-        dot = np.int32(0)
+def rough_cosines(lefts: Sketches, rights: Sketches, left: Longs, right: Longs) -> Floats:
+    cosines = np.empty(len(left))
+    for pair in range(len(left)):
+        a, b, dot = lefts.rows[left[pair]], rights.rows[right[pair]], np.int32(0)
         for at in range(WIDTH):
-            dot = np.int32(dot + np.int32(own[at]) * np.int32(row[at]))
-        cosines[item] = dot * one.scales[0] * many.scales[item]
+            dot = np.int32(dot + np.int32(a[at]) * np.int32(b[at]))
+        cosines[pair] = dot * lefts.scales[left[pair]] * rights.scales[right[pair]]
     return cosines

@@ -91,7 +91,7 @@ class ClassicIndex(Index):
         senses = words.senses_of(np.arange(len(words.keys))).values
         related = self.scorer.concepts.related(senses).astype(np.float64)
         is_unknown = np.diff(self._terms.senses.offsets) == 0
-        return np.maximum(_best_by_row(self._terms.senses, related), is_unknown)
+        return np.where(is_unknown, 1, _best_by_row(self._terms.senses, related))
 
     def _mean_by_item(self, by_term: Floats) -> Floats:
         offsets, terms = self._terms.by_item

@@ -47,7 +47,8 @@ class Themes(NamedTuple):
         """What scores are multiplied by, given two lists of directions."""
         # Rounding keeps it 1 for a text and itself.
         cosines = np.where(a.any(axis=1) & b.any(axis=1), np.vecdot(a, b).round(_DECIMALS), 1)
-        return ((1 + cosines.astype(np.float64).clip(-1)) / 2) ** (SWAY * self.trust)
+        agreement: Floats = (1 + cosines.astype(np.float64).clip(-1)) / 2
+        return agreement ** (SWAY * self.trust)
 
 
 def _is_topical(flags: Records) -> Bools:

@@ -12,7 +12,14 @@ from semkin.engine.tables import Bools, Ints, Longs, offsets_of
 from semkin.engine.text.denial import mark_denied
 from semkin.engine.text.keys import keys_of
 from semkin.engine.text.lexicon import Lexicon
-from semkin.engine.text.mentions import DENIAL, DENIED, WHOLE_TEXT, Mentions, StemKeys, find_mentions
+from semkin.engine.text.mentions import (
+    DENIAL,
+    DENIED,
+    WHOLE_TEXT,
+    Mentions,
+    StemKeys,
+    find_mentions,
+)
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.terms import Profile
 from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens, tokenize

@@ -52,7 +52,8 @@ def test_a_tally_adds_each_words_best_match(data):
         kept = [order(row)[row[order(row)] > 0].astype(np.int32) for row in rows]
         return Sparse.of([(own, row[own]) for own, row in zip(kept, rows, strict=True)])
 
-    shares, matches, weights = table(5, 6) / 8, table(3, 5), np.array([0.5, 0.25, 0.125], np.float32)
+    shares, matches = table(5, 6) / 8, table(3, 5)
+    weights = np.array([0.5, 0.25, 0.125], np.float32)
     postings = sparse(shares, lambda row: np.arange(len(row)))
     found = tally(
         postings, sparse(matches, lambda row: np.argsort(-row)), weights, np.ones(6, bool), 6

@@ -113,7 +113,8 @@ def test_dates_are_compared_only_when_they_cannot_be_misread(local_clinic):
     days = ["2024-01-31T18:00", "2024-02-01", "unknown"]
     items = [{"text": "fever", "seen": day, "born": "1/2/1990"} for day in days]
     local_clinic.load_collection(items=items, name="visits", ontology="findings")
-    assert ids(local_clinic.search("fever", "visits", where={"seen": {"<=": "2024-01-31"}})) == ["1"]
+    january = local_clinic.search("fever", "visits", where={"seen": {"<=": "2024-01-31"}})
+    assert ids(january) == ["1"]
     with pytest.raises(InputError, match="'1/2/1990' cannot be compared"):
         local_clinic.search("fever", "visits", where={"born": {">": "1990-01-15"}})
     with pytest.raises(InputError, match="a number or a date"):

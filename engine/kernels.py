@@ -61,9 +61,56 @@ class _Deferred:
         return self._compiled(*arguments)
 
 
+class _Steady(_Deferred):
+    _entry: Any = None
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self._entry is None:
+            from numba import typeof
+
+            self._entry = self._compiled.compile(tuple(map(typeof, arguments)))
+        return self._entry(*arguments)
+
+
+class _Prefetch:
+    """`prefetch(array, index)` in a kernel starts to fetch an item, so that waits overlap."""
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        from llvmlite import ir
+        from numba import extending, types
+        from numba.core.registry import cpu_target
+
+        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            array = context.make_array(signature.args[0])(context, builder, arguments[0])
+            address = builder.gep(array.data, [arguments[1]])
+            address = builder.bitcast(address, ir.IntType(8).as_pointer())
+            hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]  # Read, keep close, data.
+            kind = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *hints)])
+            fetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+            builder.call(fetch, [address, *hints])
+
+        self._intrinsic = extending.intrinsic(
+            lambda _, array, index: (types.void(array, types.intp), emit)
+        )
+        cpu_target.typing_context.refresh()
+        return cpu_target.typing_context.resolve_value_type(self._intrinsic)
+
+
+prefetch = cast(Callable[[Any, int], None], _Prefetch())
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     return cast(Function, _Deferred(function, cache=True))
+
+
+def steady_kernel(function: Function) -> Function:
+    """A kernel that is only ever given contiguous arrays of the same types.
+
+    Only its first call looks at them, which for one short text takes longer than the work.
+    """
+    return cast(Function, _Steady(function, cache=True))
 
 
 def inner(function: Function) -> Function:

@@ -7,6 +7,7 @@ import numpy as np
 from semkin.engine.blend.evidence import (
     Index,
     Profiles,
+    fetch_profiles,
     forget_words,
     gather,
     index_words,
@@ -18,7 +19,7 @@ from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition
 from semkin.engine.blend.profiles import FULL_ENTRIES, MAIN_ENTRIES, Records
 from semkin.engine.blend.roles import are_swapped
 from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, NUMERIC, TERM, THING, UNORDERED
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, steady_kernel
 from semkin.engine.search.covering import asked_share, covering
 from semkin.engine.tables import Floats, Longs
 
@@ -257,7 +258,7 @@ def _score(tables: Tables, left: _Text, right: _Text, mode: _Mode, space: Worksp
     return float(score * (1 - luck * (1 - score) ** 4))
 
 
-@kernel
+@steady_kernel
 def align(
     tables: Tables, lefts: Side, rights: Side, left: Longs, right: Longs, one_way: bool,
     space: Workspace,
@@ -287,6 +288,8 @@ def align(
         length = a_length if one_way else max(a_length, b_length)
         out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else gist_share(length)
         if out[1, pair] < 1:
+            fetch_profiles(of_left, a[: len(a) * (owner != left[pair])])
+            fetch_profiles(of_right, b[:MOST_ALIGNED])
             if owner != left[pair] or in_full != mode.is_full:
                 forget_words(space.lookup, indexed, of_left, in_full)
                 indexed, owner, in_full = a, left[pair], mode.is_full

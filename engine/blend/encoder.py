@@ -37,6 +37,7 @@ class _Spaces(threading.local):
     def __init__(self, nodes: int) -> None:
         self.spreading = spreading_space(nodes)
         self.aligning = alignment.workspace(nodes)
+        self.summing = gists.summing_space(nodes)
 
 
 class Blender:
@@ -96,6 +97,7 @@ class Blender:
         self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool
     ) -> Floats:
         """The rows of `align`."""
+        left, right = np.ascontiguousarray(left, np.int64), np.ascontiguousarray(right, np.int64)
         return align(self.tables, lefts.side, rights.side, left, right, one_way, self.workspace)
 
     def score(
@@ -110,7 +112,7 @@ class Blender:
 
     def cosines(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
         (a, in_a), (b, in_b) = self.gists(lefts, left), self.gists(rights, right)
-        cosines = gists.gist_cosines(a, b, in_a, in_b, self.nodes)
+        cosines = gists.gist_cosines(a, b, in_a, in_b, self._spaces.summing)
         if self._corpus_words:
             (first, in_a), (second, in_b) = self._topics(lefts, left), self._topics(rights, right)
             gists.with_topics(cosines, first, second, in_a, in_b)
@@ -125,8 +127,11 @@ class Blender:
         if encoded.gists is not None:
             return encoded.gists, wanted
         count, background = len(encoded.side.offsets) - 1, self.model.background
+        space = self._spaces.summing
         distinct, places = np.unique(wanted, return_inverse=True)
         if 3 * len(distinct) < count and len(wanted) < 4 * len(distinct) + 64:
-            return gists.gists_of(self.stored, encoded.side, distinct, background), places
-        encoded.gists = gists.gists_of(self.stored, encoded.side, np.arange(count), background)
+            return gists.gists_of(self.stored, encoded.side, distinct, background, space), places
+        encoded.gists = gists.gists_of(
+            self.stored, encoded.side, np.arange(count), background, space
+        )
         return encoded.gists, wanted

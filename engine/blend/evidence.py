@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semkin.engine.blend.kinship import EVIDENCE, FULL, KINDS_OF_EVIDENCE, SHARED
-from semkin.engine.blend.profiles import Records
-from semkin.engine.kernels import inner
+from semkin.engine.blend.profiles import MAIN_ENTRIES, Records
+from semkin.engine.kernels import inner, prefetch
 from semkin.engine.tables import Ints
+
+_ENTRIES_A_LINE = 16
 
 
 class Profiles(NamedTuple):
@@ -29,6 +31,16 @@ class Index(NamedTuple):
 @inner
 def profile_of(profiles: Profiles, word: Any) -> Any:
     return profiles.stored[word.row] if word.row >= 0 else profiles.fresh[-1 - word.row]
+
+
+@inner
+def fetch_profiles(profiles: Profiles, words: Records) -> None:
+    """Ask at once for the parts of profiles that alignment is about to read."""
+    for place in range(len(words)):
+        profile = profile_of(profiles, words[place])
+        prefetch(profile.marks[:], 0)
+        for at in range(0, MAIN_ENTRIES, _ENTRIES_A_LINE):
+            prefetch(profile.entries[:], at)
 
 
 @inner

@@ -100,7 +100,7 @@ class Explainer:
         blender, side = self._blender, self._encoded.side
         found, _ = blender.gists(self._encoded, np.arange(2))
         (cosine,) = cosines = blender.cosines(self._encoded, self._encoded, *_PAIR)
-        (own,) = gists.gist_cosines(found, found, *_PAIR, blender.nodes)
+        (own,) = gists.gist_cosines(found, found, *_PAIR, gists.summing_space(blender.nodes))
         score = by_gist * gists.gist_scores(cosines)[0]
         if score and own < cosine:
             self._add((None, None), by_corpus := score * (1 - max(0, own) / cosine))

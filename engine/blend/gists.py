@@ -39,6 +39,20 @@ class Gists(NamedTuple):
     """How far each runs along the background."""
 
 
+class Summing(NamedTuple):
+    """One thread's working space, which would take longer to make than a gist does."""
+
+    sums: Floats
+    """By node. All 0 between uses."""
+    touched: Ints
+    found: Singles
+
+
+def summing_space(nodes: int) -> Summing:
+    size = nodes + LITERAL_NODES
+    return Summing(np.zeros(size), np.empty(size + 1, np.int32), np.empty(size, np.float32))
+
+
 @inner
 def _entry(word: Any, profile: Any, nodes: int) -> tuple[int, float, float]:
     """A word's own node, after those of the graph; its value there; and its vector's scale."""
@@ -79,10 +93,11 @@ def _add(sums: Floats, touched: Ints, count: int, node: int, amount: float) -> i
 
 
 @kernel
-def gists_of(stored: Records, side: Side, chosen: Longs, background: Singles) -> Gists:
-    size, profiles = len(background) + LITERAL_NODES, Profiles(stored, side.fresh)
-    sums, touched, found = np.zeros(size), np.empty(size + 1, np.int32), np.empty(size, np.float32)
-    room = len(chosen) * MOST_NODES
+def gists_of(
+    stored: Records, side: Side, chosen: Longs, background: Singles, space: Summing
+) -> Gists:
+    sums, touched, found = space
+    profiles, room = Profiles(stored, side.fresh), len(chosen) * MOST_NODES
     out = Gists(
         np.zeros(len(chosen) + 1, np.int64),
         np.empty(room, np.int32),
@@ -115,15 +130,15 @@ def gists_of(stored: Records, side: Side, chosen: Longs, background: Singles) ->
 
 
 @kernel
-def gist_cosines(lefts: Gists, rights: Gists, left: Longs, right: Longs, nodes: int) -> Floats:
-    dense, cosines = np.zeros(nodes + LITERAL_NODES, np.float32), np.empty(len(left))
+def gist_cosines(lefts: Gists, rights: Gists, left: Longs, right: Longs, space: Summing) -> Floats:
+    dense, cosines = space.sums, np.empty(len(left))
     for pair in range(len(left)):
         a, b = left[pair], right[pair]
         for at in range(lefts.offsets[a], lefts.offsets[a + 1]):
             dense[lefts.nodes[at]] = lefts.values[at]
         dot = 0.0
         for at in range(rights.offsets[b], rights.offsets[b + 1]):
-            dot += np.float64(dense[rights.nodes[at]]) * rights.values[at]
+            dot += dense[rights.nodes[at]] * rights.values[at]
         for at in range(lefts.offsets[a], lefts.offsets[a + 1]):
             dense[lefts.nodes[at]] = 0
         cosines[pair] = dot - lefts.usual[a] * rights.usual[b]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from semkin.engine.blend.graph import HUB_DISCOUNT, MOST_EDGES, Graph
 from semkin.engine.blend.kinship import MOST_MARKS, Kinship, add_marks
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, prefetch, steady_kernel
 from semkin.engine.ontology import ADVERB
 from semkin.engine.tables import Bools, Ints, Longs, Singles
 from semkin.engine.text.keys import slot_of
@@ -49,7 +49,7 @@ PROFILE = np.dtype(
     ]
 )
 
-_MOST_TOUCHED = int(sum(STEPS) * MOST_EDGES / min(LEAST_SPREAD)) + MOST_SENSES + 1
+_MOST_TOUCHED = int(sum(STEPS) * MOST_EDGES / min(LEAST_SPREAD)) + MOST_SENSES + 3
 _BISECTIONS = 14
 
 
@@ -80,15 +80,14 @@ def own_node(graph: Graph, mentions: Mentions, mention: int) -> int:
 @inner
 def _pour(space: Spreading, count: int, node: int, amount: float) -> int:
     """Add weight to a node. Returns the new number of places in use."""
-    place = space.places[node]
-    if place == 0:
-        place = space.places[node] = count
-        space.nodes[place] = node
-        space.amounts[0, place] = space.amounts[1, place] = 0
-        count += 1
+    # Whether a node is new cannot be predicted, so no branch depends on it.
+    space.nodes[count] = node
+    space.amounts[0, count] = space.amounts[1, count] = 0
+    is_new = int(space.places[node] == 0)
+    place = space.places[node] = space.places[node] + is_new * count
     space.amounts[0, place] += amount
     space.amounts[1, place] += amount
-    return count
+    return count + is_new
 
 
 @inner
@@ -113,6 +112,10 @@ def _step(graph: Graph, space: Spreading, count: int, least: float) -> int:
     for place in range(1, sources):
         moving[place] = waiting[place] if waiting[place] > least else 0
         waiting[place] -= moving[place]
+        if moving[place] > 0:
+            first = graph.offsets[space.nodes[place]]
+            prefetch(graph.targets, first)
+            prefetch(graph.shares, first)
     for place in range(1, sources):
         if moving[place] > 0:
             node = space.nodes[place]
@@ -185,7 +188,7 @@ def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) ->
     return float(np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind))
 
 
-@kernel
+@steady_kernel
 def profiles_of(
     graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs, in_full: Bools,
     space: Spreading,

@@ -8,7 +8,7 @@ import numpy as np
 from semkin.engine.blend.profiles import Records
 from semkin.engine.blend.spelling import Speller, likeliest_word
 from semkin.engine.blend.usage import form_of
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, prefetch, steady_kernel
 from semkin.engine.ontology import NOUN, VERB
 from semkin.engine.tables import Bools, Floats, Ints, Longs
 from semkin.engine.text.keys import (
@@ -17,6 +17,7 @@ from semkin.engine.text.keys import (
     claim_slots,
     empty_slots,
     extended,
+    first_slot,
     key_of,
     keys_of,
     slot_of,
@@ -294,10 +295,9 @@ def _guess(dictionary: Dictionary, tokens: Tokens, token: int, word: Any) -> Non
 
 @inner
 def _find_row(
-    dictionary: Dictionary, tokens: Tokens, mentions: Mentions, at: int, word: Any
+    dictionary: Dictionary, tokens: Tokens, mentions: Mentions, at: int, word: Any, form: int
 ) -> int:
     """Give a content word its stored profile. Returns its form if it needs a fresh one, or 0."""
-    form = form_of(mentions, at)
     word.row = dictionary.rows[slot_of(dictionary.forms, form)]
     has_senses = mentions.senses[at + 1] > mentions.senses[at]
     if word.row or has_senses or dictionary.lemmas[slot_of(dictionary.lemmas, word.lemma)]:
@@ -308,7 +308,7 @@ def _find_row(
     return 0
 
 
-@kernel
+@steady_kernel
 def words_of(
     dictionary: Dictionary, tokens: Tokens, mentions: Mentions, offsets: Longs
 ) -> tuple[Records, Longs, Bools]:
@@ -317,16 +317,20 @@ def words_of(
     count, made = len(mentions.keys), 0
     words, fresh = np.zeros(count, WORD), np.empty(count, np.int64)
     forms, is_alone = np.zeros(table_size(count), np.int64), np.zeros(count, np.bool_)
-    rows = np.empty(len(forms), np.int32)
+    rows, own_forms = np.empty(len(forms), np.int32), np.empty(count, np.int64)
     for text in range(len(offsets) - 1):
         content = last = number = 0
+        for at in range(offsets[text], offsets[text + 1]):
+            own_forms[at] = form_of(mentions, at)
+            prefetch(dictionary.forms, first_slot(dictionary.forms, own_forms[at]))
+            prefetch(dictionary.rows, first_slot(dictionary.forms, own_forms[at]))
         for at in range(offsets[text], offsets[text + 1]):
             word = words[at]
             _describe(dictionary, tokens, mentions, at, word)
             if word.flags & FUNCTION:
                 continue
             number = at if mentions.flags[at] & AFTER_BREAK else _join_number(words, number, at)
-            form = _find_row(dictionary, tokens, mentions, at, word)
+            form = _find_row(dictionary, tokens, mentions, at, word, own_forms[at])
             if form:
                 slot = slot_of(forms, form)
                 if forms[slot] == 0:

@@ -59,10 +59,14 @@ def joined(key: int, word: int) -> int:
 
 
 @inner
+def first_slot(slots: Longs, key: int) -> int:
+    return scrambled(key) & len(slots) - 1
+
+
+@inner
 def slot_of(slots: Longs, key: int) -> int:
     """Where a key is, or would go, in an open-addressed table whose size is a power of two."""
-    mask = len(slots) - 1
-    slot = scrambled(key) & mask
+    mask, slot = len(slots) - 1, first_slot(slots, key)
     while slots[slot] != 0 and slots[slot] != key:
         slot = (slot + 1) & mask
     return slot

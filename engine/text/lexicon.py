@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, kernel, prefetch
 from semkin.engine.ontology import PARTS_OF_SPEECH
 from semkin.engine.tables import Bools, Ints, Longs, Singles, offsets_of
 from semkin.engine.text.english import SUFFIX_RULES
@@ -12,6 +12,7 @@ from semkin.engine.text.keys import (
     claim_slots,
     empty_slots,
     extended,
+    first_slot,
     joined,
     key_of,
     keys_of,
@@ -68,6 +69,24 @@ def with_stem(bag: int, stem: int) -> int:
 @inner
 def id_key(text_key: int) -> int:
     return scrambled(text_key ^ ID)
+
+
+@inner
+def fetch_ahead(lexicon: Lexicon, keys: Longs) -> None:
+    """Matching waits mostly for memory, so ask at once for all that some words will need."""
+    for at in range(len(keys)):
+        slot = first_slot(lexicon.slots, keys[at])
+        prefetch(lexicon.slots, slot)
+        prefetch(lexicon.starts, slot)
+        prefetch(lexicon.counts, slot)
+        prefetch(lexicon.continues, slot)
+        prefetch(lexicon.irregular_rows, slot)
+        prefetch(lexicon.slots, first_slot(lexicon.slots, joined(keys[at - 1], keys[at])))
+    for at in range(len(keys)):
+        row = lexicon.starts[slot_of(lexicon.slots, keys[at])]
+        prefetch(lexicon.senses.concepts, row)
+        prefetch(lexicon.senses.weights, row)
+        prefetch(lexicon.senses.traits, row)
 
 
 @inner

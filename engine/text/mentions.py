@@ -4,11 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, steady_kernel
 from semkin.engine.ontology import ADVERB, NO_CONCEPT, NOUN
 from semkin.engine.tables import Ints, Longs, Singles
 from semkin.engine.text.keys import joined, slot_of
-from semkin.engine.text.lexicon import MOST_FORMS, Lexicon, base_forms, id_key, with_stem
+from semkin.engine.text.lexicon import (
+    MOST_FORMS,
+    Lexicon,
+    base_forms,
+    fetch_ahead,
+    id_key,
+    with_stem,
+)
 from semkin.engine.text.terms import ACRONYM, LAYER, MOST_STEMS, PART_OF_SPEECH, PROPER, PUNCTUATED
 from semkin.engine.text.tokens import (
     AFTER_BREAK,
@@ -35,6 +42,7 @@ _BY_STEMS = 16
 _NEVER = 1 << 30
 _INFLECTED_WEIGHT = 0.5
 _COMMON = 3
+_FETCHED_AHEAD = 32
 
 
 class Mentions(NamedTuple):
@@ -241,7 +249,7 @@ def _find_in_text(
     is_shouted = end - start > 2
     for token in range(start, end):
         is_shouted &= tokens.flags[token] & (ALL_CAPS | STOP_WORD) > 0
-    first = start
+    first = fetched = start
     while first < end or first == start:
         if out.senses[at] + MOST_SENSES > len(out.concepts):
             return -1
@@ -252,6 +260,9 @@ def _find_in_text(
             best.values[0], best.changes[0] = id_slot, 0
             _add_senses(lexicon, best, int(is_id), out, at)
             return at + 1
+        if first >= fetched:
+            fetched = min(end, first + _FETCHED_AHEAD)
+            fetch_ahead(lexicon, tokens.keys[first:fetched])
         limit = min(end, first + longest)
         after, count = _longest_in_order(lexicon, tokens, first, limit, scratch)
         if 1 < after - first < end - start and _is_accident(lexicon, best, tokens.flags[first]):
@@ -276,7 +287,7 @@ def _find_in_text(
     return at
 
 
-@kernel
+@steady_kernel
 def find_mentions(
     lexicon: Lexicon, tokens: Tokens, stems: StemKeys, longest: int
 ) -> tuple[Mentions, int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.kernels import inner, kernel
+from semkin.engine.kernels import inner, kernel, steady_kernel
 from semkin.engine.tables import Ints, Longs
 from semkin.engine.text import english
 from semkin.engine.text.alphabet import (
@@ -313,7 +313,7 @@ def _text_key(text: _Text) -> int:
     return key_of(text.codes, start, min(end, start + LONGEST_ID + 1))
 
 
-@kernel
+@steady_kernel
 def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
     # Room for the worst case costs nothing: untouched pages are never mapped.
     most = len(texts.codes)

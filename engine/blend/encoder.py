@@ -126,12 +126,12 @@ class Blender:
         """Gists that include those of these inputs, and where in them each one is."""
         if encoded.gists is not None:
             return encoded.gists, wanted
-        count, background = len(encoded.side.offsets) - 1, self.model.background
-        space = self._spaces.summing
+        side, count = encoded.side, len(encoded.side.offsets) - 1
         distinct, places = np.unique(wanted, return_inverse=True)
-        if 3 * len(distinct) < count and len(wanted) < 4 * len(distinct) + 64:
-            return gists.gists_of(self.stored, encoded.side, distinct, background, space), places
-        encoded.gists = gists.gists_of(
-            self.stored, encoded.side, np.arange(count), background, space
-        )
-        return encoded.gists, wanted
+        are_few = 3 * len(distinct) < count and len(wanted) < 4 * len(distinct) + 64
+        chosen, space = distinct if are_few else np.arange(count), self._spaces.summing
+        found = gists.gists_of(self.stored, side, chosen, self.model.background, space)
+        if are_few:
+            return found, places
+        encoded.gists = found
+        return found, wanted

@@ -31,6 +31,7 @@ benchmarks: $(VENV)/.bench
 
 quality: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.quality
+	$(BIN)/python -m benchmarks.retrieval
 
 neo4j: $(VENV)/.test
 	$(BIN)/python -m tests.servers.neo4j

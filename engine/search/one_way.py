@@ -18,7 +18,7 @@ from semkin.engine.blend.explanation import Explainer
 from semkin.engine.blend.gists import gist_scores
 from semkin.engine.blend.likeness import is_same
 from semkin.engine.blend.profiles import Records
-from semkin.engine.blend.words import FUNCTION, ID, IS_DENIED, UNORDERED
+from semkin.engine.blend.words import ID, IS_DENIED, UNORDERED
 from semkin.engine.classic.content import information_content
 from semkin.engine.kernels import inner, kernel
 from semkin.engine.measure import Explanation, Input
@@ -29,9 +29,9 @@ from semkin.engine.search.vocabulary import vocabulary_of, weighed
 from semkin.engine.tables import Bools, Floats, Longs
 
 SHORTEST_SENTENCE = 3
-"""Content words. A sentence has a function word too."""
+"""In content words."""
 SENTENCE_POWER = 1.5
-"""Covering part of a sentence says less than covering part of a list of keywords."""
+"""Covering part of a sentence says less than covering part of a set or a short phrase."""
 LIFT_SIZES, LIFT_STARTS, LIFT_WIDTH = (3, 8), (0.15, 0.5), 0.2
 """From some coverage on, a higher best-match score takes over. That starts later for a longer
 sentence, whose coverage alone tells more."""
@@ -60,8 +60,7 @@ def sentence_pairs(lefts: Side, rights: Side, left: Longs, right: Longs) -> tupl
         b = rights.words[rights.offsets[right[pair]] : rights.offsets[right[pair] + 1]]
         size, _, own = survey(a)
         flags = own | survey(b)[2]
-        is_sentence = size >= SHORTEST_SENTENCE and own & FUNCTION > 0
-        sizes[pair] = size if is_sentence and not flags & (ID | UNORDERED) else 0
+        sizes[pair] = size if size >= SHORTEST_SENTENCE and not flags & (ID | UNORDERED) else 0
         agree[pair] = sizes[pair] > 0 and not (flags & IS_DENIED and _contradicts(a, b))
     return sizes, agree
 

@@ -49,7 +49,7 @@ def read(local_clinic, tmp_path):
         ("a.tsv", "Exported today\n\nticket_id\tdescription\tward\n007\t a fever \tB\n"),
         ("a.jsonl", '{"id": "007", "text": "a fever", "ward": "B"}\n'),
         ("a.json", '[{"id": "007", "text": "a fever", "ward": "B"}]'),
-        ("a.csv.gz", gzip.compress(b"id,text,ward\n007,a fever,B\n")),
+        ("a.csv.gz", gzip.compress(b"id,text,ward\n007,a fever,B\n", mtime=0)),
     ],
 )
 def test_tables_of_text(read, name, content):

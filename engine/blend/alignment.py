@@ -36,18 +36,20 @@ DISFAVOURED = 0.95
 """A word prefers a partner that does not contradict it."""
 CONTRADICTION, SHORT_CONTRADICTION = 0.08, 0.65
 """What a score loses if one side denies all that matches; the second is shared among the words."""
-OTHER_NUMBERS, EXTRA_NUMBERS = 0.09, 0.05
+OTHER_NUMBERS, EXTRA_NUMBERS = 0.075, 0.05
 """The cost of numbers left over on both sides, and on either side."""
-OTHER_THINGS = 0.05
+OTHER_THINGS = 0.035
 """The cost of nouns and names left over on both sides, which are swapped rather than added."""
 SWAPPED = 0.25
 """What a score loses when "dog bites man" meets "man bites dog"."""
+RUN = 0.9
+"""The extra weight of an unmatched word after another. In a long sentence, they add a statement."""
 MATCHED = 0.65
 """A number or a noun with a weaker match than this is partly left over."""
-STRICTNESS, STRICTNESS_FADE = 1.22, 0.43
+STRICTNESS, STRICTNESS_FADE = 1.2, 0.48
 """Coverage is raised to a power. One wrong word says more in a short text, so the power falls
 with length."""
-WORD_LENIENCE, TERM_LENIENCE = 0.69, 0.6
+WORD_LENIENCE, TERM_LENIENCE = 0.71, 0.62
 """It is lower again for single words, which have no others to agree on; and less so for the terms
 of a taxonomy, which have no stray senses to weaken their ties."""
 USUAL_WORDS, MANY_WORDS = 5, 12
@@ -213,7 +215,8 @@ def _find_partners(
 @inner
 def _tally(text: _Text, others: Records, side: int, mode: _Mode, space: Workspace) -> _Tally:
     words, profiles = text
-    total = covered = contradicted = numbers = things = 0.0
+    total = covered = contradicted = numbers = things = missed = 0.0
+    run = RUN * min(1.0, mode.size / MANY_WORDS) ** 2 if mode.is_prose else 0.0
     for place in range(len(words)):
         word, partner = words[place], space.partners[side, place]
         weight, match = np.float64(word.weight) * profile_of(profiles, word).weight, partner.match
@@ -221,6 +224,8 @@ def _tally(text: _Text, others: Records, side: int, mode: _Mode, space: Workspac
             match *= SECOND_CHOICE if others[partner.place].part_count < 2 else 1
         if mode.is_strict:
             weight *= asked_share(word, partner.relevance)
+        if not word.flags & FUNCTION:
+            weight, missed = weight * (1 + run * missed * (1 - match)), 1 - match
         partner.credit = weight * match
         total, covered = total + weight, covered + partner.credit
         contradicted += 0 if mode.is_strict else partner.credit * partner.conflict

@@ -125,7 +125,10 @@ def test_alignment_is_the_weighted_mean_of_each_words_best_match(blender, a, b):
     for table, own in ((matches, weights[:n]), (matches.T, weights[n:])):
         best = table.max(axis=1)
         is_second = best < table.max(axis=0)[table.argmax(axis=1)] - 1e-9
-        coverages.append(np.average(best * np.where(is_second, alignment.SECOND_CHOICE, 1), 0, own))
+        best = best * np.where(is_second, alignment.SECOND_CHOICE, 1)
+        in_run = (1 - best) * np.append(0, 1 - best[:-1])
+        run = alignment.RUN * ((n + m) / 2 / alignment.MANY_WORDS) ** 2
+        coverages.append(np.average(best, weights=own * (1 + run * in_run)))
     (score,), _ = blender.parts(encoded, encoded, *PAIR, False)
     assert (blender.workspace.factors[0] if score else 0) == pytest.approx(
         np.mean(coverages), abs=1e-5

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property, update_wrapper
+from functools import cache, cached_property, update_wrapper
 from types import CodeType
 from typing import Any, TypeVar, cast
 
@@ -15,6 +15,20 @@ long = cast(Callable[[Any], int], np.int64)
 """Numba compiles a function anew for each type of integer, and each constant. This evens them."""
 
 
+@cache
+def _numba() -> Any:
+    """Numba would spend a fifth of our start-up importing SciPy's BLAS, to see that it is there."""
+    import numba
+    from numba.np import linalg
+
+    check, linalg.ensure_blas = linalg.ensure_blas, lambda: None
+    try:
+        import numba.np.arraymath
+    finally:
+        linalg.ensure_blas = check
+    return numba
+
+
 class _Deferred:
     def __init__(self, function: Any, cache: bool, **options: bool) -> None:
         self._function = function
@@ -24,10 +38,8 @@ class _Deferred:
 
     @cached_property
     def _compiled(self) -> Any:
-        import numba
-
         options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-        compiled = numba.njit(**options, **self._options)(self._function)
+        compiled = _numba().njit(**options, **self._options)(self._function)
         if self._cache:
             # Numba watches only a kernel's own file, but it names the cache after the function.
             self._function.__qualname__ += f"_{self._digest}"

@@ -152,12 +152,12 @@ def pair_recall(case: Case, thresholds: Sequence[float]) -> Iterator[tuple[float
 
 
 def nearest_recall(words: Sequence[str], k: int) -> float:
+    """For each word's commonest sense, as a word's own list leaves out rare senses on purpose."""
     ids = list(store().scoring().resources.ontology.whole.ids)
-    bars = np.sort(store().matrix(words, ids))[:, -k] - _TIE
-    found = (store().nearest(word, k) for word in words)
-    return sum(n.score >= bar for near, bar in zip(found, bars, strict=True) for n in near) / (
-        k * len(words)
-    )
+    senses = [found[0].id for found in map(store().annotate, words) if found]
+    bars = np.sort(store().matrix(senses, ids))[:, -k - 1] - _TIE
+    found = zip((store().nearest(sense, k) for sense in senses), bars, strict=True)
+    return sum(one.score >= bar for near, bar in found for one in near) / (k * len(senses))
 
 
 def recall() -> Iterator[str]:
@@ -174,7 +174,7 @@ def recall() -> Iterator[str]:
             found = search_recall(case, count, combine=combine)
             yield row(f"Top 10 of {label}, `{combine}`", [f"{count * K:,} hits", f"{found:.3f}"])
     words = cases.words(100)
-    yield row("20 nearest WordNet concepts", ["2,000 concepts", f"{nearest_recall(words, 20):.3f}"])
+    yield row("20 nearest to a WordNet concept", ["100 lists", f"{nearest_recall(words, 20):.3f}"])
     for label, case in {"`stsb-test` sentences": cases.partners(), "BBC articles": news}.items():
         for threshold, pairs, found in pair_recall(case, (0.9, 0.8, 0.7)):
             yield row(f"Duplicate {label} at {threshold}", [f"{pairs:,} pairs", f"{found:.3f}"])

@@ -31,7 +31,7 @@ from semkin.engine.search.sparse import Overlaps, Sparse, Tally, tally
 from semkin.engine.search.vocabulary import outlines_of, vocabulary_of, weighed
 from semkin.engine.tables import Bools, Floats, Ints, Longs, Singles, owners_of
 
-CLOSE_SAMPLE, LIFTED_SAMPLE, BOTH_WAYS_SAMPLE, TOPIC_SAMPLE = 10, 50, 110, 50
+CLOSE_SAMPLE, LIFTED_SAMPLE, BOTH_WAYS_SAMPLE, TOPIC_SAMPLE = 10, 50, 250, 50
 """The rougher an estimate, the larger its `sample`."""
 CHANCE = 0.45
 """The usual likeness of a partner that is under the floor, as a share of the floor."""

@@ -25,7 +25,6 @@ from semkin.engine.search.vocabulary import Vocabulary, keys_of_records
 from semkin.engine.tables import Bools, Ints, Longs, Ragged, Singles, offsets_of
 
 _SPELLED = np.dtype([("bigrams", np.int64, 2)])
-_ANY_NUMBER = 1
 _BISECTIONS = 12
 _SPELLINGS_A_BLOCK = 128
 _PROFILES_A_BATCH, _TERMS_A_STEP = 10_000, 2000
@@ -47,12 +46,26 @@ class Lookup(NamedTuple):
     """By term."""
     keys: Longs
     keyed: Ints
-    """Sorted lemmas, spellings and parts of names, and a term that has each."""
+    """Sorted lemmas, spellings, parts of names and kinds, and a term that has each."""
     bigrams: Longs
     spelled: Ints
     """The letter pairs of terms that are no codes, and those terms."""
     odd: int
     """So many of those come first and are odd, so that any word may be like them."""
+
+
+@inner
+def _kind_of(word: Any) -> int:
+    """A key that all numbers share, or the function words of one class; or else 0."""
+    return -int(word.value) if word.flags & FUNCTION else int(word.flags & NUMERIC > 0)
+
+
+@kernel
+def _kinds_of(words: Records) -> Longs:
+    kinds = np.empty(len(words), np.int64)
+    for at in range(len(words)):
+        kinds[at] = _kind_of(words[at])
+    return kinds
 
 
 def lookup_of(vocabulary: Vocabulary, stored: Records, nodes: int) -> Lookup:
@@ -71,10 +84,11 @@ def lookup_of(vocabulary: Vocabulary, stored: Records, nodes: int) -> Lookup:
     has_parts = is_content[:, None] & (
         np.arange(words["parts"].shape[1]) < words["part_count"][:, None]
     )
-    numbers = everything[words["flags"] & NUMERIC > 0]
+    kinds = _kinds_of(words)
+    grouped = kinds.nonzero()[0]
     own = [words["lemma"], words["letters"], words["parts"][has_parts]]
-    keys = np.concatenate([*own, np.full(len(numbers), _ANY_NUMBER)])
-    keyed = np.concatenate([everything, everything, np.nonzero(has_parts)[0], numbers])
+    keys = np.concatenate([*own, kinds[grouped]])
+    keyed = np.concatenate([everything, everything, np.nonzero(has_parts)[0], grouped])
     order = np.argsort(keys, kind="stable")
 
     is_spelled = is_content & (words["flags"] & CODE == 0) & words["bigrams"].any(axis=1)
@@ -209,7 +223,7 @@ def _neighbours(
         if (dots[slot] * lookup.scales[slot] > least) | (places[slot] > 0):
             for at in range(lookup.terms.offsets[slot], lookup.terms.offsets[slot + 1]):
                 count = _choose(chosen, count, long(lookup.terms.values[at]))
-    for key in (word.lemma, word.letters, _ANY_NUMBER if word.flags & NUMERIC else word.lemma):
+    for key in (word.lemma, word.letters, _kind_of(word)):
         count = _choose_keyed(lookup, key, chosen, count)
     for part in range(word.part_count):
         count = _choose_keyed(lookup, long(word.parts[part]), chosen, count)

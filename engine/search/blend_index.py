@@ -152,6 +152,8 @@ class BlendIndex(Index):
             query = self._blender.asking(query)
         words, allowed, most = query.words, wanted.allowed, len(wanted.allowed)
         weights, concepts = weighed(words, Profiles(self._blender.stored, query.fresh))
+        # A wordnet joins concepts in many ways besides is-a, so its root rules none out.
+        concepts[self._blender.knowledge.whole.parts_of_speech[concepts] > 0] = NO_CONCEPT
         is_minor = words["flags"] & FUNCTION > 0
         is_minor &= not is_minor.all()
         if self._one_way:

@@ -21,6 +21,11 @@ def test_a_rare_sense_can_be_asked_for_and_a_text_too(wordnet):
     assert "violinist.n.01" in ids(wordnet.nearest("a musician who plays the violin"))
 
 
+def test_neighbours_cross_parts_of_speech(wordnet):
+    assert "artistic.a.01" in ids(wordnet.nearest("art.n.01", 20))
+    assert len(wordnet.nearest("hot.a.01", 20)) == 20
+
+
 def test_a_concept_is_not_its_own_neighbour_but_is_its_names(clinic):
     for measure in ("blend", "lin", "hct"):
         found = ids(clinic.nearest("F:2", 3, measure, ontology="findings"))

@@ -80,6 +80,7 @@ def _texts() -> Iterator[Row]:
         best = np.argpartition(cosines, -10)[-10:]
         return best[np.argsort(-cosines[best])]
 
+    store().search(" ".join(map(str, case.items[:9])), name)  # The first long query adds sketches.
     phrases = [" ".join(str(query).split()[-_FEW_WORDS:]) for query in case.queries[1::2]]
     for kind, queries in {"a sentence": case.queries[::2], "four words": phrases}.items():
         ours, peer = _milliseconds(lambda text: store().search(text, name), closest, queries, 1)

@@ -19,6 +19,12 @@ from semkin.engine.tables import Floats
 _MOST_SCORINGS = 64
 _MOST_ONTOLOGIES = 8
 
+_Key = tuple[str | None, str]
+
+
+def _key(measure: str | None, options: dict[str, Any]) -> _Key:
+    return measure, repr(options) if options else ""
+
 
 class Comparing(Session):
     @staticmethod
@@ -89,9 +95,8 @@ class Comparing(Session):
         `options` are `ontology` (a name or a list of them), `corpus`, `collection`,
         `snippets_from` (a search service's URL), and the measure's own settings.
         """
-        key = (measure, repr(options) if options else "")
-        scoring = self._scorings.get(key)
-        if scoring is None or any(self.store.find(d.name) != d for d in scoring.datasets):
+        key = _key(measure, options)
+        if (scoring := self._current(key)) is None:
             scoring = self._new_scoring(measure_named(measure or DEFAULT_MEASURE), **options)
             with self._lock:
                 self._scorings[key] = scoring
@@ -99,8 +104,22 @@ class Comparing(Session):
                     del self._scorings[next(iter(self._scorings))]
         return scoring
 
+    def _warm_scoring(self, measure: str | None = None, **options: Any) -> Scoring | None:
+        """The scoring, if short texts would not wait for it: no table to make, no server to ask."""
+        scoring = None if self.store.lag else self._current(_key(measure, options))
+        if scoring is None or scoring.resources.collection:
+            return None
+        return scoring if scoring.has_compared and scoring.measure.needs == "ontology" else None
+
+    def _current(self, key: _Key) -> Scoring | None:
+        scoring = self._scorings.get(key)
+        for dataset in scoring.datasets if scoring else ():
+            if (found := self.store.find(dataset.name)) is not dataset and found != dataset:
+                return None
+        return scoring
+
     @cached_property
-    def _scorings(self) -> dict[tuple[str | None, str], Scoring]:
+    def _scorings(self) -> dict[_Key, Scoring]:
         return {}
 
     def _forget(self, is_gone: Callable[[Dataset], bool]) -> None:

@@ -76,7 +76,7 @@ class Scores(NamedTuple):
     """For each pair, the words that the datasets do not know."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scoring:
     measure: Measure
     options: dict[str, Any]
@@ -85,11 +85,14 @@ class Scoring:
     resources: Resources
     scorer: Scorer[Any]
     threads: int
+    has_compared: bool = False
+    """If so, its tables have been derived and its kernels compiled."""
 
     def compare(self, a: Given, b: Given) -> Comparison:
         first, second = as_input(a, "The first input"), as_input(b, "The second input")
         encoded = self.scorer.encode((first, second))
         score = self.scorer.score(encoded, encoded, _FIRST, _SECOND).item()
+        self.has_compared = True
         return Comparison(self, first, second, score, encoded)
 
     def score(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Floats:

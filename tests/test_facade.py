@@ -95,3 +95,16 @@ def test_copy_list_and_drop(kin, tmp_path):
         kin.drop("paper")
     copied = Semkin(tmp_path / "other").scoring("hct", ontology="paper").resources.ontology
     assert copied.whole.draft() == build(draft_of(PAPER)).draft()
+
+
+def test_a_scoring_is_warm_only_while_nothing_could_make_it_wait(kin):
+    is_local = not kin.store.lag
+    load(kin, "paper", PAPER)
+    kin.scoring("hct", ontology="paper")
+    assert not kin._warm_scoring("hct", ontology="paper")
+    kin.compare("C2", "C3", "hct", ontology="paper")
+    assert bool(kin._warm_scoring("hct", ontology="paper")) == is_local
+    assert not kin._warm_scoring("lin", ontology="paper")
+    with Semkin(kin.store.address) as other:
+        load(other, "paper", "C2>C3")
+    assert not kin._warm_scoring("hct", ontology="paper")

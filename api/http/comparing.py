@@ -44,7 +44,12 @@ class Comparison(Reasons, Result):
     browser_link: str | None = Field(None, description="Opens the concepts in Neo4j Browser")
 
 
-@operation(Comparison, _TAG)
+def _compare_at_once(kin: Kin, request: CompareRequest) -> object:
+    scoring = not request.explain and kin._warm_scoring(**request.keywords("a", "b", "explain"))
+    return scoring and scoring.compare(request.a, request.b).as_dict()
+
+
+@operation(Comparison, _TAG, shortcut=_compare_at_once)
 @restarting
 def compare(kin: Kin, /, request: CompareRequest) -> object:
     """How alike two words, texts, concepts or sets are, and with `explain`, why."""

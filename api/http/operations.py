@@ -19,8 +19,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from semkin.api import Semkin
 
 Result = TypeVar("Result")
+Function = Callable[[Semkin, Any], object]
 
-_LARGE_BYTES = 16 << 10
+_TINY_BYTES, _LARGE_BYTES = 1 << 10, 16 << 10
 _PATIENCE_SECONDS = 0.002
 _SMALL_THREADS, _LARGE_THREADS = 64, 2
 _JSON = (b"content-type", b"application/json")
@@ -36,34 +37,42 @@ Kin = Annotated[Semkin, Depends(_kin)]
 @dataclass(frozen=True)
 class Operation:
     path: str
-    function: Callable[[Semkin, Any], object]
+    function: Function
     request: type[BaseModel]
     answer: Any
     tag: str
     is_large: bool
     """Whether even a short request can mean much work."""
+    shortcut: Function | None
+    """Answers a tiny request if that is as quick as handing it to a thread, or else declines."""
 
     def __call__(self, kin: Semkin, body: bytes) -> bytes:
         return to_json(self.function(kin, self.request.model_validate_json(body)))
+
+    def at_once(self, kin: Semkin, body: bytes) -> bytes | None:
+        if self.shortcut is None or len(body) > _TINY_BYTES:
+            return None
+        answer = self.shortcut(kin, self.request.model_validate_json(body))
+        return to_json(answer) if answer else None
 
 
 OPERATIONS: dict[str, Operation] = {}
 
 
 def operation(
-    answer: Any, tag: str, *, is_large: bool = False
-) -> Callable[[Callable[[Semkin, Any], object]], None]:
+    answer: Any, tag: str, *, is_large: bool = False, shortcut: Function | None = None
+) -> Callable[[Function], None]:
     """Serve a function at POST /v1/ and its name. Its `request` parameter's type is the body's."""
 
-    def add(function: Callable[[Semkin, Any], object]) -> None:
+    def add(function: Function) -> None:
         path, request = f"/v1/{function.__name__}", get_type_hints(function)["request"]
-        OPERATIONS[path] = Operation(path, function, request, answer, tag, is_large)
+        OPERATIONS[path] = Operation(path, function, request, answer, tag, is_large, shortcut)
 
     return add
 
 
 class Lanes:
-    """Any call of the facade may wait for Neo4j or derive a table, so none runs on the event loop.
+    """A call of the facade may wait for Neo4j or derive a table, so it is kept off the event loop.
 
     Large jobs queue for a few threads of their own, and so cannot hold up small ones.
     """
@@ -107,9 +116,8 @@ class Dispatcher:
             raise HTTPException(415, "Send JSON, with the header `Content-Type: application/json`.")
         body = await Request(scope, receive).body()
         is_large = found.is_large or len(body) > _LARGE_BYTES
-        answer = await (self._lanes.large if is_large else self._lanes.small)(
-            found, self._kin, body
-        )
+        lane = self._lanes.large if is_large else self._lanes.small
+        answer = found.at_once(self._kin, body) or await lane(found, self._kin, body)
         headers = [_JSON, (b"content-length", b"%d" % len(answer))]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         return await send({"type": "http.response.body", "body": answer})

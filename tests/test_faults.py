@@ -88,8 +88,9 @@ def test_a_closed_pipe_ends_a_command_quietly(tmp_path):
     (tmp_path / "pairs.csv").write_text("a,b\n" + "C3,C4\n" * 50_000)
     reader, writer = os.pipe()
     os.close(reader)
-    assert run("score", tmp_path / "pairs.csv", *COMPARE[3:], stdout=writer).stderr == ""
-    assert run("list", stdout=writer).stderr == ""
+    for arguments in (["score", tmp_path / "pairs.csv", *COMPARE[3:]], ["list"]):
+        done = run(*arguments, stdout=writer)
+        assert (done.returncode, done.stderr) == (141, "")
     os.close(writer)
 
 

@@ -36,6 +36,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return _MISTAKE
     except (KeyboardInterrupt, typer.Abort):
         return _INTERRUPTED
+    except SystemExit as exit:
+        if not isinstance(exit.__context__, BrokenPipeError):  # Typer makes that an exit.
+            raise
+        return _PIPE_CLOSED
     except BrokenPipeError:
         _silence_stdout()
         return _PIPE_CLOSED

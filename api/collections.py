@@ -12,11 +12,11 @@ from semkin.api.datasets import Info, info_of
 from semkin.api.display import announce
 from semkin.api.scoring import Scoring
 from semkin.api.session import restarting
-from semkin.engine.collection import Collection, Item
+from semkin.engine.data.collection import Collection, Item
+from semkin.engine.data.store import Dataset, dataset_name
 from semkin.engine.errors import ConflictError, InputError, NotFoundError
-from semkin.engine.opened import Opened
-from semkin.engine.search.catalogue import Items, concepts_among, items_of
-from semkin.engine.store import Dataset, dataset_name
+from semkin.engine.knowledge.catalogue import Items, concepts_among, items_of
+from semkin.engine.knowledge.opened import Opened
 
 Names = str | Sequence[str]
 

@@ -6,15 +6,15 @@ from typing import Any, Literal, overload
 
 from semkin.api.scoring import Comparison, Given, Scores, Scoring
 from semkin.api.session import WORDNET, Session, restarting
-from semkin.engine.collection import Collection
-from semkin.engine.corpus.model import Corpus
+from semkin.engine.arrays.tables import Floats
+from semkin.engine.data.collection import Collection
+from semkin.engine.data.corpus import Corpus
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import Dataset, dataset_name
 from semkin.engine.errors import InputError
-from semkin.engine.measure import Measure
+from semkin.engine.knowledge.resources import Resources
 from semkin.engine.measures import DEFAULT_MEASURE, MEASURES, measure_named
-from semkin.engine.ontology import Ontology
-from semkin.engine.resources import Resources
-from semkin.engine.store import Dataset, dataset_name
-from semkin.engine.tables import Floats
+from semkin.engine.scoring.measure import Measure
 
 _MOST_SCORINGS = 64
 _MOST_ONTOLOGIES = 8

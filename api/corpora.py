@@ -9,19 +9,19 @@ from typing import Any
 from semkin.api.comparing import Comparing
 from semkin.api.datasets import info_of
 from semkin.api.session import WORDNET, restarting
-from semkin.engine.batches import as_input
-from semkin.engine.corpus.association import Rule, rules_of
-from semkin.engine.corpus.build import CorpusBuilder
-from semkin.engine.corpus.counting import Threads, Workers
-from semkin.engine.corpus.cutting import Document
-from semkin.engine.corpus.finders import finder_of
-from semkin.engine.corpus.model import Corpus
-from semkin.engine.corpus.queries import queries_of
-from semkin.engine.corpus.samples import SNIPPETS
+from semkin.engine.arrays.threads import Threads, Workers
+from semkin.engine.data.corpus import Corpus
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import Dataset, dataset_name
 from semkin.engine.errors import ConflictError, InputError
-from semkin.engine.measure import Setting
-from semkin.engine.ontology import Ontology
-from semkin.engine.store import Dataset, dataset_name
+from semkin.engine.knowledge.corpora.build import CorpusBuilder
+from semkin.engine.knowledge.corpora.cutting import Document
+from semkin.engine.measures.snippets.association import Rule, rules_of
+from semkin.engine.measures.snippets.finders import finder_of
+from semkin.engine.measures.snippets.queries import queries_of
+from semkin.engine.measures.snippets.samples import SNIPPETS
+from semkin.engine.scoring.batches import as_input
+from semkin.engine.scoring.measure import Setting
 from semkin.loaders.files import Source
 
 _MOST_NAMED = 5

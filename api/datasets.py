@@ -1,10 +1,10 @@
 """The facade's care of datasets of any kind."""
 
 from semkin.api.session import Session, StoreName, restarting
-from semkin.engine.collection import Collection
-from semkin.engine.corpus.model import Corpus
-from semkin.engine.ontology import Ontology
-from semkin.engine.store import Content, Dataset, dataset_name
+from semkin.engine.data.collection import Collection
+from semkin.engine.data.corpus import Corpus
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import Content, Dataset, dataset_name
 
 Info = dict[str, int | str]
 

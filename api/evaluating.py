@@ -12,12 +12,12 @@ import numpy as np
 from semkin.api.comparing import Comparing
 from semkin.api.scoring import Given, Scoring
 from semkin.api.session import restarting
-from semkin.engine import evaluation
+from semkin.engine.arrays.tables import Floats
 from semkin.engine.errors import InputError
-from semkin.engine.measure import Measure
 from semkin.engine.measures import DEFAULT_MEASURE, measure_named
 from semkin.engine.progress import track
-from semkin.engine.tables import Floats
+from semkin.engine.scoring import evaluation
+from semkin.engine.scoring.measure import Measure
 
 Rated = str | os.PathLike[str] | Iterable[tuple[Given, Given, float]]
 """A file of rated pairs, or rows of (a, b, rating)."""

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
 from semkin.api.scoring import Comparison, Scoring
-from semkin.engine.collection import Item
-from semkin.engine.measure import Explanation, Input, Match, Word
+from semkin.engine.data.collection import Item
+from semkin.engine.data.inputs import Input, Word
+from semkin.engine.scoring.measure import Explanation, Match
 
 _MINOR_SHARE = 0.3
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from semkin.api.comparing import Comparing
 from semkin.api.session import restarting
+from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.errors import NotFoundError
-from semkin.engine.measure import ConceptRef
-from semkin.engine.subgraph import links_along
+from semkin.engine.knowledge.subgraph import edges_along
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Graphs(Comparing):
             numbered = [[numbers[id] for id in route] for route in routes]
         except KeyError as error:
             raise NotFoundError(f"No concept has the id {error.args[0][:80]!r}.") from None
-        links = links_along(knowledge.whole, numbered)
+        links = edges_along(knowledge.whole, numbered)
         used = [*(n for route in numbered for n in route), *(link.target for link in links)]
         return Subgraph(
             [knowledge.ref(number) for number in dict.fromkeys(used)],

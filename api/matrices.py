@@ -9,11 +9,11 @@ import numpy as np
 from semkin.api.collections import Collections
 from semkin.api.scoring import Given, Scoring
 from semkin.api.session import restarting
-from semkin.engine.batches import numbered
+from semkin.engine.arrays.tables import Floats
+from semkin.engine.data.inputs import Input
 from semkin.engine.errors import InputError, LimitError
-from semkin.engine.matrix import bands
-from semkin.engine.measure import Input
-from semkin.engine.tables import Floats
+from semkin.engine.scoring.batches import numbered
+from semkin.engine.scoring.matrix import bands
 
 MOST_CELLS = 2**29
 """In memory, which is 4 GB. A file may have any number."""

@@ -6,10 +6,10 @@ from typing import Any
 from semkin.api.comparing import Comparing
 from semkin.api.datasets import info_of
 from semkin.api.session import restarting
-from semkin.engine.draft import Draft
+from semkin.engine.data.draft import Draft
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import dataset_name
 from semkin.engine.errors import InputError, offer
-from semkin.engine.ontology import Ontology
-from semkin.engine.store import dataset_name
 from semkin.loaders.files import Source
 from semkin.loaders.ontologies.options import Options
 
@@ -31,7 +31,7 @@ class Ontologies(Comparing):
         `options` are the fields of `Options`, such as `language="de"` or `relations="part_of"`.
         A dry run makes the same report and stores nothing.
         """
-        from semkin.engine.build import build
+        from semkin.engine.data.build import build
 
         if name is None and not dry_run:
             raise InputError("The ontology needs a name to be stored under. Give one with --name.")

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from semkin.api.evaluating import Evaluation
+from semkin.engine.arrays.tables import Floats
 from semkin.engine.errors import InputError
-from semkin.engine.evaluation import curve_of
-from semkin.engine.tables import Floats
+from semkin.engine.scoring.evaluation import curve_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.batches import as_input, numbered, score_pairs
+from semkin.engine.arrays.tables import Floats, Longs
+from semkin.engine.data.inputs import Input
+from semkin.engine.data.store import Dataset
 from semkin.engine.errors import InputError
-from semkin.engine.measure import Explanation, Input, Match, Measure, Scorer
-from semkin.engine.resources import Resources
-from semkin.engine.store import Dataset
-from semkin.engine.tables import Floats, Longs
+from semkin.engine.knowledge.resources import Resources
+from semkin.engine.scoring.batches import as_input, numbered, score_pairs
+from semkin.engine.scoring.measure import Explanation, Match, Measure, Scorer
 
 Given = str | Sequence[str]
 """A text, a concept's id, or a list of those, which is a set."""

@@ -9,17 +9,18 @@ from semkin.api.collections import Bound, Collections, Names
 from semkin.api.findings import Group, Groups, Hit, Hits, Neighbour, Neighbours, Pair
 from semkin.api.scoring import Comparison, Given, Scoring
 from semkin.api.session import restarting
-from semkin.engine.batches import as_input, in_threads, numbered
-from semkin.engine.collection import members_of
+from semkin.engine.arrays.tables import Bools
+from semkin.engine.arrays.threads import in_threads
+from semkin.engine.data.inputs import Input, members_of
 from semkin.engine.errors import InputError
-from semkin.engine.measure import Input, Setting
+from semkin.engine.knowledge import browsing
+from semkin.engine.knowledge.annotation import Annotation, annotations_of
+from semkin.engine.knowledge.browsing import ConceptDetails, FoundConcept
 from semkin.engine.measures import DEFAULT_MEASURE, measure_named
 from semkin.engine.progress import track
-from semkin.engine.search import browsing
-from semkin.engine.search.annotation import Annotation, annotations_of
-from semkin.engine.search.browsing import ConceptDetails, FoundConcept
+from semkin.engine.scoring.batches import as_input, numbered
+from semkin.engine.scoring.measure import Setting
 from semkin.engine.search.filters import Where, chosen_by
-from semkin.engine.tables import Bools
 
 THRESHOLD = 0.8
 
@@ -131,7 +132,7 @@ class Searching(Collections):
         **options: Any,
     ) -> Groups:
         """Groups of items joined by scores of `threshold` or more: all, or the k tightest."""
-        from semkin.engine.search.duplicates import groups_of
+        from semkin.engine.matching.duplicates import groups_of
         from semkin.engine.search.indexes import index_of
 
         least = float(_THRESHOLD.parse(threshold))
@@ -192,7 +193,7 @@ def _allowed(bound: Bound, where: Where | None) -> Bools:
 
 def _nearest_terms(scoring: Scoring, query: Input, k: int) -> Neighbours:
     """Word vectors find the candidates, whichever measure then ranks them."""
-    from semkin.engine.corpus.vectors import vectors_of
+    from semkin.engine.knowledge.corpora.vectors import vectors_of
 
     if scoring.resources.corpus is None:
         raise InputError("The nearest terms come from a stored corpus. Name one with --corpus.")

@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmarks.harness import data, pairs, sentences, wordnet_store
 from semkin.api import Semkin
-from semkin.engine.measure import Input
+from semkin.engine.data.inputs import Input
 
 PARTNER_RATING = 4
 OWN_TERMS, VAGUE_SHARE, NOISE_TERMS = 3, 0.5, 2

@@ -13,10 +13,10 @@ import numpy as np
 
 from benchmarks.harness import Row, data, pairs, process, scratch, seconds
 from semkin.api import Semkin
-from semkin.engine.corpus.finders import finder_of
-from semkin.engine.corpus.queries import queries_of
-from semkin.engine.corpus.samples import SNIPPETS
-from semkin.engine.measures.corpus import MEASURES
+from semkin.engine.measures.snippets import MEASURES
+from semkin.engine.measures.snippets.finders import finder_of
+from semkin.engine.measures.snippets.queries import queries_of
+from semkin.engine.measures.snippets.samples import SNIPPETS
 from tests.servers.neo4j import running
 
 PAIRS_TIMED = 40

@@ -10,7 +10,7 @@ from typing import cast
 from benchmarks.harness import SEMKIN, Row, process, scratch, seconds, sentences, wordnet_store
 from semkin.api import Semkin
 from semkin.cypher.store import Neo4jStore
-from semkin.engine.ontology import Ontology
+from semkin.engine.data.ontology import Ontology
 from tests.servers.neo4j import running
 
 PAIRS = 5_000

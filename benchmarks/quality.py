@@ -17,9 +17,9 @@ from benchmarks import peers
 from benchmarks.harness import data, pairs, wordllama_scores, wordnet_store
 from benchmarks.report import DOCS, put_table
 from semkin.api import Semkin
-from semkin.engine import evaluation
-from semkin.engine.measures.corpus import MEASURES as CORPUS_MEASURES
-from semkin.engine.tables import Floats
+from semkin.engine.arrays.tables import Floats
+from semkin.engine.measures.snippets import MEASURES as CORPUS_MEASURES
+from semkin.engine.scoring import evaluation
 
 System = Callable[[str], Floats]
 """From the name of a rated set, such as "report/rg65", to a score for each of its pairs."""

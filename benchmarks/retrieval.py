@@ -13,8 +13,8 @@ from benchmarks.cases import Case, store
 from benchmarks.harness import wordllama
 from benchmarks.quality import header, rewrite, row
 from benchmarks.report import DOCS
-from semkin.engine.measure import Input
-from semkin.engine.tables import Floats
+from semkin.engine.arrays.tables import Floats
+from semkin.engine.data.inputs import Input
 
 K = 10
 PATIENTS, REPORTED_SEED = 500, 1

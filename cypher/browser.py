@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from semkin.cypher.files import FOLDER, query
-from semkin.engine.measure import Explanation
+from semkin.engine.scoring.measure import Explanation
 
 MOST_CONCEPTS = 60
 """Keeps a link short enough for Browser's web server, and its graph small enough to read."""

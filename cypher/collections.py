@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from semkin.cypher.versions import Facts, Nodes, Reader, Writer
-from semkin.engine.classic.words import words_of
-from semkin.engine.collection import Collection, Item, members_of
+from semkin.engine.arrays.tables import owners_of
+from semkin.engine.data.collection import Collection, Item
+from semkin.engine.data.inputs import members_of
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import Dataset
 from semkin.engine.errors import InputError
-from semkin.engine.excerpt import Excerpt
-from semkin.engine.ontology import Ontology
-from semkin.engine.opened import Opened
-from semkin.engine.search.catalogue import Items
-from semkin.engine.store import Dataset
-from semkin.engine.tables import owners_of
+from semkin.engine.knowledge.catalogue import Items
+from semkin.engine.knowledge.excerpt import Excerpt
+from semkin.engine.knowledge.opened import Opened
+from semkin.engine.text.content_words import content_words
 from semkin.engine.text.matcher import Matcher
 
 _OWN = ("id", "text", "concepts")
@@ -70,7 +71,7 @@ def _link(collection: Collection, nodes: Nodes, ontology: Dataset, writer: Write
 def _stated(matcher: Matcher, entries: list[str], first: int) -> list[tuple[int, int]]:
     """An entry's number, and the commonest sense of each word that it does not deny."""
     try:
-        words = words_of(matcher.read(entries))
+        words = content_words(matcher.read(entries))
     except InputError:  # One is an obsolete id, which leads nowhere.
         if not (half := len(entries) // 2):
             return []

@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 
 from semkin.cypher.versions import BATCH, Facts, Reader, Writer
-from semkin.engine.corpus.counting import transposed
-from semkin.engine.corpus.finders import BatchCache
-from semkin.engine.corpus.model import Corpus, Pairs, Snippet, Sources, cited
-from semkin.engine.corpus.sources import Mentions
-from semkin.engine.tables import Ints, Longs, Ragged, Strings, offsets_of, owners_of
+from semkin.engine.arrays.tables import (
+    Ints,
+    Longs,
+    Ragged,
+    Strings,
+    offsets_of,
+    owners_of,
+)
+from semkin.engine.data.corpus import Cooccurrences, Corpus, Snippet, Sources, cited
+from semkin.engine.data.snippets import SnippetTerms
+from semkin.engine.measures.snippets.finders import BatchCache
 
 _TERMS_A_PAGE = 2000
 _POSTINGS_A_FETCH = 500
@@ -63,16 +69,16 @@ def read(reader: Reader) -> Corpus:
     reader.check_count("CO_OCCURS edges", len(counted.values) // 2, pairs)
     offsets, partners, counts = counted.offsets // 2, counted.values[::2], counted.values[1::2]
     order = np.lexsort((partners, owners_of(offsets)))
-    postings = transposed(mentioned, terms)
+    postings = mentioned.transposed(terms)
     return Corpus(
         snippets=Strings.of(texts),
         places=np.array(places, np.int32),
         sources=Sources(Strings.of(names), np.array(digests, np.int64), offsets_of(lengths)),
         terms=Strings.of(words),
         keys=np.array(keys, np.int64),
-        mentions=transposed(postings, size),
+        mentions=postings.transposed(size),
         postings=postings,
-        pairs=Pairs(Ragged(offsets, partners[order]), counts[order]),
+        pairs=Cooccurrences(Ragged(offsets, partners[order]), counts[order]),
         language=str(summary["language"]),
     )
 
@@ -98,7 +104,7 @@ class StoredRows:
     def postings(self, keys: Longs) -> list[Ints]:
         return self._postings(keys.tolist())
 
-    def mentions(self, snippets: Ints) -> Mentions:
+    def mentions(self, snippets: Ints) -> SnippetTerms:
         distinct, rows = np.unique(snippets, return_inverse=True)
         table = _joined(self._pages("mentions", distinct))
         terms = np.unique(table.values)
@@ -106,7 +112,7 @@ class StoredRows:
         found = np.array(self._all("terms", lacking), np.int64).reshape(-1, 2)
         self._keys[lacking] = found[:, 0]
         self._counts[lacking] = found[:, 1]  # Last, as it tells other threads that the key is in.
-        return Mentions(table, rows.astype(np.int32), self._keys, self._counts)
+        return SnippetTerms(table, rows.astype(np.int32), self._keys, self._counts)
 
     def snippets(self, snippets: Ints) -> list[Snippet]:
         return list(map(Snippet._make, self._all("snippets", snippets)))

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from semkin.cypher.connection import Connection
 from semkin.cypher.files import query
-from semkin.engine.draft import Concept, Draft, Name
+from semkin.engine.data.draft import Concept, Draft, Name
 from semkin.engine.errors import InputError, offer
 from semkin.engine.progress import report
 

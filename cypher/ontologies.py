@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from semkin.cypher.versions import Column, Facts, Nodes, Reader, Writer
-from semkin.engine.ontology import (
+from semkin.engine.arrays.tables import Ints, Longs, Ragged, Strings, offsets_of, owners_of
+from semkin.engine.data.ontology import (
     NO_CONCEPT,
     PARTS_OF_SPEECH,
     Aliases,
@@ -17,9 +18,9 @@ from semkin.engine.ontology import (
     Relations,
     Tree,
 )
-from semkin.engine.store import TreeRow
-from semkin.engine.tables import Ints, Longs, Ragged, Strings, offsets_of, owners_of
-from semkin.engine.text.terms import ID, STEMS, WORDS, Profile, Terms, profile_of, terms_of
+from semkin.engine.data.store import TreeRow
+from semkin.engine.data.terms import LexiconHeader, Terms
+from semkin.engine.text.terms import ID, STEMS, WORDS, header_of, terms_of
 
 Value = TypeVar("Value")
 
@@ -67,13 +68,13 @@ def write(ontology: Ontology, writer: Writer) -> Facts:
     inflections = [row.split("\t") for row in ontology.irregular]
     columns = {name: [row[at] for row in inflections] for at, name in enumerate(_INFLECTION)}
     writer.nodes("Inflection", len(inflections), **columns)
-    profile = profile_of(ontology, terms)._asdict()
-    del profile["irregular"]
+    header = header_of(ontology, terms)._asdict()
+    del header["irregular"]
     return {
         "concepts": len(ontology),
         "edges": len(parents) + len(relations.kinds),
         "relations": dict(zip(types, relations.names, strict=True)),
-        "profile": profile,
+        "profile": header,
     }
 
 
@@ -173,7 +174,7 @@ def read(reader: Reader) -> Ontology:
         aliases=Aliases(
             Strings.of(alias for alias, _ in aliases), _ints([concept for _, concept in aliases])
         ),
-        irregular=Strings.of(StoredRows(reader).profile().irregular),
+        irregular=Strings.of(StoredRows(reader).header().irregular),
         language=facts["profile"]["language"],
     )
 
@@ -205,9 +206,9 @@ class StoredRows:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
 
-    def profile(self) -> Profile:
-        [(facts, inflections)] = self._reader.fetch("ontology/profile")
-        return Profile(irregular=inflections, **json.loads(facts)["profile"])
+    def header(self) -> LexiconHeader:
+        [(facts, inflections)] = self._reader.fetch("ontology/header")
+        return LexiconHeader(irregular=inflections, **json.loads(facts)["profile"])
 
     def terms(self, heads: Sequence[int]) -> Terms:
         rows = self._reader.fetch("ontology/terms", heads=_distinct(heads))

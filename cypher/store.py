@@ -16,8 +16,7 @@ from semkin.cypher.connection import Connection
 from semkin.cypher.files import query
 from semkin.cypher.sweep import abandon, sweep
 from semkin.cypher.versions import Facts, Reader, Writer, interrupted
-from semkin.engine.errors import StoreError
-from semkin.engine.store import (
+from semkin.engine.data.store import (
     DAMAGED,
     FORMAT,
     Content,
@@ -26,9 +25,10 @@ from semkin.engine.store import (
     OntologyRows,
     check_unchanged,
 )
+from semkin.engine.errors import StoreError
 
 if TYPE_CHECKING:
-    from semkin.engine.corpus.sources import CorpusRows
+    from semkin.engine.data.snippets import CorpusRows
 
 _MODULES = {"ontology": "ontologies", "corpus": "corpora", "collection": "collections"}
 _SCHEMA = ("handle_constraint", "number_index", "key_index", "await_indexes")

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 
 from semkin.cypher.connection import Connection, Rows
 from semkin.cypher.files import enclosed
+from semkin.engine.data.store import Dataset, Store
 from semkin.engine.errors import StoreError, SweptError
+from semkin.engine.messages import Option
 from semkin.engine.progress import report, track
-from semkin.engine.store import Dataset, Store
 
 BATCH = 10_000
 BATCH_CHARACTERS = 4_000_000
@@ -159,7 +160,9 @@ class Reader:
         if found != written:
             raise StoreError(
                 f"Dataset {self.dataset.name!r} has {found:,} {what} in place of {written:,}, so "
-                "something else has changed it. Load it again with --replace."
+                "something else has changed it. Load it again with ",
+                Option("replace", True),
+                ".",
             )
 
     def facts(self) -> Facts:

@@ -1,11 +1,17 @@
-"""Errors that a user can mend. Each message is one line with the cause and the mend."""
+"""Errors that a user can fix. Each message is one line with the cause and the fix."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from semkin.engine.messages import Call, Message, Option
+
 
 class SemkinError(Exception):
     """The base of every error that Semkin raises on purpose."""
+
+    def __init__(self, *parts: str | Option | Call) -> None:
+        self.message = Message(*parts)
+        super().__init__(self.message)
 
 
 class InputError(SemkinError, ValueError):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-Item = TypeVar("Item")
+Step = TypeVar("Step")
 Listener = Callable[[str, int, int | None], None]
 """Hears a stage's name, the steps done, and the steps in all if they are known."""
 
@@ -31,8 +31,8 @@ def report(stage: str, done: int = 0, total: int | None = None) -> None:
 
 
 def track(
-    items: Iterable[Item], stage: str, total: int | None = None, every: int = 1000
-) -> Iterator[Item]:
+    items: Iterable[Step], stage: str, total: int | None = None, every: int = 1000
+) -> Iterator[Step]:
     """Yield the items, and report once in `every`."""
     if total is None and isinstance(items, Sized):
         total = len(items)

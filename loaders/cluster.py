@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from semkin.engine.corpus.counting import Result, in_order
+from semkin.engine.arrays.threads import Result, in_order
 from semkin.engine.errors import InputError, SemkinError
 from semkin.loaders.files import one_line
 

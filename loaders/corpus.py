@@ -8,10 +8,10 @@ from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
 from typing import IO, NoReturn
 
-from semkin.engine.corpus.cutting import Document, sentences
-from semkin.engine.corpus.sources import SnippetSource
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.snippets import SnippetSource
 from semkin.engine.errors import InputError
-from semkin.engine.ontology import Ontology
+from semkin.engine.knowledge.corpora.cutting import Document, sentences
 from semkin.engine.progress import report, track
 from semkin.loaders.files import COMPRESSED, Source, open_text, suffix_of
 from semkin.loaders.table import TABLE_SUFFIXES, open_table

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from semkin.engine.batches import LONGEST_TEXT
-from semkin.engine.collection import Item
+from semkin.engine.data.collection import Item
+from semkin.engine.data.inputs import Input
 from semkin.engine.errors import InputError, LimitError
-from semkin.engine.measure import Input
 from semkin.engine.progress import track
+from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.corpus import TEXT_COLUMNS, FileReader
 from semkin.loaders.files import Source, open_text, suffix_of
 from semkin.loaders.lists import text_column

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from semkin.engine.draft import Concept, Draft, Irregular, Name
+from semkin.engine.data.draft import Concept, Draft, Irregular, Name
 from semkin.engine.errors import InputError
 from semkin.engine.progress import report, track
 

@@ -2,12 +2,12 @@
 
 from hypothesis import strategies as st
 
-from semkin.engine.build import build
-from semkin.engine.draft import Concept, Draft, Name
-from semkin.engine.knowledge import Knowledge
+from semkin.engine.data.build import build
+from semkin.engine.data.draft import Concept, Draft, Name
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.knowledge.resources import Resources
 from semkin.engine.measures import measure_named
-from semkin.engine.ontology import Ontology
-from semkin.engine.resources import Resources
 
 PAPER = "C2>C1 C3>C1 C4>C2 C5>C2 C6>C2 C7>C3 C8>C3 C9>C7 C10>C7"
 """The tree in Liu and Wang's worked example."""

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from semkin.api.session import open_store
-from semkin.engine.build import build
-from semkin.engine.draft import Concept, Draft, Irregular, Name
+from semkin.engine.data.build import build
+from semkin.engine.data.draft import Concept, Draft, Irregular, Name
 
 ROOT = Path(__file__).parent.parent
 AWKWARD_IDS = [

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine import batches
 from semkin.engine.errors import InputError
+from semkin.engine.scoring import batches
 
 plain = st.sampled_from(["a", "ab", "ba", "é", "\ud800"])
 names = st.lists(plain, min_size=1) | st.lists(

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine.build import build
-from semkin.engine.draft import Draft
+from semkin.engine.data.build import build
+from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError
-from semkin.engine.union import joined_ontologies
+from semkin.engine.knowledge.union import joined_ontologies
 from tests.samples import THINGS, draft_of, hierarchies
 
 TANGLES = st.lists(st.tuples(*[st.sampled_from("abcdef")] * 2).map(">".join), min_size=1)

@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine.classic import hierarchy
-from semkin.engine.classic import scorer as scoring
-from semkin.engine.classic.content import information_content
-from semkin.engine.classic.words import COMBINATIONS
-from semkin.engine.draft import Name
+from semkin.engine.data.draft import Name
 from semkin.engine.errors import InputError
-from semkin.engine.knowledge import Union
-from semkin.engine.resources import Resources
+from semkin.engine.knowledge import hierarchy
+from semkin.engine.knowledge.information import information_content
+from semkin.engine.knowledge.ontologies import Union
+from semkin.engine.knowledge.resources import Resources
+from semkin.engine.measures.classic import scorer as scoring
+from semkin.engine.measures.classic.words import COMBINATIONS
 from tests.classic_reference import NAMES, Reference
 from tests.samples import THINGS, draft_of, hierarchies, knowledge_of, load, scorer_of
 
@@ -171,7 +171,7 @@ def test_a_union_joins_its_parts_at_a_virtual_root_and_keeps_their_depths(things
 def related_to(knowledge, id):
     ids = np.array(list(knowledge.whole.ids))
     senses = np.flatnonzero(ids == id).astype(np.int32)
-    return set(ids[scorer_of(knowledge, "path").concepts.related(senses)])
+    return set(ids[hierarchy.related_to(knowledge, senses)])
 
 
 def test_sharing_only_the_root_is_no_relation(things):

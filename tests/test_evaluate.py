@@ -8,8 +8,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from semkin.engine import evaluation
 from semkin.engine.errors import InputError
+from semkin.engine.scoring import evaluation
 from tests.samples import THINGS, load
 
 RATED = [("cook", "cook", 4), ("cook", "pilot", 3), ("cook", "dog", 3), ("pilot", "dog", 1)]

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from semkin.api import Semkin
-from semkin.engine import batches
-from semkin.engine.build import build
+from semkin.engine.data.build import build
 from semkin.engine.errors import ConflictError, InputError, LimitError, NotFoundError
+from semkin.engine.scoring import batches
 from tests.samples import PAPER, THINGS, draft_of, load
 
 

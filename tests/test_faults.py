@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine.build import build
-from semkin.engine.ontology import Ontology
-from semkin.loaders import tablefile
+from semkin.engine.data.build import build
+from semkin.engine.data.ontology import Ontology
+from semkin.loaders.store import tablefile
 from tests.samples import PAPER, draft_of, load
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these faults are made Linux's way")

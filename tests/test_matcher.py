@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine.draft import Irregular
+from semkin.engine.data.draft import Irregular
 from semkin.engine.errors import InputError
-from semkin.engine.knowledge import Union
+from semkin.engine.knowledge.ontologies import Union
 from tests.samples import draft_of, knowledge_of
 
 NAMES = {

@@ -10,9 +10,9 @@ import pytest
 
 from semkin.api import Semkin, matrices
 from semkin.api.cli import matrices as command
-from semkin.engine import matrix
 from semkin.engine.errors import LimitError
 from semkin.engine.measures import MEASURES
+from semkin.engine.scoring import matrix
 from tests.samples import THINGS, load
 
 TEXTS = ["cook", "a pilot and a dog", "dog", ["agent", "cook"], "qwzx", "cook", "living dog"]

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from semkin.api import Semkin
 from semkin.cypher.browser import MOST_CONCEPTS, guide_queries, link, subgraph_query
-from semkin.engine.ontology import Ontology
+from semkin.engine.data.ontology import Ontology
 from tests.samples import PAPER, load
 from tests.stores import AWKWARD_IDS, awkward, with_wordnet
 

@@ -3,7 +3,7 @@
 import pytest
 
 from semkin.cypher.hierarchy import read_hierarchy
-from semkin.engine.build import build
+from semkin.engine.data.build import build
 from semkin.engine.errors import InputError
 
 SHOP = """CREATE

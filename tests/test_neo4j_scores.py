@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from semkin.api import Semkin
+from semkin.engine.data.ontology import Ontology
 from semkin.engine.errors import InputError
-from semkin.engine.ontology import Ontology
 from tests.samples import PAPER, load
 from tests.servers.neo4j import free_ports
 from tests.stores import AWKWARD_IDS, awkward, with_wordnet

@@ -9,13 +9,13 @@ from semkin.cypher import connection, sweep, versions
 from semkin.cypher.connection import check_server_version
 from semkin.cypher.files import enclosed
 from semkin.cypher.store import Neo4jStore
-from semkin.engine.build import build
-from semkin.engine.draft import Concept, Draft
+from semkin.engine.data.build import build
+from semkin.engine.data.draft import Concept, Draft
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import TreeRow
 from semkin.engine.errors import InputError, StoreError, SweptError
-from semkin.engine.ontology import Ontology
 from semkin.engine.progress import reporting_to
-from semkin.engine.store import TreeRow
-from semkin.engine.text.terms import profile_of, terms_of
+from semkin.engine.text.terms import header_of, terms_of
 from tests.servers.neo4j import free_ports
 from tests.stores import awkward, chain, flattened
 
@@ -103,7 +103,7 @@ def test_rows_equal_the_engines_and_cost_one_round_trip_each(store, name):
     def listed(table):
         return sorted(zip(table.texts, *(column.tolist() for column in table[1:]), strict=True))
 
-    assert rows.profile() == profile_of(ontology, terms)
+    assert rows.header() == header_of(ontology, terms)
     assert listed(rows.terms(terms.heads)) == listed(terms)
     head = terms.heads[terms.texts.index("goose")]
     assert listed(rows.terms([head, 12345])) == [row for row in listed(terms) if row[2] == head]
@@ -139,7 +139,7 @@ def test_rows_of_a_swept_version_are_an_error_not_unknown_words(neo4j_server, st
     rows = store.ontology_rows(store.find(name))
     with closing(Neo4jStore(neo4j_server.url)) as other:
         new = other.publish(name, chain(3), replacing=old.version)
-    for fetch in (rows.profile, lambda: rows.terms([1]), lambda: rows.relevancy([0])):
+    for fetch in (rows.header, lambda: rows.terms([1]), lambda: rows.relevancy([0])):
         one_line(fetch, SweptError)
     assert store.find(name) == new
 

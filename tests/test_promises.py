@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semkin.api import Semkin
-from semkin.engine import batches
+from semkin.engine.scoring import batches
 
 MEASURES = [measure for measure in Semkin.measures() if measure.needs == "ontology"]
 WORDS = (

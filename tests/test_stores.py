@@ -16,11 +16,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from semkin.api.session import open_store
-from semkin.engine.build import build
-from semkin.engine.draft import Concept, Draft, Name
+from semkin.engine.data.build import build
+from semkin.engine.data.draft import Concept, Draft, Name
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import FORMAT
 from semkin.engine.errors import ConflictError, StoreError, SweptError
-from semkin.engine.ontology import Ontology
-from semkin.engine.store import FORMAT
 from tests.stores import ROOT, awkward, chain, flattened
 
 

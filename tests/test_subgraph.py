@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine.build import build
+from semkin.engine.data.build import build
 from semkin.engine.errors import NotFoundError
-from semkin.engine.subgraph import IS_A, links_along
+from semkin.engine.knowledge.subgraph import IS_A, edges_along
 from tests.samples import THINGS, draft_of, hierarchies, load
 
 
@@ -41,7 +41,7 @@ def test_an_unknown_id_is_named(local):
 def test_links_are_real_edges_and_join_the_whole_route(edges, data):
     ontology = build(draft_of(edges))
     route = data.draw(st.lists(st.integers(0, len(ontology) - 1), min_size=1, max_size=4))
-    links = links_along(ontology, [route])
+    links = edges_along(ontology, [route])
     assert all(b in ontology.parents.row(a) for a, relation, b in links if relation == IS_A)
     reached = {route[0]}
     for _ in links:

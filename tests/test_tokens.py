@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semkin.engine.arrays.keys import keys_of
 from semkin.engine.text import tokens as flags
-from semkin.engine.text.keys import keys_of
 from semkin.engine.text.tokens import tokenize
 
 

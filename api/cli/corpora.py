@@ -10,8 +10,8 @@ from semkin.api import Semkin
 from semkin.api.cli.base import Json, Replace, as_given, command, load_app, print_json, print_table
 from semkin.api.cli.datasets import describe
 from semkin.api.display import announce
-from semkin.engine.corpus.association import Rule
-from semkin.engine.corpus.samples import SNIPPETS
+from semkin.engine.measures.snippets.association import Rule
+from semkin.engine.measures.snippets.samples import SNIPPETS
 
 
 @command("corpus", load_app)

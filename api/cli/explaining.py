@@ -1,7 +1,8 @@
 """An explanation, as tables for a terminal."""
 
 from semkin.api.cli.base import print_table
-from semkin.engine.measure import ConceptRef, Explanation, Word
+from semkin.engine.data.inputs import ConceptRef, Word
+from semkin.engine.scoring.measure import Explanation
 
 _MOST_ROWS = 20
 _MOST_CONCEPTS = 3

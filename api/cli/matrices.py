@@ -16,8 +16,8 @@ from semkin.api import Semkin
 from semkin.api.cli.base import Json, Measure, Options, as_given, command, warn_unknown
 from semkin.api.matrices import Matrix
 from semkin.api.plots import check_plot, plot_matrix
+from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.errors import InputError
-from semkin.engine.tables import Floats, Longs
 
 _MOST_DRAWN = 1500
 

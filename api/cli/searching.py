@@ -24,8 +24,8 @@ from semkin.api.cli.explaining import print_explanation
 from semkin.api.display import announce
 from semkin.api.findings import Groups, Hits, reason_of
 from semkin.api.searching import THRESHOLD
+from semkin.engine.data.inputs import ConceptRef, Input
 from semkin.engine.errors import InputError
-from semkin.engine.measure import ConceptRef, Input
 from semkin.engine.search.filters import OPERATORS
 
 Query = Annotated[

@@ -8,9 +8,10 @@ from semkin.api.http import limits
 from semkin.api.http.fields import Batch, Body, Count, Given, Measured, Name, example
 from semkin.api.http.operations import Kin, operation
 from semkin.api.session import restarting
-from semkin.engine.corpus.association import Rule
+from semkin.engine.data.inputs import Input, Word
 from semkin.engine.errors import LimitError
-from semkin.engine.measure import Input, Match, Value, Word
+from semkin.engine.measures.snippets.association import Rule
+from semkin.engine.scoring.measure import Match, Value
 
 _TAG = "Comparing"
 

@@ -13,8 +13,8 @@ from semkin.api.http.errors import CODES
 from semkin.api.http.fields import Body, Given, Name, Names, Text, example
 from semkin.api.http.loads import Load, Loads
 from semkin.api.http.operations import Kin, operation
-from semkin.engine.measure import Value
-from semkin.engine.store import dataset_name
+from semkin.engine.data.store import dataset_name
+from semkin.engine.scoring.measure import Value
 from semkin.loaders.ontologies.options import Direction, Repeats
 
 _TAG = "Datasets"

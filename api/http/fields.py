@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from semkin.api.http import limits
-from semkin.engine.measure import Setting
 from semkin.engine.measures import DEFAULT_MEASURE, MEASURES
+from semkin.engine.scoring.measure import Setting
 
 Name = Annotated[str, Field(max_length=200)]
 Names = Annotated[list[Name], Field(max_length=100)]

@@ -16,7 +16,7 @@ from semkin.api.http import journal
 from semkin.api.http.errors import Failure, refusal_for
 from semkin.api.http.operations import Kin
 from semkin.api.session import WORDNET
-from semkin.loaders.local import LocalStore
+from semkin.loaders.store.local import LocalStore
 
 router = APIRouter(tags=["Health"])
 

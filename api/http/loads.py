@@ -26,7 +26,7 @@ from semkin.api import Semkin
 from semkin.api.http import limits
 from semkin.api.http.errors import Problem, described, refusal_for
 from semkin.engine.progress import reporting_to
-from semkin.loaders.tablefile import replacing
+from semkin.loaders.store.tablefile import replacing
 
 _SUFFIXES = re.compile(r"(\.[a-z0-9]{1,10})?(\.(gz|bz2|xz|zst|zip))?\Z")
 _UPLOAD = re.compile(r"upload-\d+" + _SUFFIXES.pattern.removesuffix(r"\Z"))

@@ -22,8 +22,8 @@ from semkin.api.http.operations import Kin, operation
 from semkin.api.searching import THRESHOLD
 from semkin.api.session import restarting
 from semkin.engine.errors import LimitError
-from semkin.engine.search.annotation import Annotation
-from semkin.engine.search.browsing import ConceptDetails, FoundConcept
+from semkin.engine.knowledge.annotation import Annotation
+from semkin.engine.knowledge.browsing import ConceptDetails, FoundConcept
 
 _SEARCHING, _CONCEPTS = "Searching", "Concepts"
 

@@ -1,13 +1,15 @@
 """Every measure, declared once for all interfaces."""
 
 from semkin.engine.errors import InputError, offer
-from semkin.engine.measure import Measure
-from semkin.engine.measures import blend, classic, corpus, hct
+from semkin.engine.measures import blend, classic, hct, snippets
+from semkin.engine.scoring.measure import Measure
 
 MEASURES: dict[str, Measure] = {
-    measure.name: measure for family in (blend, hct, classic, corpus) for measure in family.MEASURES
+    measure.name: measure
+    for family in (blend, hct, classic, snippets)
+    for measure in family.MEASURES
 }
-DEFAULT_MEASURE = "blend" if "blend" in MEASURES else "hct"
+DEFAULT_MEASURE = "blend"
 
 
 def measure_named(name: str) -> Measure:

@@ -1,1 +1,1 @@
-"""Search, nearest concepts and duplicates: indexes find candidates, and a `Scorer` scores them."""
+"""Search and nearest concepts: indexes find candidates, and a `Scorer` scores them."""

@@ -4,21 +4,24 @@ from functools import cache, cached_property, partial
 
 import numpy as np
 
-from semkin.engine.blend.alignment import MANY_WORDS, Side, strictness
-from semkin.engine.blend.encoder import Encoded
-from semkin.engine.blend.evidence import Profiles
-from semkin.engine.blend.gists import TOPIC_SHARE, gist_scores
-from semkin.engine.blend.profiles import Records
-from semkin.engine.blend.words import FUNCTION, ID, TERM, UNORDERED
-from semkin.engine.classic.concepts import ConceptMeasure
-from semkin.engine.classic.formulas import PATH
-from semkin.engine.kernels import kernel
-from semkin.engine.measures.blend import BlendScorer
-from semkin.engine.ontology import NO_CONCEPT
-from semkin.engine.search.catalogue import Catalogue, stamp_of
-from semkin.engine.search.covering import FLOOR, asked_share
+from semkin.engine.arrays.kernels import kernel
+from semkin.engine.arrays.sparse import Sparse
+from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs, Singles, owners_of
+from semkin.engine.data.ontology import NO_CONCEPT
+from semkin.engine.knowledge.catalogue import Catalogue, stamp_of
+from semkin.engine.knowledge.hierarchy import related_to
+from semkin.engine.measures.blend.alignment import MANY_WORDS, Side, strictness
+from semkin.engine.measures.blend.covering import FLOOR, asked_share
+from semkin.engine.measures.blend.encoder import Encoded
+from semkin.engine.measures.blend.evidence import Profiles
+from semkin.engine.measures.blend.gists import TOPIC_SHARE, gist_scores
+from semkin.engine.measures.blend.one_way import OneWay, lifted, sentence_pairs
+from semkin.engine.measures.blend.profiles import Records
+from semkin.engine.measures.blend.scorer import BlendScorer
+from semkin.engine.measures.blend.vocabulary import outlines_of, vocabulary_of, weighed
+from semkin.engine.measures.blend.words import FUNCTION, ID, TERM, UNORDERED
 from semkin.engine.search.neighbours import Aim, Lookup, Neighbours, lookup_of
-from semkin.engine.search.one_way import OneWay, lifted, sentence_pairs
+from semkin.engine.search.postings import Overlaps, Tally, tally
 from semkin.engine.search.ranking import Candidates, Index, Wanted
 from semkin.engine.search.sketches import (
     ERROR,
@@ -27,9 +30,6 @@ from semkin.engine.search.sketches import (
     sketches_of,
     sketches_of_items,
 )
-from semkin.engine.search.sparse import Overlaps, Sparse, Tally, tally
-from semkin.engine.search.vocabulary import outlines_of, vocabulary_of, weighed
-from semkin.engine.tables import Bools, Floats, Ints, Longs, Singles, owners_of
 
 CLOSE_SAMPLE, LIFTED_SAMPLE, BOTH_WAYS_SAMPLE, TOPIC_SAMPLE = 10, 50, 250, 50
 """The rougher an estimate, the larger its `sample`."""
@@ -180,14 +180,10 @@ class BlendIndex(Index):
         words = owners_of(near.offsets)
         tells = ~is_minor[words]
         if len(asked):
-            is_related = np.append(self._hierarchy.related(asked), True)
+            is_related = np.append(related_to(self._blender.knowledge, asked), True)
             is_plain = concepts[words] == NO_CONCEPT
             tells &= is_plain | is_related[self._vocabulary.concepts[near.columns]]
         return None if tells.all() else near.where(tells)
-
-    @cached_property
-    def _hierarchy(self) -> ConceptMeasure:
-        return ConceptMeasure(PATH, self._resources, {})
 
     @cached_property
     def _neighbours(self) -> Neighbours:

@@ -4,17 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.classic.scorer import ClassicScorer, Encoded
-from semkin.engine.classic.words import BEST_MATCH, MAX, MEAN, Words
-from semkin.engine.kernels import kernel
-from semkin.engine.search.catalogue import Catalogue
+from semkin.engine.arrays.kernels import kernel
+from semkin.engine.arrays.keys import Numbering
+from semkin.engine.arrays.tables import Bools, Floats, Longs, Ragged, offsets_of
+from semkin.engine.knowledge.catalogue import Catalogue
+from semkin.engine.knowledge.hierarchy import related_to
+from semkin.engine.measures.classic.scorer import ClassicEncoding, ClassicScorer
+from semkin.engine.measures.classic.words import BEST_MATCH, MAX, MEAN
 from semkin.engine.search.ranking import Candidates, Index, Wanted
-from semkin.engine.search.sparse import Numbering
-from semkin.engine.tables import Bools, Floats, Longs, Ragged, offsets_of
+from semkin.engine.text.content_words import ContentWords
 
 
-class Terms(NamedTuple):
-    """A catalogue's distinct words, with the fields of `Words`."""
+class DistinctWords(NamedTuple):
+    """A catalogue's distinct words, with the fields of `ContentWords`."""
 
     keys: Longs
     denied: Bools
@@ -40,9 +42,9 @@ class ClassicIndex(Index):
 
     def __init__(self, scorer: ClassicScorer, catalogue: Catalogue) -> None:
         super().__init__(scorer, catalogue)
-        self._terms = catalogue.derived("classic terms", Terms, self._read)
+        self._terms = catalogue.derived("classic terms", DistinctWords, self._read)
 
-    def _read(self) -> Terms:
+    def _read(self) -> DistinctWords:
         numbering, parts = Numbering(), []
         for inputs in self.catalogue.batches("Indexing"):
             words = self.scorer.encode(inputs).words
@@ -54,9 +56,9 @@ class ClassicIndex(Index):
             np.concatenate, zip(*parts, strict=True)
         )
         by_item = Ragged(offsets_of(lengths), terms)
-        return Terms(keys, denied, Ragged(offsets_of(counts), concepts), by_item)
+        return DistinctWords(keys, denied, Ragged(offsets_of(counts), concepts), by_item)
 
-    def candidates(self, query: Encoded, wanted: Wanted) -> Candidates:
+    def candidates(self, query: ClassicEncoding, wanted: Wanted) -> Candidates:
         words, by_item, combination = query.words, self._terms.by_item, self.scorer.combination
         size, forward = len(words.keys), np.zeros(len(self.catalogue))
         best, total = np.zeros((2, len(self._terms.keys)))
@@ -78,7 +80,7 @@ class ClassicIndex(Index):
         items = np.flatnonzero(is_related & wanted.allowed)
         return Candidates(items, scores[items])
 
-    def _against_terms(self, words: Words, word: int) -> Floats:
+    def _against_terms(self, words: ContentWords, word: int) -> Floats:
         terms, concepts, senses = self._terms, self.scorer.concepts, words.senses(word)
         if not len(senses):
             return np.where(terms.keys == words.keys[word], concepts.ceiling, 0.0)
@@ -86,10 +88,10 @@ class ClassicIndex(Index):
         scores[terms.denied != words.denied[word]] = 0
         return scores
 
-    def _related(self, words: Words) -> Floats:
+    def _related(self, words: ContentWords) -> Floats:
         """By term: 1 if it shares more than a root with the query, or has no concept at all."""
         senses = words.senses_of(np.arange(len(words.keys))).values
-        related = self.scorer.concepts.related(senses).astype(np.float64)
+        related = related_to(self.scorer.concepts.knowledge, senses).astype(np.float64)
         is_unknown = np.diff(self._terms.senses.offsets) == 0
         return np.where(is_unknown, 1, _best_by_row(self._terms.senses, related))
 

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.collection import Collection
+from semkin.engine.arrays.tables import Bools, Ints
+from semkin.engine.data.collection import Collection
 from semkin.engine.errors import InputError, offer
-from semkin.engine.opened import Opened
-from semkin.engine.tables import Bools, Ints
+from semkin.engine.knowledge.opened import Opened
 
 Where = Mapping[str, Any]
 """For each column: a value, a list of values, or comparisons such as {">=": 10}."""
@@ -30,7 +30,7 @@ _MOST_REMEMBERED = 16
 _ISO_DATE = re.compile(r"\d{4}-\d\d(?!\d)")
 
 
-class _Column(NamedTuple):
+class _CodedColumn(NamedTuple):
     values: list[str]
     """Each distinct cell, in lower case."""
     codes: Ints
@@ -54,18 +54,18 @@ def chosen_by(opened: Opened[Collection], where: Where) -> Bools:
     return chosen
 
 
-def _column(opened: Opened[Collection], given: str) -> _Column:
+def _column(opened: Opened[Collection], given: str) -> _CodedColumn:
     collection = opened.whole
     names = ["id", *collection.columns]
     name = given if given in names else next((n for n in names if _key(n) == _key(given)), None)
     if name is None:
         raise InputError(f"The collection has no column {given[:40]!r}. {offer(given, names)}")
 
-    def code() -> _Column:
+    def code() -> _CodedColumn:
         cells = collection.column(name) if name in collection.columns else collection.ids
         codes: dict[str, int] = defaultdict(count().__next__)
         coded = np.fromiter((codes[_key(cell)] for cell in cells), np.int32, len(collection))
-        return _Column(list(codes), coded)
+        return _CodedColumn(list(codes), coded)
 
     return opened.once(f"column {name}", code)
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from semkin.engine.classic.scorer import ClassicScorer
-from semkin.engine.measure import Scorer
-from semkin.engine.measures.blend import BlendScorer
+from semkin.engine.knowledge.catalogue import Catalogue
+from semkin.engine.measures.blend.scorer import BlendScorer
+from semkin.engine.measures.classic.scorer import ClassicScorer
+from semkin.engine.scoring.measure import Scorer
 from semkin.engine.search.blend_index import BlendIndex
-from semkin.engine.search.catalogue import Catalogue
 from semkin.engine.search.classic_index import ClassicIndex
 from semkin.engine.search.ranking import Index
 

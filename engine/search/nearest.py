@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from semkin.engine.knowledge import Knowledge
-from semkin.engine.measure import Input, Scorer
-from semkin.engine.search.catalogue import concepts_of
+from semkin.engine.data.inputs import Input
+from semkin.engine.knowledge.catalogue import concepts_of
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.scoring.measure import Scorer
 from semkin.engine.search.indexes import index_of
 from semkin.engine.search.ranking import Wanted, ranked
 from semkin.engine.text.mentions import IS_ID

@@ -9,20 +9,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.batches import in_threads
-from semkin.engine.blend.encoder import Blender
-from semkin.engine.blend.evidence import Profiles, profile_of
-from semkin.engine.blend.kinship import ANCESTOR, EVIDENCE, FULL, KINDS_OF_EVIDENCE
-from semkin.engine.blend.likeness import Tables, is_same, likeness, opposition, spelling
-from semkin.engine.blend.profiles import Records
-from semkin.engine.blend.words import CODE, FUNCTION, IS_DENIED, NUMERIC, ODD, TERM, WORD
-from semkin.engine.kernels import inner, kernel, long
+from semkin.engine.arrays.kernels import inner, kernel, long
+from semkin.engine.arrays.sparse import Sparse, SparseRow
+from semkin.engine.arrays.tables import Bools, Ints, Longs, Ragged, Singles, offsets_of
+from semkin.engine.arrays.threads import in_threads
+from semkin.engine.knowledge.catalogue import Catalogue
+from semkin.engine.measures.blend.covering import covering
+from semkin.engine.measures.blend.encoder import Blender
+from semkin.engine.measures.blend.evidence import Profiles, profile_of
+from semkin.engine.measures.blend.kinship import ANCESTOR, EVIDENCE, FULL, KINDS_OF_EVIDENCE
+from semkin.engine.measures.blend.likeness import Tables, is_same, likeness, opposition, spelling
+from semkin.engine.measures.blend.profiles import Records
+from semkin.engine.measures.blend.vocabulary import Vocabulary, keys_of_records
+from semkin.engine.measures.blend.words import CODE, FUNCTION, IS_DENIED, NUMERIC, ODD, TERM, WORD
 from semkin.engine.progress import track
-from semkin.engine.search.catalogue import Catalogue
-from semkin.engine.search.covering import covering
-from semkin.engine.search.sparse import Row, Sparse
-from semkin.engine.search.vocabulary import Vocabulary, keys_of_records
-from semkin.engine.tables import Bools, Ints, Longs, Ragged, Singles, offsets_of
 
 _SPELLED = np.dtype([("bigrams", np.int64, 2)])
 _BISECTIONS = 12
@@ -208,7 +208,7 @@ def _match(tables: Tables, word: Any, term: Any, cosine: float, evidence: Ints, 
 def _neighbours(
     tables: Tables, lookup: Lookup, terms: Records, spelled: Records, aim: Aim, words: Records,
     profiles: Profiles,
-) -> Row:  # fmt: skip
+) -> SparseRow:  # fmt: skip
     word, profile, size = words[0], profile_of(profiles, words[0]), len(lookup.scales)
     dots, places = np.zeros(size, np.int32), np.zeros(size, np.int32)
     evidence = np.empty((size + 1, KINDS_OF_EVIDENCE), np.int32)
@@ -261,7 +261,7 @@ class Neighbours:
         self._stored, self._vocabulary = blender.stored, vocabulary
         self._common = _Common(np.array([_LAST_KEY]), Sparse.of([]))
 
-    def of_words(self, words: Records, fresh: Records) -> list[Row]:
+    def of_words(self, words: Records, fresh: Records) -> list[SparseRow]:
         keys, (known, rows) = _keys_of(words), self._common
         places = known.searchsorted(keys)
         places[known[places] != keys] = -1
@@ -271,7 +271,7 @@ class Neighbours:
         ]
 
     def of_terms(self, terms: Sequence[int], threads: int) -> Sparse:
-        def of_term(term: int) -> Row:
+        def of_term(term: int) -> SparseRow:
             return self._of_word(self._vocabulary.words[term : term + 1], self._vocabulary.fresh)
 
         rows = []
@@ -294,7 +294,7 @@ class Neighbours:
 
         self._common = catalogue.derived("common words", _Common, find)
 
-    def _of_word(self, word: Records, fresh: Records) -> Row:
+    def _of_word(self, word: Records, fresh: Records) -> SparseRow:
         found, matches = self._find(word, Profiles(self._stored, fresh))
         order = np.argsort(-matches)
         return found[order], matches[order]

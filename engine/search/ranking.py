@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semkin.engine.measure import Input, Scorer
-from semkin.engine.search.catalogue import Catalogue
-from semkin.engine.search.sparse import Overlaps
-from semkin.engine.tables import Bools, Floats, Longs
+from semkin.engine.arrays.tables import Bools, Floats, Longs
+from semkin.engine.data.inputs import Input
+from semkin.engine.knowledge.catalogue import Catalogue
+from semkin.engine.scoring.measure import Scorer
+from semkin.engine.search.postings import Overlaps
 
 _ITEMS_A_CHUNK = 5000
 _MOST_KEPT_ENCODED = 150_000

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semkin.engine.blend.encoder import Blender, Encoded
-from semkin.engine.blend.gists import Gists
-from semkin.engine.kernels import inner, kernel, long
+from semkin.engine.arrays.kernels import inner, kernel, long
+from semkin.engine.arrays.keys import scrambled
+from semkin.engine.arrays.tables import Floats, Longs, Singles
+from semkin.engine.measures.blend.encoder import Blender, Encoded
+from semkin.engine.measures.blend.gists import Gists
+from semkin.engine.measures.blend.vocabulary import Vocabulary
 from semkin.engine.progress import track
-from semkin.engine.search.vocabulary import Vocabulary
-from semkin.engine.tables import Floats, Longs, Singles
-from semkin.engine.text.keys import scrambled
 
 WIDTH = 1024
 ERROR = WIDTH**-0.5

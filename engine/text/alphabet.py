@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.tables import Bytes, Longs
-from semkin.engine.text.keys import Codes
+from semkin.engine.arrays.keys import Codes
+from semkin.engine.arrays.tables import Bytes, Longs
 
 UNSEEN, SPACE, PUNCTUATION, SOLO, MARK, DIGIT, LOWER, UPPER = range(8)
 """A `SOLO` character is a word by itself, as in scripts that are written without spaces."""

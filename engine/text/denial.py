@@ -4,8 +4,8 @@ A cue reaches to the end of its clause, or along a list, much as in NegEx (Chapm
 A cue inside a name, as in "migraine without aura", is part of that name.
 """
 
-from semkin.engine.kernels import inner, kernel
-from semkin.engine.tables import Ints, Longs
+from semkin.engine.arrays.kernels import inner, kernel
+from semkin.engine.arrays.tables import Ints, Longs
 from semkin.engine.text.mentions import DENIAL, DENIED, REORDERED
 from semkin.engine.text.tokens import (
     AFTER_BREAK,

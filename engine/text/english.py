@@ -1,6 +1,6 @@
 """What Semkin knows of English without an ontology: function words and regular inflection."""
 
-from semkin.engine.ontology import ADJECTIVE, NOUN, VERB
+from semkin.engine.data.ontology import ADJECTIVE, NOUN, VERB
 
 NEGATIONS = """no not never neither nor none without cannot
 dont doesnt didnt isnt arent wasnt werent hasnt havent hadnt wouldnt couldnt shouldnt"""

@@ -4,11 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.kernels import inner, kernel, prefetch
-from semkin.engine.ontology import PARTS_OF_SPEECH
-from semkin.engine.tables import Bools, Ints, Longs, Singles, offsets_of
-from semkin.engine.text.english import SUFFIX_RULES
-from semkin.engine.text.keys import (
+from semkin.engine.arrays.kernels import inner, kernel, prefetch
+from semkin.engine.arrays.keys import (
     claim_slots,
     empty_slots,
     extended,
@@ -19,7 +16,11 @@ from semkin.engine.text.keys import (
     scrambled,
     slot_of,
 )
-from semkin.engine.text.terms import ID, PART_OF_SPEECH, PUNCTUATED, STEMS, WORDS, Profile, Terms
+from semkin.engine.arrays.tables import Bools, Ints, Longs, Singles, offsets_of
+from semkin.engine.data.ontology import PARTS_OF_SPEECH
+from semkin.engine.data.terms import LexiconHeader, Terms
+from semkin.engine.text.english import SUFFIX_RULES
+from semkin.engine.text.terms import ID, PART_OF_SPEECH, PUNCTUATED, STEMS, WORDS
 from semkin.engine.text.tokens import Tokens
 
 MOST_FORMS = 8
@@ -141,9 +142,9 @@ def _claim_terms(lexicon: Lexicon, words: Longs, offsets: Longs, forms: Ints) ->
     return places
 
 
-def empty_lexicon(profile: Profile) -> Lexicon:
+def empty_lexicon(header: LexiconHeader) -> Lexicon:
     """Room for all of an ontology's terms."""
-    rows = [row.split("\t") for row in profile.irregular]
+    rows = [row.split("\t") for row in header.irregular]
     forms, bases = (keys_of([row[field] for row in rows]) for field in (0, 1))
     parts = np.array([PARTS_OF_SPEECH[row[2]] for row in rows], np.int32)
     order = np.argsort(forms, kind="stable")
@@ -151,14 +152,14 @@ def empty_lexicon(profile: Profile) -> Lexicon:
         np.pad(forms[order], 1), np.pad(bases[order], 1), np.pad(parts[order], 1)
     )
 
-    slots = empty_slots(profile.words + len(rows))
+    slots = empty_slots(header.words + len(rows))
     starts, counts, irregular_rows = (np.zeros(len(slots), np.int32) for _ in range(3))
     distinct, first_rows = np.unique(forms[order], return_index=True)
     irregular_rows[claim_slots(slots, distinct)] = first_rows + 1
     senses = Senses(
-        np.zeros(profile.rows, np.int32),
-        np.zeros(profile.rows, np.float32),
-        np.zeros(profile.rows, np.int32),
+        np.zeros(header.rows, np.int32),
+        np.zeros(header.rows, np.float32),
+        np.zeros(header.rows, np.int32),
     )
     continues = np.zeros(len(slots), np.bool_)
     return Lexicon(slots, starts, counts, continues, irregular_rows, senses, irregulars)

@@ -5,12 +5,13 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from semkin.engine.arrays.kernels import kernel
+from semkin.engine.arrays.keys import keys_of
+from semkin.engine.arrays.tables import Bools, Ints, Longs, offsets_of
+from semkin.engine.data.inputs import ConceptRef, Input, Word
+from semkin.engine.data.terms import LexiconHeader
 from semkin.engine.errors import InputError
-from semkin.engine.kernels import kernel
-from semkin.engine.measure import ConceptRef, Input, Word
-from semkin.engine.tables import Bools, Ints, Longs, offsets_of
 from semkin.engine.text.denial import mark_denied
-from semkin.engine.text.keys import keys_of
 from semkin.engine.text.lexicon import Lexicon
 from semkin.engine.text.mentions import (
     DENIAL,
@@ -21,7 +22,6 @@ from semkin.engine.text.mentions import (
     find_mentions,
 )
 from semkin.engine.text.stems import Stems
-from semkin.engine.text.terms import Profile
 from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens, tokenize
 
 LONGEST_NAME = 64
@@ -97,10 +97,10 @@ def _places(
 
 
 class Matcher:
-    def __init__(self, lexicon: Lexicon, profile: Profile) -> None:
+    def __init__(self, lexicon: Lexicon, header: LexiconHeader) -> None:
         self.lexicon = lexicon
-        self.language = profile.language
-        self._stems = Stems(profile.language, profile.irregular) if profile.stemmed else None
+        self.language = header.language
+        self._stems = Stems(header.language, header.irregular) if header.stemmed else None
 
     def read(self, inputs: Sequence[Input], longest: int = LONGEST_NAME) -> Reading:
         """Match names of up to `longest` words."""

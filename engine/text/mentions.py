@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.kernels import inner, steady_kernel
-from semkin.engine.ontology import ADVERB, NO_CONCEPT, NOUN
-from semkin.engine.tables import Ints, Longs, Singles
-from semkin.engine.text.keys import joined, slot_of
+from semkin.engine.arrays.kernels import inner, steady_kernel
+from semkin.engine.arrays.keys import joined, slot_of
+from semkin.engine.arrays.tables import Ints, Longs, Singles
+from semkin.engine.data.ontology import ADVERB, NO_CONCEPT, NOUN
 from semkin.engine.text.lexicon import (
     MOST_FORMS,
     Lexicon,

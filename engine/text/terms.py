@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.ontology import Ontology
-from semkin.engine.tables import Ints, Longs, Singles, owners_of
-from semkin.engine.text.keys import keys_of
+from semkin.engine.arrays.keys import keys_of
+from semkin.engine.arrays.tables import Ints, Longs, Singles, owners_of
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.terms import LexiconHeader, Terms
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import (
     AFTER_BREAK,
@@ -34,40 +34,17 @@ _LONGEST_ACRONYM = 8
 _SYNONYM_WEIGHT, _TRANSLATION_WEIGHT = 0.5, 0.25
 
 
-class Terms(NamedTuple):
-    """One row for each term and concept that it names."""
-
-    texts: list[str]
-    forms: Ints
-    heads: Longs
-    """A key that every text which matches the term has, by which a store looks terms up."""
-    concepts: Ints
-    """`NO_CONCEPT` for an obsolete id."""
-    weights: Singles
-    """Higher for commoner senses: the tagged count, plus one over the sense's rank."""
-    traits: Ints
-
-
-class Profile(NamedTuple):
-    """What a matcher must know of an ontology before it has any terms."""
-
-    language: str
-    stemmed: bool
-    irregular: list[str]
-    rows: int
-    words: int
-    """The terms' rows, and the words in them, which bound the lexicon's size."""
-
-
 def is_stemmed(ontology: Ontology) -> bool:
     """A wordnet lists its derived words itself, so stems would only blur it."""
     return ontology.language != "en" or not ontology.parts_of_speech.all()
 
 
-def profile_of(ontology: Ontology, terms: Terms) -> Profile:
+def header_of(ontology: Ontology, terms: Terms) -> LexiconHeader:
     words = sum(text.count(" ") + 1 for text in terms.texts)
     irregular = list(ontology.irregular)
-    return Profile(ontology.language, is_stemmed(ontology), irregular, len(terms.texts), words)
+    return LexiconHeader(
+        ontology.language, is_stemmed(ontology), irregular, len(terms.texts), words
+    )
 
 
 def terms_of(ontology: Ontology) -> Terms:

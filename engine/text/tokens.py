@@ -6,8 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.kernels import inner, kernel, steady_kernel
-from semkin.engine.tables import Ints, Longs
+from semkin.engine.arrays.kernels import inner, kernel, steady_kernel
+from semkin.engine.arrays.keys import (
+    Codes,
+    Packed,
+    claim_slots,
+    empty_slots,
+    joined,
+    key_of,
+    keys_of,
+    pack,
+    slot_of,
+)
+from semkin.engine.arrays.tables import Ints, Longs
 from semkin.engine.text import english
 from semkin.engine.text.alphabet import (
     ALPHABET,
@@ -22,17 +33,6 @@ from semkin.engine.text.alphabet import (
     UPPER,
     Alphabet,
     learn,
-)
-from semkin.engine.text.keys import (
-    Codes,
-    Packed,
-    claim_slots,
-    empty_slots,
-    joined,
-    key_of,
-    keys_of,
-    pack,
-    slot_of,
 )
 
 CAPITAL, ALL_CAPS, NUMBER = 1, 2, 4
@@ -89,7 +89,7 @@ class _Roles(NamedTuple):
     flags: Ints
 
 
-class _Text(NamedTuple):
+class _Characters(NamedTuple):
     codes: Codes
     alphabet: Alphabet
     start: int
@@ -137,22 +137,22 @@ def _roles(language: str) -> _Roles:
 
 
 @inner
-def _kind(text: _Text, at: int) -> int:
+def _kind(text: _Characters, at: int) -> int:
     return text.alphabet.kinds[text.codes[at]] if text.start <= at < text.end else SPACE
 
 
 @inner
-def _fold(text: _Text, at: int) -> int:
+def _fold(text: _Characters, at: int) -> int:
     return text.alphabet.folds[text.codes[at]] if text.start <= at < text.end else _BLANK
 
 
 @inner
-def _is_initial(text: _Text, at: int) -> bool:
+def _is_initial(text: _Characters, at: int) -> bool:
     return _kind(text, at) >= LOWER and _kind(text, at - 1) < MARK and _kind(text, at + 1) < MARK
 
 
 @inner
-def _is_sense(text: _Text, at: int) -> bool:
+def _is_sense(text: _Characters, at: int) -> bool:
     """Whether the .n.01 of a wordnet's id starts at `at`. A wrong id must not read as words."""
     is_dotted = _fold(text, at) == _DOT and _fold(text, at + 2) == _DOT
     is_numbered = _kind(text, at + 1) == LOWER and _kind(text, at + 3) == DIGIT
@@ -160,7 +160,7 @@ def _is_sense(text: _Text, at: int) -> bool:
 
 
 @inner
-def _joins(text: _Text, at: int) -> int:
+def _joins(text: _Characters, at: int) -> int:
     """1 if punctuation belongs to the word before it, -1 if the word runs on without it, or 0."""
     mark, before, after = _fold(text, at), _kind(text, at - 1), _kind(text, at + 1)
     if mark == _DOT:
@@ -179,7 +179,7 @@ def _joins(text: _Text, at: int) -> int:
 
 
 @inner
-def _read_word(text: _Text, at: int, letters: Codes, size: int) -> tuple[int, int, int]:
+def _read_word(text: _Characters, at: int, letters: Codes, size: int) -> tuple[int, int, int]:
     """Spell the word that starts at `at`. Returns its end, the letters' new size and its flags."""
     start, first = at, _kind(text, at)
     uppers = lowers = 0
@@ -220,7 +220,7 @@ def _spell(word: Longs, letters: Codes, size: int) -> int:
 
 
 @inner
-def _clitic_length(text: _Text, at: int) -> int:
+def _clitic_length(text: _Characters, at: int) -> int:
     """The length of the 's, 'd, 'm, 'll, 're or 've at `at`, or 0."""
     if _fold(text, at) != _QUOTE or _kind(text, at - 1) < MARK:
         return 0
@@ -232,7 +232,7 @@ def _clitic_length(text: _Text, at: int) -> int:
 
 
 @inner
-def _is_not(text: _Text, at: int) -> bool:
+def _is_not(text: _Characters, at: int) -> bool:
     """Whether n't starts at `at`."""
     return (
         _fold(text, at + 1) == _QUOTE
@@ -243,7 +243,7 @@ def _is_not(text: _Text, at: int) -> bool:
 
 
 @inner
-def _read_token(text: _Text, at: int, letters: Codes, size: int) -> tuple[int, int, int]:
+def _read_token(text: _Characters, at: int, letters: Codes, size: int) -> tuple[int, int, int]:
     """As `_read_word`, but & is spelled "and", and don't is "do" and then "not"."""
     if _fold(text, at) == _AMPERSAND:
         return at + 1, _spell(_AND, letters, size), 0
@@ -259,7 +259,7 @@ def _read_token(text: _Text, at: int, letters: Codes, size: int) -> tuple[int, i
 
 
 @inner
-def _starts_token(text: _Text, at: int) -> bool:
+def _starts_token(text: _Characters, at: int) -> bool:
     kind, mark = _kind(text, at), _fold(text, at)
     if kind != PUNCTUATION:
         return kind == SOLO or kind > MARK
@@ -268,7 +268,7 @@ def _starts_token(text: _Text, at: int) -> bool:
 
 
 @inner
-def _break_at(text: _Text, at: int) -> int:
+def _break_at(text: _Characters, at: int) -> int:
     mark = _fold(text, at)
     if mark == _BLANK:
         return 0
@@ -280,7 +280,7 @@ def _break_at(text: _Text, at: int) -> int:
 
 
 @inner
-def _cut(text: _Text, roles: _Roles, out: Tokens, count: int) -> int:
+def _cut(text: _Characters, roles: _Roles, out: Tokens, count: int) -> int:
     """Append one text's tokens, and return the new number of tokens."""
     at, pending = text.start, AFTER_STOP
     while at < text.end:
@@ -304,7 +304,7 @@ def _cut(text: _Text, roles: _Roles, out: Tokens, count: int) -> int:
 
 
 @inner
-def _text_key(text: _Text) -> int:
+def _text_key(text: _Characters) -> int:
     start, end = text.start, text.end
     while start < end and _kind(text, start) == SPACE:
         start += 1
@@ -329,7 +329,7 @@ def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
     )
     out.offsets[0] = out.spellings[0] = start = 0
     for index, length in enumerate(texts.lengths):
-        text = _Text(texts.codes, alphabet, start, start + length)
+        text = _Characters(texts.codes, alphabet, start, start + length)
         out.text_keys[index] = _text_key(text)
         out.offsets[index + 1] = _cut(text, roles, out, out.offsets[index])
         start += length

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from semkin.engine.draft import Concept, Draft, Irregular, Name
+from semkin.engine.data.draft import Concept, Draft, Irregular, Name
 from semkin.engine.errors import InputError, offer
 from semkin.loaders.ontologies.naming import primary_language
 

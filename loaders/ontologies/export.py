@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
 
-from semkin.engine.draft import Concept, Draft
+from semkin.engine.data.draft import Concept, Draft
+from semkin.engine.data.ontology import Ontology
 from semkin.engine.errors import ConflictError, InputError
-from semkin.engine.ontology import Ontology
 from semkin.engine.progress import track
 from semkin.loaders.files import Source, create_text, open_bytes, suffix_of
 from semkin.loaders.ontologies.extras import EXTRAS, extras_of

@@ -7,8 +7,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from semkin.engine.draft import Concept, Draft, Irregular
-from semkin.engine.ontology import PARTS_OF_SPEECH
+from semkin.engine.data.draft import Concept, Draft, Irregular
+from semkin.engine.data.ontology import PARTS_OF_SPEECH
 from semkin.loaders.ontologies.collector import Collector
 
 EXTRAS = ("alt_ids", "examples", "part_of_speech", "lexical_field", "senses", "irregular_forms")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element
 
-from semkin.engine.draft import Irregular
+from semkin.engine.data.draft import Irregular
 from semkin.engine.errors import InputError
 from semkin.engine.progress import track
 from semkin.loaders.ontologies.collector import LABEL, Collector, Found, Place

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from semkin.engine.draft import Draft
+from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError, offer
 from semkin.loaders.files import as_text, open_bytes, suffix_of
 from semkin.loaders.ontologies.collector import Collector, Place

@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from xxhash import xxh3_128_hexdigest
 
-from semkin.engine.corpus.model import Snippet
+from semkin.engine.data.corpus import Snippet
 from semkin.engine.errors import InputError, LimitError
 from semkin.loaders.snippets.services import Service
-from semkin.loaders.tablefile import replacing
+from semkin.loaders.store.tablefile import replacing
 
 LONGEST_QUERY = 300
 MOST_RESULTS = 10_000

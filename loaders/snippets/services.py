@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 from urllib.parse import quote
 
-from semkin.engine.corpus.model import Snippet
+from semkin.engine.data.corpus import Snippet
 from semkin.loaders.files import one_line
 from semkin.loaders.snippets.web import Answer, SearchError, Web
 

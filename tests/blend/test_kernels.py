@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine.blend import alignment, gists, kinship, profiles, words
-from semkin.engine.blend.evidence import Profiles
-from semkin.engine.blend.likeness import is_same, likeness, opposition
-from semkin.engine.blend.profiles import least_kept
-from semkin.engine.kernels import kernel
+from semkin.engine.arrays.kernels import kernel
+from semkin.engine.measures.blend import alignment, gists, kinship, profiles, words
+from semkin.engine.measures.blend.evidence import Profiles
+from semkin.engine.measures.blend.likeness import is_same, likeness, opposition
+from semkin.engine.measures.blend.profiles import least_kept
 from tests.blend.texts import BUDGET, FERRY, HARBOUR
 
 PAIR = np.array([0]), np.array([1])

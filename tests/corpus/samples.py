@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from semkin.engine.corpus.build import CorpusBuilder
-from semkin.engine.corpus.cutting import Document
+from semkin.engine.knowledge.corpora.build import CorpusBuilder
+from semkin.engine.knowledge.corpora.cutting import Document
 
 PAPER = [
     "1 4 5 6 9 13",

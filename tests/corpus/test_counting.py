@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semkin.api import SemkinError
-from semkin.engine.corpus import build, counting
-from semkin.engine.corpus.cutting import LONGEST_SENTENCE, sentences
-from semkin.engine.text.keys import keys_of
+from semkin.engine.arrays.keys import keys_of
+from semkin.engine.knowledge.corpora import build, counting
+from semkin.engine.knowledge.corpora.cutting import LONGEST_SENTENCE, sentences
 from semkin.loaders import cluster
 from tests.corpus.samples import KITCHEN, TEXTS, WORDS, corpus_of, pair_counts, whole
 from tests.stores import flattened

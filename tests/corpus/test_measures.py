@@ -11,11 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semkin.api import Semkin
-from semkin.engine.corpus import finders, vectors
 from semkin.engine.errors import NotFoundError
-from semkin.engine.measures.corpus import MEASURES
-from semkin.engine.opened import Opened
-from semkin.engine.resources import Resources
+from semkin.engine.knowledge.corpora import vectors
+from semkin.engine.knowledge.opened import Opened
+from semkin.engine.knowledge.resources import Resources
+from semkin.engine.measures.snippets import MEASURES, finders
 from semkin.engine.text.tokens import tokenize
 from tests.corpus.samples import KITCHEN, LINES, PAPER, TEXTS, WORDS, corpus_of, pair_counts, whole
 from tests.stores import flattened

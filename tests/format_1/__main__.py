@@ -6,9 +6,9 @@ import shutil
 from tempfile import TemporaryDirectory
 
 from semkin.api import Semkin
-from semkin.engine.build import build
-from semkin.engine.draft import Concept, Draft, Irregular, Name
-from semkin.engine.store import FORMAT
+from semkin.engine.data.build import build
+from semkin.engine.data.draft import Concept, Draft, Irregular, Name
+from semkin.engine.data.store import FORMAT
 from tests.servers.neo4j import running
 from tests.test_format_1 import FOLDER, NAMES, answers
 

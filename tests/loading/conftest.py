@@ -1,6 +1,6 @@
 import pytest
 
-from semkin.engine.build import build
+from semkin.engine.data.build import build
 from semkin.loaders.ontologies.options import Options
 from semkin.loaders.ontologies.reader import read_ontology
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine.build import build
-from semkin.engine.draft import Concept, Draft, Name
+from semkin.engine.data.build import build
+from semkin.engine.data.draft import Concept, Draft, Name
 from semkin.engine.errors import ConflictError, InputError, SemkinError
 from semkin.loaders.ontologies.export import export, to_networkx
 from semkin.loaders.ontologies.options import Options

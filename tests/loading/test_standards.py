@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semkin.engine.draft import Concept, Irregular, Name
+from semkin.engine.data.draft import Concept, Irregular, Name
 from semkin.engine.errors import InputError
 from tests.loading.documents import CARS, LMF, PREFIXES
 

@@ -3,7 +3,7 @@
 import pytest
 
 from semkin.api import Semkin
-from semkin.engine.collection import Item
+from semkin.engine.data.collection import Item
 from semkin.engine.errors import ConflictError, InputError, NotFoundError
 from tests.search.samples import ids, load_clinic
 from tests.stores import AWKWARD_IDS

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from semkin.engine.errors import InputError, LimitError
-from semkin.engine.search import duplicates
+from semkin.engine.matching import duplicates
 from semkin.engine.search.blend_index import BlendIndex
 
 

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from semkin.engine.classic.words import COMBINATIONS
+from semkin.engine.arrays.sparse import Sparse
+from semkin.engine.measures.classic.words import COMBINATIONS
 from semkin.engine.search.blend_index import BlendIndex
-from semkin.engine.search.sparse import Sparse, tally
+from semkin.engine.search.postings import tally
 from tests.samples import hierarchies, load
 
 CLASSIC = ["path", "wup", "lch", "li", "resnik", "lin", "jcn", "zhou", "wang", "simgic"]

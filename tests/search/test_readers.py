@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from semkin.engine.collection import Item
+from semkin.engine.data.collection import Item
 from semkin.engine.errors import InputError
 from tests.search.samples import NAMES
 

@@ -1,0 +1,1 @@
+"""Flat arrays, sparse rows, hashing and compiled kernels. Nothing here knows of words."""

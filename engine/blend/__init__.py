@@ -1,1 +1,0 @@
-"""The default measure: spread each word over the ontology, then align the words of two texts."""

@@ -1,1 +1,0 @@
-"""Snippets and their co-occurrence counts."""

@@ -1,0 +1,28 @@
+"""What is compared, and how results point back into it and into an ontology."""
+
+from dataclasses import dataclass
+
+Input = str | tuple[str, ...]
+"""A text or a concept's id, or a set of those."""
+
+
+@dataclass(frozen=True)
+class ConceptRef:
+    id: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word or name in an input, and the concepts that it reached."""
+
+    text: str
+    start: int
+    end: int
+    """Characters in the input. A set's members count as joined by line breaks."""
+    concepts: tuple[ConceptRef, ...] = ()
+    denied: bool = False
+
+
+def members_of(given: Input) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else given

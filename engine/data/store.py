@@ -1,0 +1,134 @@
+"""What the engine asks of a store. A store keeps versions of datasets and knows no measure."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Protocol, Self, TypeVar
+from uuid import uuid4
+
+from semkin.engine.data.snippets import CorpusRows
+from semkin.engine.data.terms import LexiconHeader, Terms
+from semkin.engine.errors import ConflictError, InputError, StoreError
+from semkin.engine.messages import Call
+
+FORMAT = 1
+DAMAGED = "damaged"
+"""The kind of a dataset whose record is unreadable. It can still be replaced or dropped."""
+
+
+class Content(Protocol):
+    """An ontology, corpus or collection: a dataclass of tables."""
+
+    kind: ClassVar[str]
+
+    def summary(self) -> Mapping[str, int | str]:
+        """What `info` shows."""
+
+
+Kind = TypeVar("Kind", bound=Content)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """One version of a named dataset. A version never changes."""
+
+    name: str
+    kind: str
+    version: str
+    format: int
+    summary: dict[str, int | str]
+
+    @classmethod
+    def new(cls, name: str, content: Content) -> Self:
+        return cls(name, content.kind, uuid4().hex[:16], FORMAT, dict(content.summary()))
+
+    def check_format(self) -> None:
+        if self.kind == DAMAGED:
+            raise StoreError(
+                f"The record of dataset {self.name!r} is damaged. Restore it from a backup, or "
+                "use ",
+                Call("drop", self.name),
+                " and load it again.",
+            )
+        if self.format > FORMAT:
+            raise StoreError(
+                f"Dataset {self.name!r} has format {self.format}, and this Semkin reads up to "
+                f"format {FORMAT}. Upgrade Semkin."
+            )
+
+
+def dataset_name(name: str) -> str:
+    """A name as stores keep it: in lower case, and safe as a folder's name."""
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name) or name.endswith("."):
+        raise InputError(
+            f"{name[:80]!r} cannot name a dataset. Use up to 64 letters, digits, dots, hyphens and "
+            "underscores, starting with a letter or digit."
+        )
+    return name.lower()
+
+
+def check_unchanged(name: str, found: str | None, expected: str | None) -> None:
+    """Refuse to switch a name's pointer if another load has moved it since this one began."""
+    if found != expected:
+        raise ConflictError(
+            f"Another process changed dataset {name!r} during this load, and its version was kept. "
+            "Run this load again if you still want it."
+        )
+
+
+class TreeRow(NamedTuple):
+    """A concept's place in the concept tree: its descendants are `first` + 1 to `last`."""
+
+    first: int
+    last: int
+    parent: int
+    height: int
+    id: str
+    label: str
+
+
+class OntologyRows(Protocol):
+    """Parts of one version of an ontology. Each call is one round trip, or raises `SweptError`."""
+
+    def header(self) -> LexiconHeader: ...
+
+    def terms(self, heads: Sequence[int]) -> Terms:
+        """Every row of `terms_of(ontology)` that has one of these heads, in any order."""
+
+    def relevancy(self, concepts: Sequence[int]) -> list[TreeRow]:
+        """These concepts and all their ancestors in the concept tree, each once."""
+
+
+class Store(Protocol):
+    """Safe to share between threads. Names have passed through `dataset_name`."""
+
+    address: str
+    """Tells this store from others, and holds no secret."""
+    lag: float
+    """The seconds for which `find` may miss another process's change."""
+
+    def datasets(self) -> list[Dataset]:
+        """The current version of each dataset, by name."""
+
+    def find(self, name: str, *, fresh: bool = False) -> Dataset | None:
+        """A name's version, in a few microseconds. Unless `fresh`, it may be `lag` behind."""
+
+    def publish(self, name: str, content: Content, *, replacing: str | None) -> Dataset:
+        """Write a new version, switch the name to it, then sweep the old one and killed loads.
+
+        Raises `ConflictError` unless the name's version is `replacing` at the switch.
+        """
+
+    def drop(self, name: str) -> None:
+        """Remove a dataset, if it is there."""
+
+    def read(self, dataset: Dataset, kind: type[Kind]) -> Kind:
+        """All of a version, equal to what was published. Raises `SweptError` if it is gone."""
+
+    def ontology_rows(self, dataset: Dataset) -> OntologyRows | None:
+        """A way to fetch only what a batch needs; None where `read` costs nothing."""
+
+    def corpus_rows(self, dataset: Dataset) -> CorpusRows | None:
+        """The same for a corpus."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Datasets in use, and what is derived from them for any measure."""

@@ -1,0 +1,43 @@
+"""The concepts that a text mentions, and where."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from semkin.engine.data.inputs import ConceptRef
+from semkin.engine.knowledge.ontologies import Taxonomy
+
+_MOST_OTHER_SENSES = 9
+
+
+@dataclass(frozen=True)
+class Annotation:
+    text: str
+    start: int
+    end: int
+    id: str
+    label: str
+    """The commonest sense."""
+    denied: bool
+    other_senses: tuple[ConceptRef, ...]
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"other_senses": list(map(asdict, self.other_senses))}
+
+
+def annotations_of(taxonomy: Taxonomy, text: str) -> list[Annotation]:
+    reading = taxonomy.matcher.read([text])
+    mentions = reading.mentions
+    is_named = np.diff(mentions.senses) > 0
+    taxonomy.tree_above(mentions.concepts.astype(np.int64))  # One fetch, where rows are remote.
+    refs = {concept: taxonomy.ref(concept) for concept in set(mentions.concepts.tolist())}
+    found = []
+    for mention in np.flatnonzero(is_named & reading.is_content()).tolist():
+        word = reading.word(mention)
+        first, *others = (refs[c] for c in reading.senses(mention).tolist())
+        senses = tuple(others[:_MOST_OTHER_SENSES])
+        found.append(
+            Annotation(word.text, word.start, word.end, first.id, first.label, word.denied, senses)
+        )
+    return found

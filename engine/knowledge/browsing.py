@@ -1,0 +1,194 @@
+"""Look a concept up, by its id or by part of a name."""
+
+import re
+from dataclasses import asdict, dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semkin.engine.arrays.tables import Ints, Longs, Ragged, offsets_of
+from semkin.engine.data.inputs import ConceptRef
+from semkin.engine.data.ontology import NO_CONCEPT, OUTSIDE_TREE
+from semkin.engine.errors import NotFoundError
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.text.terms import name_weights
+
+_MOST_OCCURRENCES = 50_000
+_LONGEST_NAME = 1000
+
+
+@dataclass(frozen=True)
+class RelatedConcept:
+    relation: str
+    id: str
+    label: str
+    incoming: bool
+    """Whether the relation runs from that concept to this one."""
+
+
+@dataclass(frozen=True)
+class ConceptDetails:
+    id: str
+    label: str
+    synonyms: list[str]
+    definition: str
+    examples: list[str]
+    depth: int
+    parents: list[ConceptRef]
+    children: list[ConceptRef]
+    child_count: int
+    ancestors: list[ConceptRef]
+    """Nearest first, as are the descendants."""
+    ancestor_count: int
+    descendants: list[ConceptRef]
+    descendant_count: int
+    relations: list[RelatedConcept]
+    relation_count: int
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class FoundConcept:
+    id: str
+    label: str
+    name: str
+    """The name that matched."""
+    definition: str
+    child_count: int
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+class _AllNames(NamedTuple):
+    text: str
+    """In lower case, each after a line break."""
+    starts: Longs
+
+
+def details_of(knowledge: Knowledge, given: str, most: int) -> ConceptDetails:
+    """`given` is an id, or else a name, which stands for its commonest sense."""
+    named = _named(knowledge, given)
+    if not named:
+        close = ", ".join(f"{c.id} ({c.label})" for c in find_concepts(knowledge, given, 3))
+        mend = f"Did you mean {close}?" if close else "Check the id, and which ontology is named."
+        raise NotFoundError(f"There is no concept {given[:80]!r}. {mend}")
+    concept, ontology, children = named[0], knowledge.whole, _children(knowledge)
+
+    def refs(concepts: Ints) -> list[ConceptRef]:
+        return list(map(knowledge.ref, concepts[:most].tolist()))
+
+    edges = ontology.relations
+    outgoing, incoming = (
+        np.flatnonzero(ends == concept) for ends in (edges.sources, edges.targets)
+    )
+    links = [
+        RelatedConcept(
+            edges.names[edges.kinds[edge]], ontology.ids[other], ontology.label(other), is_in
+        )
+        for is_in, found, others in (
+            (False, outgoing, edges.targets),
+            (True, incoming, edges.sources),
+        )
+        for edge, other in zip(found[:most], others[found[:most]].tolist(), strict=True)
+    ]
+    names = range(*ontology.names.offsets[concept : concept + 2])
+    label, *synonyms = dict.fromkeys(ontology.names.texts[name] for name in names)
+    above, below = _reached(ontology.parents, concept), _reached(children, concept)
+    return ConceptDetails(
+        id=ontology.ids[concept],
+        label=label,
+        synonyms=synonyms,
+        definition=ontology.definitions[concept],
+        examples=ontology.examples[concept].splitlines(),
+        depth=int(ontology.depth[concept]),
+        parents=list(map(knowledge.ref, ontology.parents.row(concept).tolist())),
+        children=refs(children.row(concept)),
+        child_count=len(children.row(concept)),
+        ancestors=refs(above),
+        ancestor_count=len(above),
+        descendants=refs(below),
+        descendant_count=len(below),
+        relations=links[:most],
+        relation_count=len(outgoing) + len(incoming),
+    )
+
+
+def find_concepts(knowledge: Knowledge, text: str, k: int) -> list[FoundConcept]:
+    """Those that the text names, then those with a name that starts with it or holds it.
+
+    With no text, the roots, the largest first.
+    """
+    ontology = knowledge.whole
+    if text.strip():
+        names = dict.fromkeys(_named(knowledge, text), "")
+        for name in _names_holding(knowledge, text).tolist():
+            concept = int(ontology.names.offsets.searchsorted(name, "right")) - 1
+            if len(names) < k or concept in names:
+                names[concept] = names.get(concept) or ontology.names.texts[name]
+            else:
+                break
+    else:
+        in_tree = ontology.parts_of_speech & OUTSIDE_TREE == 0
+        roots = np.flatnonzero(in_tree & (ontology.tree.parent == NO_CONCEPT))
+        by_size = np.argsort(roots - ontology.tree.last[roots], kind="stable")
+        names = dict.fromkeys(roots[by_size].tolist(), "")
+    children = _children(knowledge)
+    return [
+        FoundConcept(
+            ontology.ids[concept],
+            ontology.label(concept),
+            name or ontology.label(concept),
+            ontology.definitions[concept],
+            len(children.row(concept)),
+        )
+        for concept, name in islice(names.items(), k)
+    ]
+
+
+def _named(knowledge: Knowledge, text: str) -> list[int]:
+    """The senses of a text that is all one id or name."""
+    reading = knowledge.matcher.read([text[:_LONGEST_NAME]])
+    return reading.senses(0).tolist() if reading.offsets[1] == 1 else []
+
+
+def _names_holding(knowledge: Knowledge, text: str) -> Longs:
+    """Best first: at the name's start, at a word's start, in a short name, in a common sense."""
+    ontology = knowledge.whole
+
+    def join() -> _AllNames:
+        names = [f"\n{name.casefold()}" for name in ontology.names.texts]
+        return _AllNames("".join(names), offsets_of(map(len, names)))
+
+    everything, starts = knowledge.once("all names", join)
+    part = re.escape(" ".join(text[:_LONGEST_NAME].casefold().split()))
+    # Starts are sought apart, so that a short text's many other places cannot crowd them out.
+    places = [
+        found.start() + len(before)
+        for before in ("\n", "")
+        for found in islice(re.finditer(before + part, everything), _MOST_OCCURRENCES)
+    ]
+    names = starts.searchsorted(places, "right") - 1
+    previous = [everything[place - 1] for place in places]
+    depths = np.array([(before != "\n") + before.isalnum() for before in previous], np.int64)
+    weights = knowledge.once("name weights", lambda: name_weights(ontology))[names]
+    return names[np.lexsort((-weights, starts[names + 1] - starts[names], depths))]
+
+
+def _children(knowledge: Knowledge) -> Ragged:
+    ontology = knowledge.whole
+    return knowledge.once("children", lambda: ontology.parents.transposed(len(ontology)))
+
+
+def _reached(edges: Ragged, concept: int) -> Ints:
+    """Every concept that the edges lead to, nearest first."""
+    found, seen = [concept], {concept}
+    for source in found:
+        for target in edges.row(source).tolist():
+            if target not in seen:
+                seen.add(target)
+                found.append(target)
+    return np.array(found[1:], np.int32)

@@ -1,0 +1,1 @@
+"""Cutting documents into snippets, counting their words, and the words' vectors."""

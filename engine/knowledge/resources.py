@@ -1,0 +1,26 @@
+"""The datasets that a measure is given."""
+
+from dataclasses import dataclass
+
+from semkin.engine.data.collection import Collection
+from semkin.engine.data.corpus import Corpus
+from semkin.engine.data.snippets import SnippetSource
+from semkin.engine.errors import InputError
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.knowledge.opened import Opened
+from semkin.engine.messages import Option
+
+
+@dataclass(frozen=True)
+class Resources:
+    knowledge: Knowledge | None = None
+    corpus: Opened[Corpus] | None = None
+    collection: Opened[Collection] | None = None
+    snippets: SnippetSource | None = None
+    """A live search service, where the user asked for one."""
+
+    @property
+    def ontology(self) -> Knowledge:
+        if self.knowledge is None:
+            raise InputError("This needs an ontology. Name one with ", Option("ontology"), ".")
+        return self.knowledge

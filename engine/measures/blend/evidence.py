@@ -1,0 +1,102 @@
+"""Compare one word with every word of a text at once, through an index of that text's profiles."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semkin.engine.arrays.kernels import inner, prefetch
+from semkin.engine.arrays.tables import Ints
+from semkin.engine.measures.blend.kinship import EVIDENCE, FULL, KINDS_OF_EVIDENCE, SHARED
+from semkin.engine.measures.blend.profiles import MAIN_ENTRIES, Records
+
+_ENTRIES_A_LINE = 16
+
+
+class Profiles(NamedTuple):
+    stored: Records
+    fresh: Records
+
+
+class Index(NamedTuple):
+    """For each node, a linked list of the words that have it. Link 0 ends a list."""
+
+    heads: Ints
+    """Row 0 is for vectors and row 1 for marks. All 0 between uses."""
+    links: Ints
+    """The next link; and a word's place in its text, then the low byte of its entry or mark."""
+    evidence: Ints
+    """By place: each kind of evidence on that word and the one that was last gathered."""
+
+
+@inner
+def profile_of(profiles: Profiles, word: Any) -> Any:
+    return profiles.stored[word.row] if word.row >= 0 else profiles.fresh[-1 - word.row]
+
+
+@inner
+def fetch_profiles(profiles: Profiles, words: Records) -> None:
+    """Ask at once for the parts of profiles that alignment is about to read."""
+    for place in range(len(words)):
+        profile = profile_of(profiles, words[place])
+        prefetch(profile.marks[:], 0)
+        for at in range(0, MAIN_ENTRIES, _ENTRIES_A_LINE):
+            prefetch(profile.entries[:], at)
+
+
+@inner
+def vector_of(profile: Any, is_full: bool) -> tuple[Any, float]:
+    """A profile's entries, and their scale."""
+    if is_full:
+        return profile.full[: profile.full_size], np.float64(profile.full_scale)
+    return profile.entries[: profile.size], np.float64(profile.scale)
+
+
+@inner
+def _link(heads: Ints, links: Ints, used: int, place: int, entries: Any) -> int:
+    for entry in entries:
+        links[used, 0], links[used, 1] = heads[entry >> 8], place << 8 | entry & 255
+        heads[entry >> 8] = used
+        used += 1
+    return used
+
+
+@inner
+def index_words(index: Index, words: Records, profiles: Profiles, is_full: bool) -> None:
+    used = 1
+    for place in range(len(words)):
+        profile = profile_of(profiles, words[place])
+        used = _link(index.heads[0], index.links, used, place, vector_of(profile, is_full)[0])
+        used = _link(index.heads[1], index.links, used, place, profile.marks[: profile.mark_count])
+
+
+@inner
+def forget_words(index: Index, words: Records, profiles: Profiles, is_full: bool) -> None:
+    for place in range(len(words)):
+        profile = profile_of(profiles, words[place])
+        for entry in vector_of(profile, is_full)[0]:
+            index.heads[0, entry >> 8] = 0
+        for at in range(profile.mark_count):
+            index.heads[1, profile.marks[at] >> 8] = 0
+
+
+@inner
+def gather(index: Index, count: int, profile: Any, is_full: bool) -> None:
+    """Fill in the evidence on a profile and each of the `count` indexed words."""
+    heads, links, evidence = index
+    for place in range(count):
+        for kind in range(KINDS_OF_EVIDENCE):
+            evidence[place, kind] = 0
+    for entry in vector_of(profile, is_full)[0]:
+        link = heads[0, entry >> 8]
+        while link:
+            other = links[link, 1]
+            evidence[other >> 8, SHARED] += (other & 255) * (entry & 255)
+            link = links[link, 0]
+    for at in range(profile.mark_count):
+        mark = profile.marks[at]
+        link = heads[1, mark >> 8]
+        while link:
+            other = links[link, 1]
+            place, kind = other >> 8, EVIDENCE[other >> 5 & 7, mark >> 5 & 7]
+            evidence[place, kind] = max(evidence[place, kind], (other & FULL) * (mark & FULL))
+            link = links[link, 0]

@@ -1,0 +1,214 @@
+"""A word's profile: the nodes that its weight spreads to, and its close kin in the ontology."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semkin.engine.arrays.kernels import inner, prefetch, steady_kernel
+from semkin.engine.arrays.keys import slot_of
+from semkin.engine.arrays.tables import Bools, Ints, Longs, Singles
+from semkin.engine.data.ontology import ADVERB
+from semkin.engine.measures.blend.graph import HUB_DISCOUNT, MOST_EDGES, Graph
+from semkin.engine.measures.blend.kinship import MOST_MARKS, Kinship, add_marks
+from semkin.engine.text.mentions import MOST_SENSES, Mentions
+from semkin.engine.text.terms import PART_OF_SPEECH
+
+Records = NDArray[Any]
+
+MAIN_ENTRIES, FULL_ENTRIES = 128, 640
+"""Texts use a word's main vector. Two single words use full ones, which tell weak ties apart."""
+STEPS = 3, 3
+LEAST_SPREAD = 0.015, 0.003
+"""For the main vector, and then on to the full: the steps, and the weight that a node must hold
+before it passes any on."""
+TRICKLE = 0.015
+"""An edge that would carry less than this part of that weight carries none."""
+CONCRETE_OVERLAP = 0.22
+"""Concrete things share far neighbours by chance, so their full vectors shrink, by vividness."""
+OWN_SHARE = 0.5
+"""The part of a word's weight that starts on its own node; its senses share the rest."""
+FLATTENING = 0.35
+"""Weights are raised to this power, so that a word's far neighbours count beside its near ones."""
+
+# The logarithm of a word's weight in a text, by what its senses are.
+W_REACH, W_TAGGED, W_ADVERB = -0.11, -0.09, -1.2
+W_TERM, W_SPECIFIC = 0.3, 0.8
+
+PROFILE = np.dtype(
+    [
+        ("weight", np.float32),
+        ("size", np.int32),
+        ("scale", np.float32),  # Makes the entries a vector of length 1.
+        ("full_size", np.int32),
+        ("full_scale", np.float32),
+        ("mark_count", np.int32),
+        ("marks", np.uint32, MOST_MARKS),
+        ("entries", np.uint32, MAIN_ENTRIES),  # A node, then eight bits of value.
+        ("full", np.uint32, FULL_ENTRIES),
+    ]
+)
+
+_MOST_TOUCHED = int(sum(STEPS) * MOST_EDGES / min(LEAST_SPREAD)) + MOST_SENSES + 3
+_BISECTIONS = 14
+
+
+class Spreading(NamedTuple):
+    """One thread's working space."""
+
+    places: Ints
+    """By node: its place in `nodes`, or 0. All 0 between uses."""
+    nodes: Ints
+    amounts: Singles
+    """By place: the weight that has arrived, what is still to pass on, and a spare row."""
+
+
+def spreading_space(nodes: int) -> Spreading:
+    amounts = np.empty((3, _MOST_TOUCHED), np.float32)
+    return Spreading(np.zeros(nodes, np.int32), np.empty(_MOST_TOUCHED, np.int32), amounts)
+
+
+@inner
+def own_node(graph: Graph, mentions: Mentions, mention: int) -> int:
+    """The node that stands for a word, or -1."""
+    first = mentions.senses[mention]
+    if mentions.senses[mention + 1] == first + 1:
+        return int(mentions.concepts[first])
+    return int(graph.word_nodes[slot_of(graph.lemmas, mentions.lemmas[mention])])
+
+
+@inner
+def _pour(space: Spreading, count: int, node: int, amount: float) -> int:
+    """Add weight to a node. Returns the new number of places in use."""
+    # Whether a node is new cannot be predicted, so no branch depends on it.
+    space.nodes[count] = node
+    space.amounts[0, count] = space.amounts[1, count] = 0
+    is_new = int(space.places[node] == 0)
+    place = space.places[node] = space.places[node] + is_new * count
+    space.amounts[0, place] += amount
+    space.amounts[1, place] += amount
+    return count + is_new
+
+
+@inner
+def _start(graph: Graph, mentions: Mentions, mention: int, space: Spreading) -> int:
+    """Put a word's weight on its own node and its senses, from place 1. Returns the next place."""
+    first, end = mentions.senses[mention], mentions.senses[mention + 1]
+    own, count, total = own_node(graph, mentions, mention), 1, 0.0
+    own_share = 0.0 if own < 0 else OWN_SHARE if end > first else 1.0
+    for row in range(first, end):
+        total += np.sqrt(mentions.weights[row])
+    for row in range(first - (own >= 0), end):
+        is_own = row < first
+        share = own_share if is_own else (1 - own_share) * np.sqrt(mentions.weights[row]) / total
+        count = _pour(space, count, own if is_own else mentions.concepts[row], share)
+    return count
+
+
+@inner
+def _step(graph: Graph, space: Spreading, count: int, least: float) -> int:
+    """Pass on the weight of each node that has enough waiting."""
+    waiting, moving, sources = space.amounts[1], space.amounts[2], count
+    for place in range(1, sources):
+        moving[place] = waiting[place] if waiting[place] > least else 0
+        waiting[place] -= moving[place]
+        if moving[place] > 0:
+            first = graph.offsets[space.nodes[place]]
+            prefetch(graph.targets, first)
+            prefetch(graph.shares, first)
+    for place in range(1, sources):
+        if moving[place] > 0:
+            node = space.nodes[place]
+            for edge in range(graph.offsets[node], graph.offsets[node + 1]):
+                amount = moving[place] * graph.shares[edge]
+                if amount < TRICKLE * least:
+                    break
+                count = _pour(space, count, graph.targets[edge], amount)
+    return count
+
+
+@inner
+def least_kept(values: Singles, most: int) -> float:
+    """A bound that at most `most` of these positive values are above, and not many fewer."""
+    if len(values) <= most:
+        return 0.0
+    low, high = np.float32(1e-7), np.float32(1e5)
+    for _ in range(_BISECTIONS):
+        middle, above = np.sqrt(low * high), 0
+        for at in range(len(values)):
+            above += values[at] > middle
+        low, high = (middle, high) if above > most else (low, middle)
+    return float(high)
+
+
+@inner
+def _keep_largest(graph: Graph, space: Spreading, count: int, entries: Any) -> tuple[int, float]:
+    """Fill a vector's entries. Returns their number and their scale."""
+    arrived, values = space.amounts[0], space.amounts[2]
+    floor, size, largest = least_kept(arrived[1:count], len(entries)), 0, 0.0
+    for place in range(1, count):
+        if arrived[place] > floor:
+            node = space.nodes[place]
+            values[size] = (arrived[place] * graph.discounts[node]) ** np.float32(FLATTENING)
+            largest = max(largest, values[size])
+            entries[size] = node << 8
+            size += 1
+    squares = 0
+    for at in range(size):
+        value = max(1, int(values[at] / largest * 255 + 0.5))
+        entries[at] |= value
+        squares += value * value
+    return size, 1 / np.sqrt(max(1, squares))
+
+
+@inner
+def _vividness(kinship: Kinship, mentions: Mentions, mention: int) -> float:
+    """The mean over a word's senses, by their use."""
+    total, vividness = 1e-9, 0.0
+    for row in range(mentions.senses[mention], mentions.senses[mention + 1]):
+        total += mentions.weights[row]
+        vividness += mentions.weights[row] * kinship.vividness[mentions.concepts[row]]
+    return vividness / total
+
+
+@inner
+def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) -> float:
+    """How much a word counts in a text: more if it is rare, concrete or specific."""
+    total = adverbs = 0.0
+    first = mentions.senses[mention]
+    for row in range(first, mentions.senses[mention + 1]):
+        weight, part = mentions.weights[row], mentions.traits[row] & PART_OF_SPEECH
+        total += weight
+        adverbs += weight * (part == ADVERB)
+    if total > 0 and not mentions.traits[first] & PART_OF_SPEECH:
+        return float(np.exp(W_TERM + W_SPECIFIC * kinship.information[mentions.concepts[first]]))
+    own = own_node(graph, mentions, mention)
+    reach = np.log(graph.discounts[own]) / -HUB_DISCOUNT if own >= 0 else 0.0
+    by_kind = W_ADVERB * adverbs / max(total, 1e-9) + _vividness(kinship, mentions, mention)
+    return float(np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind))
+
+
+@steady_kernel
+def profiles_of(
+    graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs, in_full: Bools,
+    space: Spreading,
+) -> Records:  # fmt: skip
+    """The profiles of some mentions, of which only those `in_full` get their full vectors."""
+    profiles = np.zeros(len(chosen), PROFILE)
+    for index, mention in enumerate(chosen):
+        profile, count = profiles[index], _start(graph, mentions, mention, space)
+        for is_full in range(1 + in_full[index]):
+            for _ in range(STEPS[is_full]):
+                count = _step(graph, space, count, LEAST_SPREAD[is_full])
+            entries = profile.full[:] if is_full else profile.entries[:]
+            size, scale = _keep_largest(graph, space, count, entries)
+            if is_full:
+                profile.full_size, profile.full_scale = size, scale
+            else:
+                profile.size, profile.scale = size, scale
+        for place in range(1, count):
+            space.places[space.nodes[place]] = 0
+        profile.full_scale *= 1 - CONCRETE_OVERLAP * _vividness(kinship, mentions, mention)
+        add_marks(kinship, mentions, mention, profile)
+        profile.weight = _weight(graph, kinship, mentions, mention)
+    return profiles

@@ -1,0 +1,60 @@
+"""Score every input of one list against every input of another, a band of rows at a time."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from semkin.engine.arrays.tables import Floats
+from semkin.engine.arrays.threads import in_threads
+from semkin.engine.data.inputs import Input
+from semkin.engine.progress import report
+from semkin.engine.scoring.measure import Scorer
+
+_CHARACTERS_A_GROUP = 500_000
+_CELLS_A_JOB = 100_000
+_JOBS_A_THREAD = 4
+
+
+def _groups(inputs: Sequence[Input]) -> list[tuple[int, int]]:
+    """Runs of inputs that are little enough text to encode at once."""
+    sizes = [len(given) if isinstance(given, str) else sum(map(len, given)) for given in inputs]
+    _, firsts = np.unique(np.cumsum(sizes) // _CHARACTERS_A_GROUP, return_index=True)
+    return list(pairwise([*firsts.tolist(), len(inputs)]))
+
+
+def bands(
+    scorer: Scorer[Any],
+    rows: Sequence[Input],
+    columns: Sequence[Input],
+    threads: int,
+    upper: bool = False,
+) -> Iterator[Floats]:
+    """Consecutive rows of the matrix. Memory grows with the lists, never with their product.
+
+    With `upper`, cells below the diagonal are left as 0, for a caller that can mirror them.
+    """
+    groups = _groups(columns)
+    encoded = in_threads(lambda group: scorer.encode(columns[slice(*group)]), groups, threads)
+
+    def band(span: tuple[int, int]) -> Floats:
+        start, stop = span
+        lefts, scores = scorer.encode(rows[start:stop]), np.zeros((stop - start, len(columns)))
+        for (first, end), rights in zip(groups, encoded, strict=True):
+            wanted = np.arange(first, end) >= upper * np.arange(start, stop)[:, None]
+            left, right = np.divmod(np.flatnonzero(wanted), end - first)
+            if len(left):
+                scores[:, first:end][wanted] = scorer.score(lefts, rights, left, right)
+        return scores
+
+    jobs = threads * _JOBS_A_THREAD
+    step = max(1, min(_CELLS_A_JOB // max(1, len(columns)), len(rows) // (_JOBS_A_THREAD * jobs)))
+    spans = [
+        (start, min(end, start + step))
+        for first, end in _groups(rows)
+        for start in range(first, end, step)
+    ]
+    for done in range(0, len(spans), jobs):
+        report("Scoring", spans[done][0], len(rows))
+        yield from in_threads(band, spans[done : done + jobs], threads)

@@ -1,0 +1,1 @@
+"""The local store, and the disk cache of derived tables."""

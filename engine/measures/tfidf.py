@@ -12,7 +12,7 @@ from semkin.engine.data.inputs import Input, Word
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.knowledge.information import batches_of
 from semkin.engine.knowledge.resources import Resources
-from semkin.engine.scoring.measure import Explanation, Match, Settings
+from semkin.engine.scoring.measure import Explanation, Match, Measure, Setting, Settings
 from semkin.engine.text.matcher import Reading
 from semkin.engine.text.mentions import IS_ID
 from semkin.engine.text.stems import Stems
@@ -194,3 +194,13 @@ def _written(reading: Reading, text: int, token: int) -> Word:
     shift = whole.start - int(starts[reading.tokens.offsets[text]])
     start, end = int(starts[token]), int(ends[token])
     return Word(reading.texts[text][start:end], start + shift, end + shift)
+
+
+MEASURES = (
+    Measure(
+        "tfidf",
+        "The plain baseline: shared words, the rarer weighing more",
+        TfidfScorer,
+        (Setting("stem", True, "Whether words with the same stem are one word"),),
+    ),
+)

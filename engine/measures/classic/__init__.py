@@ -1,4 +1,4 @@
-"""The classic measures over the is-a graph, and TF-IDF. docs/measures.md has their formulas."""
+"""The classic measures over the is-a graph. docs/measures.md has their formulas."""
 
 from functools import partial
 
@@ -7,7 +7,6 @@ from semkin.engine.measures.classic import formulas
 from semkin.engine.measures.classic.concepts import WANG_WEIGHT
 from semkin.engine.measures.classic.scorer import ClassicScorer
 from semkin.engine.measures.classic.words import COMBINATIONS
-from semkin.engine.measures.tfidf import TfidfScorer
 from semkin.engine.scoring.measure import Measure, Setting
 
 _COMBINE = Setting("combine", "best-match", "How the words of texts and sets combine", COMBINATIONS)
@@ -53,10 +52,4 @@ MEASURES = (
         Setting("weight", WANG_WEIGHT, "An ancestor's weight, as a share of its child's", high=1),
     ),
     _classic("simgic", formulas.SIMGIC, "Pesquita et al.: shared ancestors, by information", _IC),
-    Measure(
-        "tfidf",
-        "The plain baseline: shared words, the rarer weighing more",
-        TfidfScorer,
-        (Setting("stem", True, "Whether words with the same stem are one word"),),
-    ),
 )

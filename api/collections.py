@@ -54,8 +54,8 @@ class Collections(Comparing):
         `concept` name columns, and `keep` those to hand back. With `append`, an item replaces any
         that has its id. Returns the collection's `info`, with "added", "replaced" and "notes".
         """
-        from semkin.loaders.items import ItemReader
-        from semkin.loaders.items_given import add_objects
+        from semkin.loaders.collections.items import ItemReader
+        from semkin.loaders.collections.objects import add_objects
 
         if name is None:
             raise InputError(
@@ -191,7 +191,7 @@ def _is_paths(source: object) -> bool:
     """A list of strings is texts, unless each names a file or looks as if it should."""
     if not isinstance(source, list):
         return isinstance(source, str | os.PathLike)
-    from semkin.loaders.table import TABLE_SUFFIXES
+    from semkin.loaders.tables.reader import TABLE_SUFFIXES
 
     endings = (*TABLE_SUFFIXES, ".txt", ".json", ".gz", ".gaf", ".hpoa")
     return bool(source) and all(

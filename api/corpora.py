@@ -58,7 +58,7 @@ class Corpora(Comparing):
         `split` is "sentences", "lines" or "rows", and `text` names a table's columns of text.
         Returns the corpus's `info`, with how many snippets were "added", and "notes".
         """
-        from semkin.loaders import corpus as loader
+        from semkin.loaders.corpora import documents as loader
 
         paths = [_as_path(path) for given in files for path in _listed(given)]
         given = [bool(paths), texts is not None, bool(from_ontology), bool(snippets_from)]
@@ -152,7 +152,7 @@ class Corpora(Comparing):
     def _workers(self, scheduler: str | None) -> AbstractContextManager[Workers]:
         if not scheduler:
             return nullcontext(Threads(self.threads))
-        from semkin.loaders.cluster import open_cluster
+        from semkin.loaders.corpora.cluster import open_cluster
 
         return open_cluster(scheduler)
 

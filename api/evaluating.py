@@ -165,7 +165,7 @@ def _read(
 ) -> _Pairs:
     rows: list[Any]
     if isinstance(given, str | os.PathLike):
-        from semkin.loaders.pairs import read_rated_pairs
+        from semkin.loaders.tables.pairs import read_rated_pairs
 
         name = os.fspath(given)
         rows = list(zip(*read_rated_pairs(given, a, b, rating, sheet=sheet), strict=True))

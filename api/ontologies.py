@@ -11,7 +11,7 @@ from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import dataset_name
 from semkin.engine.errors import InputError, offer
 from semkin.loaders.files import Source
-from semkin.loaders.ontologies.options import Options
+from semkin.loaders.ontologies.common.options import Options
 
 Report = dict[str, Any]
 """A dataset's `info`, and under "notes" what was skipped or looks wrong."""

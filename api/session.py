@@ -193,7 +193,7 @@ class Session:
 
     def _load_wordnet(self) -> Dataset | None:
         from semkin.engine.data.build import build
-        from semkin.loaders.wordnet import packaged_wordnet
+        from semkin.loaders.ontologies.wordnet.database import packaged_wordnet
 
         def make(_: Dataset | None) -> Ontology:
             announce("Loading WordNet. This happens once, and takes about half a minute.")

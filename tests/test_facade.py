@@ -63,7 +63,8 @@ def test_nothing_is_rebuilt_until_the_ontology_is_replaced(local):
 def test_sixteen_first_calls_load_wordnet_once(local, monkeypatch):
     loads = []
     monkeypatch.setattr(
-        "semkin.loaders.wordnet.packaged_wordnet", lambda: loads.append(1) or draft_of(THINGS)
+        "semkin.loaders.ontologies.wordnet.database.packaged_wordnet",
+        lambda: loads.append(1) or draft_of(THINGS),
     )
     with ThreadPoolExecutor(16) as pool:
         scores = set(pool.map(lambda _: local.compare("cook", "pilot").score, range(16)))

@@ -222,7 +222,7 @@ def test_a_killed_load_leaves_the_dataset_whole_and_is_swept(address, store, nam
 FIRST_RUN = """
 import sys
 from semkin.api import Semkin, session
-from semkin.loaders import wordnet
+from semkin.loaders.ontologies.wordnet import database as wordnet
 from tests.stores import chain
 
 def small_wordnet():

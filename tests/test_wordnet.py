@@ -1,7 +1,7 @@
 import pytest
 
 from semkin.engine.errors import InputError
-from semkin.loaders.wordnet import read_wordnet
+from semkin.loaders.ontologies.wordnet.database import read_wordnet
 
 
 def test_wordnet_is_whole(wordnet):

@@ -27,7 +27,7 @@ from semkin.api.scoring import Scoring
 from semkin.engine.measures import DEFAULT_MEASURE, MEASURES
 
 if TYPE_CHECKING:
-    from semkin.loaders.pairs import PairFile
+    from semkin.loaders.tables.pairs import PairFile
 
 Text = Annotated[str, typer.Argument(help='A text, a concept\'s id, or a set: \'["a", "b"]\'.')]
 Column = Annotated[str | None, typer.Option(help="That side's column, if it is not found.")]
@@ -85,8 +85,8 @@ def score(
 ) -> None:
     """Add "similarity" and "unknown" columns to a table of pairs."""
     from semkin.loaders.files import create_text
-    from semkin.loaders.pairs import open_pairs
-    from semkin.loaders.table_writer import separator_for, write_rows
+    from semkin.loaders.tables.pairs import open_pairs
+    from semkin.loaders.tables.writer import separator_for, write_rows
 
     with (
         create_text(output) if output else nullcontext(sys.stdout) as out,

@@ -51,8 +51,8 @@ def matrix(
 ) -> None:
     """Score every pair within a list or a collection, or between two."""
     from semkin.loaders.files import create_text, suffix_of
-    from semkin.loaders.lists import read_list
-    from semkin.loaders.table_writer import separator_for
+    from semkin.loaders.tables.lists import read_list
+    from semkin.loaders.tables.writer import separator_for
 
     if plot:
         check_plot(plot)
@@ -96,7 +96,7 @@ def _write_json(out: IO[str], about: dict[str, Any], blocks: Iterable[Floats]) -
 
 
 def _write_table(out: IO[str], labels: _Labels, blocks: Iterable[Floats], separator: str) -> None:
-    from semkin.loaders.table_writer import write_rows
+    from semkin.loaders.tables.writer import write_rows
 
     write_rows(out, [["", *labels.columns]], separator)
     # Only the label needs quoting, and one format for a whole row is far quicker than a CSV writer.

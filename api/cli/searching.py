@@ -67,7 +67,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Rank a collection's items for a text or a set of concepts."""
-    from semkin.loaders.lists import read_list
+    from semkin.loaders.tables.lists import read_list
 
     _require_collection(options)
     options |= {"min_score": min_score, "where": _where(where), "exhaustive": exhaustive}
@@ -111,7 +111,7 @@ def _print_hits(hits: Hits, explain: bool) -> None:
 def _print_batch(labels: list[str], answers: list[Hits], explain: bool, as_json: bool) -> None:
     import sys
 
-    from semkin.loaders.table_writer import write_rows
+    from semkin.loaders.tables.writer import write_rows
 
     labelled = list(zip(labels, answers, strict=True))
     if as_json:

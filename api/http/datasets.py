@@ -15,7 +15,7 @@ from semkin.api.http.loads import Load, Loads
 from semkin.api.http.operations import Kin, operation
 from semkin.engine.data.store import dataset_name
 from semkin.engine.scoring.measure import Value
-from semkin.loaders.ontologies.options import Direction, Repeats
+from semkin.loaders.ontologies.common.options import Direction, Repeats
 
 _TAG = "Datasets"
 _STATUSES = {code: status for status, code in CODES.items()}

@@ -1,1 +1,1 @@
-"""Ontologies as their publishers ship them, one module a format. `reader.py` picks the format."""
+"""Ontologies as their publishers ship them. `reader.py` picks the format."""

@@ -13,12 +13,12 @@ from semkin.engine.data.ontology import Ontology
 from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.progress import track
 from semkin.loaders.files import Source, create_text, open_bytes, suffix_of
-from semkin.loaders.ontologies.extras import EXTRAS, extras_of
-from semkin.loaders.ontologies.naming import short_id
-from semkin.loaders.ontologies.rdf import OWN_ID, OWN_RELATION
-from semkin.loaders.ontologies.triples import BUILT_IN, NO_BASE, OWL, RDF, SEMKIN, SKOS
-from semkin.loaders.table_writer import separator_for, write_rows
-from semkin.loaders.wordnet import packaged_irregulars
+from semkin.loaders.ontologies.common.extras import EXTRAS, extras_of
+from semkin.loaders.ontologies.common.naming import short_id
+from semkin.loaders.ontologies.rdf.concepts import OWN_ID, OWN_RELATION
+from semkin.loaders.ontologies.rdf.triples import BUILT_IN, NO_BASE, OWL, RDF, SEMKIN, SKOS
+from semkin.loaders.ontologies.wordnet.database import packaged_irregulars
+from semkin.loaders.tables.writer import separator_for, write_rows
 
 _HEADER = ("id", "label", "parents", "synonyms", "definition", "language")
 _IRI = re.compile(r"(https?://[\w.-]+/|urn:)[\w/.~:@!$&'()*+,;=?-]*(#[\w/.~:-]*)?")

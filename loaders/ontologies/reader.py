@@ -9,24 +9,24 @@ from typing import IO, Any
 from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError, offer
 from semkin.loaders.files import as_text, open_bytes, suffix_of
-from semkin.loaders.ontologies.collector import Collector, Place
-from semkin.loaders.ontologies.columns import find_columns
-from semkin.loaders.ontologies.graphs import is_node_link, read_graph, read_node_link
-from semkin.loaders.ontologies.headings import KNOWN
-from semkin.loaders.ontologies.lmf import read_lmf
-from semkin.loaders.ontologies.naming import primary_language, relation_name
-from semkin.loaders.ontologies.nested import flat_records, read_nested
-from semkin.loaders.ontologies.obo import read_obo
-from semkin.loaders.ontologies.obo_graphs import read_obo_graphs
-from semkin.loaders.ontologies.options import Options
-from semkin.loaders.ontologies.outline import read_lines
-from semkin.loaders.ontologies.owl_xml import add_owl_xml
-from semkin.loaders.ontologies.rdf import read_triples
-from semkin.loaders.ontologies.safe_xml import checked_xml, declared_encoding
-from semkin.loaders.ontologies.tables import Tables
-from semkin.loaders.ontologies.triples import RDF, Triples, check_contexts
-from semkin.loaders.rows import parse_json
-from semkin.loaders.table import (
+from semkin.loaders.ontologies.common.collector import Collector, Place
+from semkin.loaders.ontologies.common.headings import KNOWN
+from semkin.loaders.ontologies.common.naming import primary_language, relation_name
+from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.safe_xml import checked_xml, declared_encoding
+from semkin.loaders.ontologies.obo.flat import read_obo
+from semkin.loaders.ontologies.obo.graphs import read_obo_graphs
+from semkin.loaders.ontologies.rdf.concepts import read_triples
+from semkin.loaders.ontologies.rdf.owl_xml import add_owl_xml
+from semkin.loaders.ontologies.rdf.triples import RDF, Triples, check_contexts
+from semkin.loaders.ontologies.structured.graphs import is_node_link, read_graph, read_node_link
+from semkin.loaders.ontologies.structured.nested import flat_records, read_nested
+from semkin.loaders.ontologies.structured.outline import read_lines
+from semkin.loaders.ontologies.tabular.columns import find_columns
+from semkin.loaders.ontologies.tabular.layouts import Tables
+from semkin.loaders.ontologies.wordnet.database import packaged_irregulars, read_wordnet
+from semkin.loaders.ontologies.wordnet.lmf import read_lmf
+from semkin.loaders.tables.reader import (
     PARQUET_START,
     SHEET_STARTS,
     TABLE_SUFFIXES,
@@ -35,7 +35,7 @@ from semkin.loaders.table import (
     column_key,
     table_of,
 )
-from semkin.loaders.wordnet import packaged_irregulars, read_wordnet
+from semkin.loaders.tables.rows import parse_json
 
 _HEAD = 1 << 16
 _COMMENTS = r"\s*+(?:#.*+\s*+)*+"

@@ -1,7 +1,7 @@
 import pytest
 
 from semkin.engine.data.build import build
-from semkin.loaders.ontologies.options import Options
+from semkin.loaders.ontologies.common.options import Options
 from semkin.loaders.ontologies.reader import read_ontology
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semkin.engine.errors import InputError
-from semkin.loaders.ontologies.codes import parents_by_code
+from semkin.loaders.ontologies.tabular.codes import parents_by_code
 
 ANIMALS = ["cat>mammal", "dog>mammal", "fish>animal", "mammal>animal"]
 EDGES = [edge.split(">") for edge in ANIMALS]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from semkin.engine.data.build import build
 from semkin.engine.data.draft import Concept, Draft, Name
 from semkin.engine.errors import ConflictError, InputError, SemkinError
+from semkin.loaders.ontologies.common.options import Options
 from semkin.loaders.ontologies.export import export, to_networkx
-from semkin.loaders.ontologies.options import Options
 from semkin.loaders.ontologies.reader import completed
 from tests.loading.documents import CARS, LMF, OBO, PREFIXES
 from tests.samples import THINGS

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semkin.engine.errors import InputError, LimitError
-from semkin.loaders.pairs import open_pairs, read_rated_pairs
-from semkin.loaders.table import open_table
-from semkin.loaders.table_writer import write_rows
+from semkin.loaders.tables.pairs import open_pairs, read_rated_pairs
+from semkin.loaders.tables.reader import open_table
+from semkin.loaders.tables.writer import write_rows
 
 PAIRS = (["car", "café, au lait"], ["auto", "007"], [3.5, 1.0])
 

@@ -1,0 +1,1 @@
+"""The items of a collection, from files or from Python objects."""

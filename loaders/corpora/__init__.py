@@ -1,0 +1,1 @@
+"""The documents of a corpus, and counting them on a cluster."""

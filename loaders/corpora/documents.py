@@ -1,0 +1,188 @@
+"""Text files, folders, tables, ontologies and search results, as the documents of a corpus."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, groupby, islice, pairwise
+from pathlib import Path
+from typing import IO, NoReturn
+
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.snippets import SnippetSource
+from semkin.engine.errors import InputError
+from semkin.engine.knowledge.corpora.cutting import Document, sentences
+from semkin.engine.progress import report, track
+from semkin.loaders.files import COMPRESSED, Source, open_text, suffix_of
+from semkin.loaders.tables.reader import TABLE_SUFFIXES, open_table
+
+Passages = Iterator[tuple[int, str]]
+
+TEXT_COLUMNS = (
+    *("text", "body", "content", "snippet", "sentence", "paragraph", "passage", "document"),
+    *("article", "abstract", "description", "review", "comment", "message", "note", "notes"),
+)
+_TABLES = (*TABLE_SUFFIXES, ".json")
+_TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".log")
+_NOT_PLAIN = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".pptx", ".html", ".htm", ".tar")
+_WIDEST_WRAP = 100
+_SAMPLE_LINES = 500
+_USUAL_COMPRESSION = 3
+
+
+@dataclass
+class FileReader:
+    """Streams files. `columns`, `sheet` and `header` are for those that are tables."""
+
+    columns: Sequence[str] = ()
+    sheet: str | None = None
+    header: bool | None = None
+    unwrap: bool = True
+    """Whether to join lines that were broken only to fit a page."""
+    skipped: list[str] = field(default_factory=list)
+    """The files in folders that are neither text nor tables."""
+
+    def documents(self, sources: Iterable[Source]) -> Iterator[Document]:
+        files = [found for source in sources for found in self.files(Path(source))]
+        sizes = [path.stat().st_size if os.path.isfile(path) else 0 for path, _, _ in files]  # noqa: PTH113
+        done, total = 0, sum(sizes)
+        for (path, name, is_table), size in zip(files, sizes, strict=True):
+            passages = self._rows(path) if is_table else self._lines(path)
+            scale = _USUAL_COMPRESSION if path.suffix.lower() in COMPRESSED else 1
+            yield Document(name, _reported(passages, range(done, done + size), scale, total))
+            done += size
+
+    def files(self, source: Path) -> Iterator[tuple[Path, str, bool]]:
+        """Each file, its name in the corpus, and whether it is a table."""
+        if not os.path.isdir(source):  # noqa: PTH112 - Path raises an error for too long a name
+            if suffix_of(source) in _NOT_PLAIN:
+                raise InputError(f"{source} is not plain text. Save it as .txt, or unpack it.")
+            yield source, source.name, suffix_of(source) in _TABLES or bool(self.columns)
+            return
+        is_empty = True
+        for folder, folders, names in os.walk(source, onerror=_unreadable):
+            folders[:] = sorted(filter(_is_shown, folders))
+            for path in (Path(folder, name) for name in sorted(filter(_is_shown, names))):
+                name = Path(source.resolve().name, path.relative_to(source)).as_posix()
+                is_special = path.exists() and not path.is_file()
+                if suffix_of(path) in _TEXTS + _TABLES and not is_special:
+                    is_empty = False
+                    yield path, name, suffix_of(path) in _TABLES
+                else:
+                    self.skipped.append(name)
+        if is_empty:
+            raise InputError(f"{source} holds no .txt, .md or table files. Name the files to load.")
+
+    _files = files
+
+    def _rows(self, path: Path) -> Passages:
+        known = [*self.columns, *TEXT_COLUMNS]
+        with open_table(path, known, header=self.header, sheet=self.sheet) as table:
+            if self.columns or len(table.columns) > 1:
+                chosen: Sequence[str | None] = self.columns or [None]
+                columns = [table.require(TEXT_COLUMNS, c, "the text", "--text") for c in chosen]
+            else:
+                columns = [0]
+            for number, cells in table:
+                yield number, "\n".join(cells[column] for column in columns)
+
+    def _lines(self, path: Path) -> Passages:
+        with open_text(path) as text:
+            lines = _numbered(text, path)
+            sample = list(islice(lines, _SAMPLE_LINES))
+            is_wrapped = self.unwrap and _is_wrapped([line for _, line in sample if line])
+            yield from _paragraphs(chain(sample, lines)) if is_wrapped else chain(sample, lines)
+
+
+def _is_shown(name: str) -> bool:
+    """Not a hidden file, nor the lock that Office keeps beside an open one."""
+    return not name.startswith((".", "~$", "__MACOSX"))
+
+
+def _unreadable(error: OSError) -> NoReturn:
+    raise InputError(f"{error.filename} cannot be read: {error.strerror}.")
+
+
+def _numbered(text: IO[str], path: Path) -> Passages:
+    number = 0
+    try:
+        for number, line in enumerate(text, 1):
+            yield number, line.strip()
+    except UnicodeDecodeError as error:
+        number += 1 + error.object.count(b"\n", 0, error.start)
+        raise InputError(
+            f"{path}, line {number}: not {error.encoding} text, as the lines before it are. "
+            "Mend the line, or save the file again as UTF-8."
+        ) from None
+
+
+def _is_wrapped(lines: list[str]) -> bool:
+    """Whether short lines run on: sentences end inside them, and the next starts in lower case."""
+    fitting = sum(len(line) <= _WIDEST_WRAP for line in lines)
+    inner_stops = sum(len(sentences(line)) > 1 for line in lines)
+    run_on = sum(
+        len(line) > _WIDEST_WRAP // 3 and line[-1] not in ".!?" and following[0].islower()
+        for line, following in pairwise(lines)
+    )
+    has_capitals = not all(map(str.islower, lines))
+    return (
+        fitting > 0.95 * len(lines) and has_capitals and min(inner_stops, run_on) > len(lines) / 8
+    )
+
+
+def _paragraphs(lines: Iterable[tuple[int, str]]) -> Passages:
+    for is_filled, paragraph in groupby(lines, key=lambda line: bool(line[1])):
+        if is_filled:
+            numbers, texts = zip(*paragraph, strict=True)
+            yield numbers[0], " ".join(texts)
+
+
+def _reported(passages: Passages, span: range, scale: int, total: int) -> Passages:
+    """Move the bar through a file's span of all the bytes."""
+    characters = 0
+    for count, passage in enumerate(passages):
+        if count % 256 == 0:
+            report("Reading text", min(span.start + characters // scale, span.stop), total or None)
+        characters += len(passage[1])
+        yield passage
+
+
+def text_document(texts: Iterable[str]) -> Document:
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        raise InputError(f"texts must be a list of strings, not {repr(texts)[:40]}.")
+
+    def passages() -> Passages:
+        for number, text in enumerate(track(texts, "Reading text"), 1):
+            if not isinstance(text, str):
+                raise InputError(f"Text {number} must be a string, not {repr(text)[:40]}.")
+            yield number, text
+
+    return Document("", passages())
+
+
+def ontology_documents(ontology: Ontology, name: str) -> Iterator[Document]:
+    """Each definition after the names that it defines, and each example."""
+    if not len(ontology.definitions.data) + len(ontology.examples.data):
+        raise InputError(f"Ontology {name!r} has no definitions or examples. Load text files.")
+    names, offsets = list(ontology.names.texts), ontology.names.offsets.tolist()
+    rows = zip(ontology.ids, ontology.definitions, ontology.examples, strict=True)
+    for concept, row in enumerate(track(rows, "Reading definitions", len(ontology))):
+        concept_id, definition, examples = row
+        defined = ", ".join(names[offsets[concept] : offsets[concept + 1]])
+        texts = [f"{defined}: {definition}"] * bool(definition) + examples.splitlines()
+        if texts:
+            yield Document(f"{name}/{concept_id}", [(0, text) for text in texts])
+
+
+def found_documents(
+    source: SnippetSource, terms: Sequence[str], most: int, notes: list[str]
+) -> list[Document]:
+    """The results for some terms, by the page that they are from."""
+    pages: dict[str, dict[str, None]] = defaultdict(dict)
+    for term in track(terms, "Searching", every=1):
+        snippets = source.search(term, most)
+        if not snippets:
+            notes.append(f"Nothing was found for {term!r}.")
+        for text, page in snippets:
+            pages[page][text] = None
+    return [Document(page, [(0, text) for text in texts]) for page, texts in pages.items()]

@@ -1,0 +1,1 @@
+"""What every format shares: above all the `Collector` that its reader fills."""

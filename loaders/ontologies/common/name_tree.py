@@ -1,0 +1,113 @@
+"""Hierarchies that are written as nested names: paths, level columns, outlines and nested JSON."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from semkin.loaders.ontologies.common.collector import Collector, Place
+from semkin.loaders.ontologies.common.naming import folded, identity
+from semkin.loaders.ontologies.common.options import Repeats
+
+ARROW = re.compile(r"-{0,2}>+|[»›→]")
+_SPACED_ARROW = re.compile(r"\s(?:-{0,2}>{1,3}|[»›→])(?:\s|$)")
+_OTHER_STEPS = [re.compile(re.escape(mark)) for mark in ("::", "|", "\\", " / ", "/", ";", ":")]
+_LONGEST_ID = 500
+
+
+def path_separator(paths: list[str]) -> re.Pattern[str] | None:
+    """With spaces around it an arrow is certain, and "age >65" stays one name."""
+    for pattern in (_SPACED_ARROW, ARROW, *_OTHER_STEPS):
+        if 10 * sum(bool(pattern.search(path)) for path in paths) >= max(len(paths), 1):
+            return pattern
+    return None
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    name: str
+    parent: "Node | None"
+    place: Place
+    id: str = ""
+    """Given by the file, or else by `NameTree.number`."""
+    children: dict[str, "Node"] = field(default_factory=dict)
+
+    def ancestors(self) -> Iterator["Node"]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+
+class NameTree:
+    def __init__(self) -> None:
+        self._roots: dict[str, Node] = {}
+        self._nodes: list[Node] = []
+
+    def add(self, parent: Node | None, name: str, place: Place, id: str = "") -> Node:
+        """The node of that name under that parent, made if it is new."""
+        siblings = parent.children if parent else self._roots
+        key = folded(name)
+        if id and key in siblings and siblings[key].id not in ("", id):
+            key = f"{key}\0{id}"
+        if key not in siblings:
+            siblings[key] = Node(" ".join(name.split()), parent, place)
+            self._nodes.append(siblings[key])
+        node = siblings[key]
+        node.id = id or node.id
+        return node
+
+    def add_path(self, names: list[str], place: Place, id: str = "") -> Node:
+        node = None
+        for name in names[:-1]:
+            node = self.add(node, name, place)
+        return self.add(node, names[-1], place, id)
+
+    def number(self, into: Collector, repeats: Repeats | None) -> None:
+        """Give every node an id, and hand the concepts and edges over."""
+        by_name = defaultdict(list)
+        for node in self._nodes:
+            if not node.id:
+                by_name[identity(node.name)].append(node)
+        repeated = [nodes for nodes in by_name.values() if len(nodes) > 1]
+        merges = repeats == "same" if repeats else _repeats_subtrees(repeated)
+        taken = {node.id for node in self._nodes}
+        for nodes in by_name.values():
+            if nodes[0].name not in taken and (len(nodes) == 1 or (merges and not _nest(nodes))):
+                for node in nodes:
+                    node.id = nodes[0].name
+        for number, node in enumerate(self._nodes):
+            if not node.id:
+                id = f"{node.parent.id if node.parent else ''} > {node.name}".lstrip()
+                node.id = id if len(id) < _LONGEST_ID else f"{node.name} #{number}"
+            if not into.entries[node.id].names:
+                into.entries[node.id].name(node.name)
+            if node.parent:
+                into.edges.append((node.id, "is_a", node.parent.id, node.place))
+        if repeated and not repeats:
+            example = repeated[0][1]
+            reading, other = ("one concept", "distinct") if merges else ("distinct", "same")
+            into.note(
+                example.place,
+                f"{example.name!r} is one of {len(repeated):,} names under several parents, read "
+                f"as {reading}. If that is wrong, give --repeated-names {other}.",
+            )
+
+
+def _repeats_subtrees(repeated: list[list[Node]]) -> bool:
+    """A concept with two parents is written out twice, children and all; namesakes differ below.
+
+    Or else its children are listed once, apart, as if it were a root.
+    """
+    parents = [[node for node in nodes if node.children] for nodes in repeated]
+    differ = any(len({frozenset(node.children) for node in nodes}) > 1 for nodes in parents)
+    is_root = any(
+        nodes and not nodes[0].parent and not _nest(every)
+        for nodes, every in zip(parents, repeated, strict=True)
+    )
+    return not differ and (is_root or any(len(nodes) > 1 for nodes in parents))
+
+
+def _nest(nodes: list[Node]) -> bool:
+    members = set(nodes)
+    return any(not members.isdisjoint(node.ancestors()) for node in nodes)

@@ -1,0 +1,1 @@
+"""OBO flat files and OBO Graphs JSON."""

@@ -1,0 +1,1 @@
+"""OWL, RDFS and SKOS, in any syntax."""

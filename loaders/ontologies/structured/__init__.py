@@ -1,0 +1,1 @@
+"""Graphs, nested JSON and outlines."""

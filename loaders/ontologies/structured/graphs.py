@@ -1,0 +1,85 @@
+"""Graphs: networkx objects, and the node-link JSON that networkx and others write."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from semkin.engine.errors import InputError
+from semkin.loaders.ontologies.common.collector import Collector, Place
+from semkin.loaders.ontologies.common.naming import relation_name
+from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.structured.records import Record
+
+Attributes = Mapping[Any, Any]
+_RELATION_KEYS = ("relation", "relationship", "predicate", "type", "key")
+
+
+def read_graph(graph: Any, options: Options, into: Collector) -> None:
+    if not graph.is_directed():
+        raise InputError("The graph is undirected, so it has no parents. Give a DiGraph.")
+    if graph.is_multigraph():
+        edges = [(a, b, {"key": k, **data}) for a, b, k, data in graph.edges(keys=True, data=True)]
+    else:
+        edges = list(graph.edges(data=True))
+    _read(graph.nodes(data=True), edges, graph.graph, Place("the graph"), options, into)
+
+
+def is_node_link(document: Any) -> bool:
+    return isinstance(document, dict) and all(
+        isinstance(items, list) and all(isinstance(item, dict) for item in items)
+        for items in (document.get("nodes"), document.get("edges", document.get("links")))
+    )
+
+
+def read_node_link(document: dict[str, Any], path: str, options: Options, into: Collector) -> None:
+    try:
+        nodes = [(node["id"], node) for node in document["nodes"]]
+        links = document["edges" if "edges" in document else "links"]
+        edges = [(edge["source"], edge["target"], edge) for edge in links]
+    except KeyError as error:
+        raise InputError(
+            f"{path}: a node or edge has no {error}. Nodes need an id; edges a source and a target."
+        ) from None
+    about = document.get("graph")
+    _read(nodes, edges, about if isinstance(about, dict) else {}, Place(path), options, into)
+
+
+def _read(
+    nodes: Iterable[tuple[Any, Attributes]],
+    edges: Iterable[tuple[Any, Any, Attributes]],
+    about: Attributes,
+    place: Place,
+    options: Options,
+    into: Collector,
+) -> None:
+    for node, attributes in nodes:
+        Record(attributes, options).describe(str(node), into)
+    named = [(str(a), _relation(attributes), str(b)) for a, b, attributes in edges]
+    plain = [(a, b) for a, relation, b in named if relation is None]
+    is_down = plain and (options.direction or _direction(plain, place)) == "down"
+    for a, relation, b in named:
+        ends = (b, a) if relation is None and is_down else (a, b)
+        into.edges.append((ends[0], relation or "is_a", ends[1], place))
+    if isinstance(language := about.get("language"), str) and len(language) in (2, 3):
+        into.language = language.lower()
+    obsolete = about.get("obsolete")
+    for id in obsolete if isinstance(obsolete, list) else ():
+        into.retire(str(id), [])
+
+
+def _relation(attributes: Attributes) -> str | None:
+    """A multigraph's keys count its edges unless they are names."""
+    names = (attributes.get(key) for key in _RELATION_KEYS)
+    name = next((n for n in names if isinstance(n, str) and not n.isdigit()), None)
+    return relation_name(name) if name else None
+
+
+def _direction(edges: list[tuple[str, str]], place: Place) -> str:
+    """A hierarchy has more leaves than roots."""
+    sources, targets = map(set, zip(*edges, strict=True))
+    starts, ends = len(sources - targets), len(targets - sources)
+    if starts == ends:
+        raise InputError(
+            f"{place}: do the edges point from child to parent, or from parent to child? "
+            "Give the direction: up or down."
+        )
+    return "up" if starts > ends else "down"

@@ -1,0 +1,117 @@
+"""Nested JSON: objects that list their children, or names that map to what lies under them."""
+
+from typing import Any
+
+from semkin.engine.errors import InputError
+from semkin.loaders.ontologies.common.collector import Collector, Place
+from semkin.loaders.ontologies.common.headings import DEFINITIONS, IDS, LABELS, PARENTS, SYNONYMS
+from semkin.loaders.ontologies.common.name_tree import NameTree, Node
+from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.structured.records import Record
+from semkin.loaders.tables.reader import column_key
+
+_CHILDREN = ["children", "narrower", "subcategories", "subclasses", "subtopics", "childnodes"]
+_CHILDREN += ["child", "subs", "items", "nodes", "categories", "concepts", "terms", "topics"]
+_FIELDS = {*IDS, *LABELS, *SYNONYMS, *DEFINITIONS, "code", "text"}
+_ASIDES = (
+    *("related", "seealso", "notes", "refs", "references", "links", "mappings", "ancestors"),
+    *("attributes", "properties", "images", "tags", "examples", *PARENTS),
+)
+
+Below = list[tuple[Node | None, Any]]
+
+
+def flat_records(document: Any, options: Options) -> list[dict[str, Any]]:
+    """The rows of a table, if the document lists objects that name their parents or codes."""
+    if isinstance(document, dict) and all(isinstance(v, str | None) for v in document.values()):
+        is_parent_map = any(value in document for value in document.values())
+        return [{"child": k, "parent": v} for k, v in document.items() if is_parent_map]
+    lists = document.values() if isinstance(document, dict) else [document]
+    for items in lists:
+        if isinstance(items, list) and all(isinstance(item, dict) for item in items):
+            keys = {column_key(key) for item in items for key in item}
+            nests = any(_nests(_children(item, Record(item, options), options)) for item in items)
+            if (options.parent or keys & {*PARENTS, "code", "path", "level1"}) and not nests:
+                return items
+    return []
+
+
+def _nests(children: Any) -> bool:
+    return bool(children) and not all(isinstance(child, str) for child in children)
+
+
+def read_nested(document: Any, path: str, options: Options, into: Collector) -> None:
+    tree, place = NameTree(), Place(path)
+    described: list[tuple[Node, Record]] = []
+
+    def visit(parent: Node | None, value: dict[str, Any]) -> Below:
+        record = Record(value, options)
+        children = _children(value, record, options)
+        if (record.labels or record.id) and (children is not None or _has_text_field(value)):
+            name = record.labels[0][0] if record.labels else record.id
+            parent = tree.add(parent, name, place, record.id)
+        elif children is None and not (parent and _has_only_fields(value)):
+            named = [(tree.add(parent, k, place), v) for k, v in value.items() if k.strip()]
+            # Text beside a name says what it is; it is not a concept under it.
+            glosses = [(node, text) for node, text in named if isinstance(text, str)]
+            described.extend((node, Record({"definition": t}, options)) for node, t in glosses)
+            return [(node, below) for node, below in named if not isinstance(below, str)]
+        if parent:
+            described.append((parent, record))
+        else:
+            _read_retired(record, options, into)
+        return [(parent, children)]
+
+    waiting: Below = [(None, document)]
+    while waiting:
+        parent, value = waiting.pop()
+        if isinstance(value, list):
+            waiting += [(parent, item) for item in reversed(value)]
+        elif isinstance(value, dict):
+            waiting += reversed(visit(parent, value))
+        elif isinstance(value, str) and value.strip():
+            tree.add(parent, value, place)
+    edges = len(into.edges)
+    tree.number(into, options.repeated_names)
+    if len(into.edges) == edges and not options.flat:
+        raise InputError(
+            f"{path} is JSON, but no hierarchy was found in it. Name the key that lists an "
+            "object's children with --child, or give --flat if there is none."
+        )
+    for node, record in described:
+        if record.labels:
+            into.entries[node.id].names.clear()
+    for node, record in described:
+        record.describe(node.id, into)
+
+
+def _children(value: dict[str, Any], record: Record, options: Options) -> Any:
+    """What the object lists under a usual key, or else its only list of objects."""
+    children = record.get(_CHILDREN, options.child)
+    if isinstance(children, list | dict):
+        return children
+    lists = [
+        items
+        for key, items in value.items()
+        if isinstance(items, list) and items and isinstance(items[0], dict)
+        if column_key(key) not in _FIELDS and not column_key(key).endswith(_ASIDES)
+    ]
+    return lists[0] if len(lists) == 1 and (record.labels or record.id) else None
+
+
+def _has_text_field(value: dict[str, Any]) -> bool:
+    """Tells {"name": "dog"} from a concept called "name" that has concepts under it."""
+    fields = (item for key, item in value.items() if column_key(key) in _FIELDS)
+    return any(isinstance(item, str) for item in fields) or _has_only_fields(value)
+
+
+def _has_only_fields(value: dict[str, Any]) -> bool:
+    return bool(value) and all(item and column_key(key) in _FIELDS for key, item in value.items())
+
+
+def _read_retired(top: Record, options: Options, into: Collector) -> None:
+    """A list of retired concepts may stand beside the roots."""
+    retired = top.get(["deprecated", "obsolete"])
+    for item in retired if isinstance(retired, list) else ():
+        if isinstance(item, dict) and (id := Record(item, options).id):
+            into.retire(id, [])

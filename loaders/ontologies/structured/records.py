@@ -1,0 +1,53 @@
+"""Concepts as JSON objects or graph nodes, whose keys have the usual names of columns."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from semkin.loaders.ontologies.common.collector import LABEL, SYNONYM, Collector
+from semkin.loaders.ontologies.common.extras import EXTRAS, read_extra
+from semkin.loaders.ontologies.common.headings import (
+    DEFINITIONS,
+    IDS,
+    LABELS,
+    LANGUAGE_TAG,
+    SYNONYMS,
+)
+from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.tables.reader import column_key
+
+
+class Record:
+    def __init__(self, fields: Mapping[Any, Any], options: Options) -> None:
+        self._fields = {column_key(str(key)): value for key, value in fields.items()}
+        self._options = options
+        self.id = next((text for text, _ in self._texts([*IDS, "code"], options.id)), "")
+        self.labels = self._texts([*LABELS, "text"], options.label)
+
+    def get(self, usual: list[str], chosen: str | None = None) -> Any:
+        keys = [column_key(chosen)] if chosen else usual
+        return next((self._fields[k] for k in keys if self._fields.get(k) is not None), None)
+
+    def describe(self, id: str, into: Collector) -> None:
+        entry, options = into.entries[id], self._options
+        for kind, texts in (LABEL, self.labels), (SYNONYM, self._texts(SYNONYMS, options.synonyms)):
+            for text, language in texts:
+                entry.name(text, kind, language)
+        for text, language in self._texts(DEFINITIONS, options.definition):
+            entry.define(text, language)
+        entry.names[:] = dict.fromkeys(entry.names)
+        entry.examples = ()
+        for extra in EXTRAS:
+            for text, _ in self._texts([column_key(extra)]):
+                read_extra(extra, text, id, into)
+
+    def _texts(self, usual: list[str], chosen: str | None = None) -> list[tuple[str, str]]:
+        """Texts and their languages, from a text, a list, or either of those for each language."""
+        value = self.get(usual, chosen)
+        by_language = value.items() if isinstance(value, dict) else [("", value)]
+        return [
+            (str(item).strip(), language)
+            for language, items in by_language
+            if language == "" or LANGUAGE_TAG.fullmatch(str(language))
+            for item in (items if isinstance(items, list | tuple | set) else [items])
+            if isinstance(item, str | int | float) and str(item).strip()
+        ]

@@ -1,0 +1,1 @@
+"""Wordnets: database files and WN-LMF XML."""

@@ -18,19 +18,24 @@ from semkin.api.cli import (  # noqa: F401
     serving,
 )
 from semkin.api.cli.base import app
+from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
 from semkin.engine.errors import SemkinError
+from semkin.engine.messages import worded
 
 _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    """Run a command and return its exit code. Whatever a user can mend gets one line."""
+    """Run a command and return its exit code. Whatever a user can fix gets one line."""
     try:
         code = app(arguments, "semkin", standalone_mode=False)
         sys.stdout.flush()
     except (SemkinError, typer.TyperException) as error:
-        message = error.format_message() if isinstance(error, typer.TyperException) else str(error)
+        if isinstance(error, SemkinError):
+            message = worded(error.message, in_flags)
+        else:
+            message = error.format_message()
         is_help = message.startswith("Usage:")
         announce(message if is_help else f"Error: {' '.join(message.split())}")
         return _MISTAKE

@@ -12,9 +12,10 @@ from typing import Annotated, Any
 import typer
 
 from semkin.api import Semkin
+from semkin.api.cli.wording import SETTING_NAMES
 from semkin.api.display import announce, showing_progress
 from semkin.engine.errors import InputError, offer
-from semkin.engine.measures import DEFAULT_MEASURE, MEASURES
+from semkin.engine.measures import DEFAULT_MEASURE
 
 app = typer.Typer(
     add_completion=False,
@@ -49,7 +50,6 @@ class _Global:
 
 
 _before_command = _Global()
-_SETTING_NAMES = sorted({s.name for measure in MEASURES.values() for s in measure.settings})
 
 
 @app.callback()
@@ -96,10 +96,10 @@ def _options(
     for setting in settings or ():
         key, equals, value = setting.partition("=")
         key = key.strip().lower().replace("-", "_")
-        if not equals or key not in _SETTING_NAMES:
+        if not equals or key not in SETTING_NAMES:
             raise InputError(
                 f"--set {setting!r} sets nothing. Write it as key=value. "
-                + offer(key, _SETTING_NAMES)
+                + offer(key, SETTING_NAMES)
             )
         options[key] = value
     return options

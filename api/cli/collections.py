@@ -7,6 +7,7 @@ import typer
 
 from semkin.api import Semkin
 from semkin.api.cli.base import Json, Ontologies, Replace, command, load_app, print_json
+from semkin.api.cli.wording import with_notes_in_flags
 from semkin.api.display import announce
 
 
@@ -52,6 +53,7 @@ def load_collection(
         append=append,
         replace=replace,
     )
+    report = with_notes_in_flags(report)
     if as_json:
         print_json(report)
         return

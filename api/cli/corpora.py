@@ -9,6 +9,7 @@ import typer
 from semkin.api import Semkin
 from semkin.api.cli.base import Json, Replace, as_given, command, load_app, print_json, print_table
 from semkin.api.cli.datasets import describe
+from semkin.api.cli.wording import with_notes_in_flags
 from semkin.api.display import announce
 from semkin.engine.measures.snippets.association import Rule
 from semkin.engine.measures.snippets.samples import SNIPPETS
@@ -78,6 +79,7 @@ def load_corpus(
         replace=replace,
         scheduler=scheduler,
     )
+    report = with_notes_in_flags(report)
     for note in report["notes"]:
         announce(f"Note: {''.join(c if c.isprintable() else ' ' for c in note)}")
     if as_json:

@@ -8,6 +8,7 @@ import typer
 from semkin.api import Semkin
 from semkin.api.cli.base import Json, Replace, command, load_app, print_json
 from semkin.api.cli.datasets import Name, describe
+from semkin.api.cli.wording import with_notes_in_flags
 from semkin.api.display import announce
 
 
@@ -80,6 +81,7 @@ def load_ontology(
         relationship=relationship,
         direction=direction,
     )
+    report = with_notes_in_flags(report)
     for note in report["notes"]:
         announce("Note: " + "".join(c if c.isprintable() else " " for c in note))
     if as_json:

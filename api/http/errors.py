@@ -11,7 +11,9 @@ from pydantic import BaseModel, Field, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
+from semkin.api.http.wording import in_fields
 from semkin.engine.errors import ConflictError, InputError, LimitError, NotFoundError, StoreError
+from semkin.engine.messages import worded
 
 logger = logging.getLogger("semkin")
 
@@ -36,7 +38,7 @@ _UNION_BRANCH = re.compile(r"str|bool|int|float|.*[-\[].*")
 
 class Problem(BaseModel):
     code: str = Field(description=f"One of: {', '.join(CODES.values())}")
-    message: str = Field(description="One line, with the cause and the mend")
+    message: str = Field(description="One line, with the cause and the fix")
 
 
 class Failure(BaseModel):
@@ -53,7 +55,7 @@ def refusal_for(error: Exception) -> HTTPException:
         return HTTPException(422, _complaint(found))
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return HTTPException(status, _OPTION.sub(_as_field, str(error)))
+            return HTTPException(status, _OPTION.sub(_as_field, worded(error.message, in_fields)))
     if isinstance(error, StoreError):
         logger.warning("%s", error)
         message = "The store is not available. Try again; the server's log has the cause."

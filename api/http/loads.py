@@ -25,6 +25,8 @@ from starlette.exceptions import HTTPException
 from semkin.api import Semkin
 from semkin.api.http import limits
 from semkin.api.http.errors import Problem, described, refusal_for
+from semkin.api.http.wording import in_fields
+from semkin.engine.messages import worded
 from semkin.engine.progress import reporting_to
 from semkin.loaders.store.tablefile import replacing
 
@@ -151,7 +153,8 @@ def _run(
             os.chdir(folder / load.id)
             report = getattr(kin, f"load_{load.kind}")(*names, **keywords)
         time.sleep(kin.store.lag)  # Once a load is done, no server may answer from before it.
-        load.state, load.report = "done", report | {"notes": [*map(as_uploaded, report["notes"])]}
+        notes = [as_uploaded(worded(note, in_fields)) for note in report["notes"]]
+        load.state, load.report = "done", report | {"notes": notes}
     except Exception as error:
         load.state, load.error = "failed", described(refusal_for(error))
         load.error.message = as_uploaded(load.error.message)

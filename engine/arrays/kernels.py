@@ -1,4 +1,9 @@
-"""Decorators that compile with Numba on first use, so that importing Semkin stays quick."""
+"""Decorators that compile with Numba on first use, so that importing Semkin stays quick.
+
+Three things here are outside Numba's documented interface, which is why its version is capped.
+Each buys over a tenth on a benchmark: `_nrt` on batches, leaving out wrappers on the first run,
+and `monomorphic_kernel` on single calls.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,17 +20,34 @@ long = cast(Callable[[Any], int], np.int64)
 """Numba compiles a function anew for each type of integer, and each constant. This evens them."""
 
 
+_INLINED = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
+
+
+def prefetch(array: Any, index: int) -> None:
+    """In a kernel, start to fetch an item, so that waits for memory overlap."""
+
+
 @cache
 def _numba() -> Any:
-    """Numba would spend a fifth of our start-up importing SciPy's BLAS, to see that it is there."""
+    """Numba, taught to call `prefetch` and functions that are not yet compiled."""
     import numba
-    from numba.np import linalg
+    from llvmlite import ir
+    from numba.extending import intrinsic, overload, typeof_impl
 
-    check, linalg.ensure_blas = linalg.ensure_blas, lambda: None
-    try:
-        import numba.np.arraymath
-    finally:
-        linalg.ensure_blas = check
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        address = builder.gep(array.data, [arguments[1]])
+        address = builder.bitcast(address, ir.IntType(8).as_pointer())
+        hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]  # Read, keep close, data.
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *hints)])
+        fetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(fetch, [address, *hints])
+
+    fetch = intrinsic(lambda _, array, index: (numba.void(array, numba.intp), emit))
+    overload(prefetch, jit_options=_INLINED)(
+        lambda array, index: lambda array, index: fetch(array, index)
+    )
+    typeof_impl.register(_Deferred)(lambda deferred, _: numba.typeof(deferred._compiled))
     return numba
 
 
@@ -64,52 +86,17 @@ class _Deferred:
             elif isinstance(used, int | float | tuple):
                 yield repr(used).encode()
 
-    @property
-    def _numba_type_(self) -> Any:
-        """Lets one compiled function call another."""
-        return self._compiled._numba_type_
-
     def __call__(self, *arguments: Any) -> Any:
         return self._compiled(*arguments)
 
 
-class _Steady(_Deferred):
+class _Monomorphic(_Deferred):
     _entry: Any = None
 
     def __call__(self, *arguments: Any) -> Any:
         if self._entry is None:
-            from numba import typeof
-
-            self._entry = self._compiled.compile(tuple(map(typeof, arguments)))
+            self._entry = self._compiled.compile(tuple(map(_numba().typeof, arguments)))
         return self._entry(*arguments)
-
-
-class _Prefetch:
-    """`prefetch(array, index)` in a kernel starts to fetch an item, so that waits overlap."""
-
-    @cached_property
-    def _numba_type_(self) -> Any:
-        from llvmlite import ir
-        from numba import extending, types
-        from numba.core.registry import cpu_target
-
-        def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-            array = context.make_array(signature.args[0])(context, builder, arguments[0])
-            address = builder.gep(array.data, [arguments[1]])
-            address = builder.bitcast(address, ir.IntType(8).as_pointer())
-            hints = [ir.IntType(32)(hint) for hint in (0, 3, 1)]  # Read, keep close, data.
-            kind = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *hints)])
-            fetch = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-            builder.call(fetch, [address, *hints])
-
-        self._intrinsic = extending.intrinsic(
-            lambda _, array, index: (types.void(array, types.intp), emit)
-        )
-        cpu_target.typing_context.refresh()
-        return cpu_target.typing_context.resolve_value_type(self._intrinsic)
-
-
-prefetch = cast(Callable[[Any, int], None], _Prefetch())
 
 
 def kernel(function: Function) -> Function:
@@ -117,12 +104,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, _Deferred(function, cache=True))
 
 
-def steady_kernel(function: Function) -> Function:
+def monomorphic_kernel(function: Function) -> Function:
     """A kernel that is only ever given contiguous arrays of the same types.
 
     Only its first call looks at them, which for one short text takes longer than the work.
     """
-    return cast(Function, _Steady(function, cache=True))
+    return cast(Function, _Monomorphic(function, cache=True))
 
 
 def inner(function: Function) -> Function:
@@ -130,5 +117,4 @@ def inner(function: Function) -> Function:
 
     It is inlined and counts no references, which would cost more than a small function's work.
     """
-    options = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
-    return cast(Function, _Deferred(function, cache=False, **options))
+    return cast(Function, _Deferred(function, cache=False, **_INLINED))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, steady_kernel
+from semkin.engine.arrays.kernels import inner, monomorphic_kernel
 from semkin.engine.arrays.keys import joined, slot_of
 from semkin.engine.arrays.tables import Ints, Longs, Singles
 from semkin.engine.data.ontology import ADVERB, NO_CONCEPT, NOUN
@@ -287,7 +287,7 @@ def _find_in_text(
     return at
 
 
-@steady_kernel
+@monomorphic_kernel
 def find_mentions(
     lexicon: Lexicon, tokens: Tokens, stems: StemKeys, longest: int
 ) -> tuple[Mentions, int]:

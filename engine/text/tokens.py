@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, kernel, steady_kernel
+from semkin.engine.arrays.kernels import inner, kernel, monomorphic_kernel
 from semkin.engine.arrays.keys import (
     Codes,
     Packed,
@@ -313,7 +313,7 @@ def _text_key(text: _Characters) -> int:
     return key_of(text.codes, start, min(end, start + LONGEST_ID + 1))
 
 
-@steady_kernel
+@monomorphic_kernel
 def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
     # Room for the worst case costs nothing: untouched pages are never mapped.
     most = len(texts.codes)

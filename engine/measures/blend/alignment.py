@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, steady_kernel
+from semkin.engine.arrays.kernels import inner, monomorphic_kernel
 from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.measures.blend.covering import asked_share, covering
 from semkin.engine.measures.blend.evidence import (
@@ -271,7 +271,7 @@ def _score(tables: Tables, left: _Text, right: _Text, mode: _Mode, space: Worksp
     return float(score * (1 - luck * (1 - score) ** 4))
 
 
-@steady_kernel
+@monomorphic_kernel
 def align(
     tables: Tables, lefts: Side, rights: Side, left: Longs, right: Longs, one_way: bool,
     space: Workspace,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semkin.engine.arrays.kernels import inner, prefetch, steady_kernel
+from semkin.engine.arrays.kernels import inner, monomorphic_kernel, prefetch
 from semkin.engine.arrays.keys import slot_of
 from semkin.engine.arrays.tables import Bools, Ints, Longs, Singles
 from semkin.engine.data.ontology import ADVERB
@@ -188,7 +188,7 @@ def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) ->
     return float(np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind))
 
 
-@steady_kernel
+@monomorphic_kernel
 def profiles_of(
     graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs, in_full: Bools,
     space: Spreading,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, prefetch, steady_kernel
+from semkin.engine.arrays.kernels import inner, monomorphic_kernel, prefetch
 from semkin.engine.arrays.keys import (
     EMPTY_KEY,
     Codes,
@@ -308,7 +308,7 @@ def _find_row(
     return 0
 
 
-@steady_kernel
+@monomorphic_kernel
 def words_of(
     dictionary: Dictionary, tokens: Tokens, mentions: Mentions, offsets: Longs
 ) -> tuple[Records, Longs, Bools]:

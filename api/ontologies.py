@@ -11,7 +11,7 @@ from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import dataset_name
 from semkin.engine.errors import InputError, offer
 from semkin.loaders.files import Source
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 
 Report = dict[str, Any]
 """A dataset's `info`, and under "notes" what was skipped or looks wrong."""
@@ -28,7 +28,7 @@ class Ontologies(Comparing):
     ) -> Report:
         """Load files, a WordNet folder, a networkx graph or a Neo4j URL as one ontology.
 
-        `options` are the fields of `Options`, such as `language="de"` or `relations="part_of"`.
+        `options` are the fields of `OntologyOptions`, such as `language="de"`.
         A dry run makes the same report and stores nothing.
         """
         from semkin.engine.data.build import build
@@ -67,8 +67,8 @@ class Ontologies(Comparing):
         return to_networkx(self._open(self._dataset(name, Ontology), Ontology).whole)
 
 
-def _options(given: dict[str, Any]) -> Options:
-    known = [field.name for field in fields(Options)]
+def _options(given: dict[str, Any]) -> OntologyOptions:
+    known = [field.name for field in fields(OntologyOptions)]
     options = {"relations" if key == "relation" else key: value for key, value in given.items()}
     for key, value in options.items():
         if key not in known:
@@ -78,33 +78,19 @@ def _options(given: dict[str, Any]) -> Options:
             options[key] = [str(item).strip() for item in values]
         elif isinstance(value, int) and not isinstance(value, bool):
             options[key] = str(value)
-    return Options(**options)
+    return OntologyOptions(**options)
 
 
-def _read(sources: list[Any], options: Options) -> Draft:
-    from semkin.loaders.ontologies.reader import completed, read_ontology
+def _read(sources: list[Any], options: OntologyOptions) -> Draft:
+    from semkin.loaders.ontologies.reader import read_ontology
 
     urls = [source for source in sources if isinstance(source, str) and "://" in source]
     if not urls:
         return read_ontology(sources, options)
     if not urls[0].lower().startswith(("neo4j", "bolt")):
         raise InputError("Nothing is fetched from the web. Download the file, and give its path.")
-    if len(sources) > 1 or not options.node_label or not options.relationship:
-        raise InputError(
-            "To read a hierarchy from Neo4j, give its URL alone, with --node-label and "
-            "--relationship."
-        )
+    if len(sources) > 1:
+        raise InputError("To read a hierarchy from Neo4j, give its URL alone.")
     from semkin.cypher.hierarchy import read_hierarchy
 
-    draft = read_hierarchy(
-        urls[0],
-        options.node_label,
-        options.relationship,
-        id=options.id,
-        name=options.label,
-        synonyms=options.synonyms,
-        definition=options.definition,
-        direction=options.direction,
-        language=options.language or "en",
-    )
-    return completed(draft, options)
+    return read_hierarchy(urls[0], options)

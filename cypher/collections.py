@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from semkin.cypher.versions import Facts, Nodes, Reader, Writer
+from semkin.cypher.versions import Facts, Nodes, VersionReader, VersionWriter
 from semkin.engine.arrays.tables import owners_of
 from semkin.engine.data.collection import Collection, Item
 from semkin.engine.data.inputs import members_of
@@ -31,7 +31,7 @@ def _properties(columns: Sequence[str]) -> list[str]:
     ]
 
 
-def write(collection: Collection, writer: Writer) -> Facts:
+def write(collection: Collection, writer: VersionWriter) -> Facts:
     inputs = list(map(collection.input, range(len(collection))))
     names = zip(_properties(collection.columns), collection.columns, strict=True)
     nodes = writer.nodes(
@@ -53,7 +53,7 @@ def write(collection: Collection, writer: Writer) -> Facts:
     }
 
 
-def _link(collection: Collection, nodes: Nodes, ontology: Dataset, writer: Writer) -> None:
+def _link(collection: Collection, nodes: Nodes, ontology: Dataset, writer: VersionWriter) -> None:
     rows = writer.store.ontology_rows(ontology)
     assert rows is not None
     matcher = Excerpt(rows, ontology.summary).matcher
@@ -82,7 +82,7 @@ def _stated(matcher: Matcher, entries: list[str], first: int) -> list[tuple[int,
     return list(zip((places + first).tolist(), concepts.tolist(), strict=True))
 
 
-def read(reader: Reader) -> Collection:
+def read(reader: VersionReader) -> Collection:
     facts = reader.facts()
     columns = facts["columns"]
     rows = zip(*reader.nodes("Item", facts["items"], [*_OWN, *_properties(columns)]), strict=True)

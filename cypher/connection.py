@@ -16,7 +16,7 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_rand
 
 from semkin.engine.errors import InputError, StoreError
 
-Result = TypeVar("Result")
+Outcome = TypeVar("Result")
 Rows = list[list[Any]]
 
 OLDEST_SERVER = (5, 26)
@@ -125,7 +125,7 @@ class Connection:
             bookmark_manager=self._driver.execute_query_bookmark_manager,
         )
 
-    def _await(self, *futures: Future[Result]) -> Result:
+    def _await(self, *futures: Future[Outcome]) -> Outcome:
         """The first result. The driver alone would wait two minutes for a frozen server."""
         while not (done := wait(futures, CHECK_SECONDS, "FIRST_COMPLETED").done):
             self._driver.verify_connectivity()
@@ -178,9 +178,9 @@ def _is_passing(error: BaseException, repeatable: bool) -> bool:
     return repeatable and isinstance(error, DriverError) and error.is_retryable()
 
 
-def _in_background(work: Callable[[], Result]) -> Future[Result]:
+def _in_background(work: Callable[[], Outcome]) -> Future[Outcome]:
     """Unlike an executor's threads, one that is stuck here does not keep the process alive."""
-    future: Future[Result] = Future()
+    future: Future[Outcome] = Future()
 
     def run() -> None:
         try:

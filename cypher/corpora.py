@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from semkin.cypher.versions import BATCH, Facts, Reader, Writer
+from semkin.cypher.versions import BATCH_ROWS, Facts, VersionReader, VersionWriter
 from semkin.engine.arrays.tables import (
     Ints,
     Longs,
@@ -23,7 +23,7 @@ _TERMS_A_PAGE = 2000
 _POSTINGS_A_FETCH = 500
 
 
-def write(corpus: Corpus, writer: Writer) -> Facts:
+def write(corpus: Corpus, writer: VersionWriter) -> Facts:
     sources = corpus.sources
     writer.nodes(
         "Source",
@@ -54,7 +54,7 @@ def write(corpus: Corpus, writer: Writer) -> Facts:
     return {}
 
 
-def read(reader: Reader) -> Corpus:
+def read(reader: VersionReader) -> Corpus:
     summary = reader.dataset.summary
     size, terms, sources, mentions, pairs = (
         int(summary[key]) for key in ("snippets", "terms", "sources", "mentions", "pairs")
@@ -92,10 +92,10 @@ def _joined(pages: Iterable[list[list[int]]]) -> Ragged:
     return Ragged(offsets_of(lengths), np.concatenate(values))
 
 
-class StoredRows:
+class StoredCorpus:
     """Implements `CorpusRows`. Each term's key and count is fetched once, and takes 16 bytes."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: VersionReader) -> None:
         self._reader = reader
         terms = int(reader.dataset.summary["terms"])
         self._keys, self._counts = np.zeros(terms, np.int64), np.zeros(terms, np.int64)
@@ -125,10 +125,10 @@ class StoredRows:
         return [np.sort(np.array(row, np.int32)) for page in pages for row in page]
 
     def _all(self, name: str, wanted: Ints | Longs) -> list[list[Any]]:
-        return list(chain.from_iterable(self._pages(name, wanted, 5 * BATCH)))
+        return list(chain.from_iterable(self._pages(name, wanted, 5 * BATCH_ROWS)))
 
     def _pages(
-        self, name: str, wanted: Ints | Longs, page: int = BATCH
+        self, name: str, wanted: Ints | Longs, page: int = BATCH_ROWS
     ) -> Iterator[list[list[Any]]]:
         """One row for each wanted number or key, in the same order."""
         for start in range(0, len(wanted), page):

@@ -2,105 +2,81 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from contextlib import closing
-from typing import Any, Literal
+from typing import Any
 
-from semkin.cypher.connection import Connection
+from semkin.cypher.connection import Connection, Rows
 from semkin.cypher.files import query
-from semkin.engine.data.draft import Concept, Draft, Name
+from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError, offer
+from semkin.engine.messages import Message, Option
 from semkin.engine.progress import report
+from semkin.loaders.ontologies.common.collector import Collector, Place
+from semkin.loaders.ontologies.common.direction import guess_direction
+from semkin.loaders.ontologies.common.options import OntologyOptions
+from semkin.loaders.ontologies.reader import completed
+from semkin.loaders.tables.reader import column_key
 
-Direction = Literal["up", "down"]
-
-_USUAL = {
+_USUAL_PROPERTIES = {
     "id": ("id", "conceptid", "identifier", "code", "curie", "uri", "iri", "uuid", "key"),
     "label": ("label", "name", "preflabel", "rdfslabel", "skospreflabel", "title", "term"),
     "synonyms": ("synonyms", "synonym", "altlabels", "altlabel", "skosaltlabel", "aliases"),
     "definition": ("definition", "skosdefinition", "description", "comment", "rdfscomment"),
 }
-_UPWARDS = re.compile(
-    r"(is)?(sub|child|part|kind|type|instance|member).*of|isan?|sco|.*broader.*|hasparent"
-    r"|belongsto|reportsto"
-)
-_DOWNWARDS = re.compile(r"(is)?(super|parent).*of|.*narrower.*|has(sub|child|part).*|contains")
+_WHICH_GRAPH = Message(Option("node_label"), " and ", Option("relationship"))
 
 
-def read_hierarchy(
-    url: str,
-    label: str,
-    relationship: str,
-    *,
-    id: str | None = None,
-    name: str | None = None,
-    synonyms: str | None = None,
-    definition: str | None = None,
-    direction: Direction | None = None,
-    language: str = "en",
-) -> Draft:
-    """Read the nodes of one label, and the edges of one type between them.
-
-    `id`, `name`, `synonyms` and `definition` name properties, and default to the usual names.
-    `direction` is "up" if edges lead from child to parent, and "down" if they lead the other way.
-    """
-    if direction not in (None, "up", "down"):
-        raise InputError(f"--direction must be up or down, not {direction!r}.")
+def read_hierarchy(url: str, options: OntologyOptions) -> Draft:
+    """Read the nodes of one label, and the edges of one type between them."""
+    if not options.node_label or not options.relationship:
+        raise InputError("To read a hierarchy from Neo4j, give ", _WHICH_GRAPH, ".")
     report("Reading the hierarchy from Neo4j")
     with closing(Connection(url)) as connection:
+        place = Place(connection.url)
         [[labels, types]] = connection.read(query("hierarchy/schema"))
-        label = _existing(label, labels, "node label", connection)
-        relationship = _existing(relationship, types, "relationship type", connection)
+        label = _existing(options.node_label, labels, "node label", place)
+        relationship = _existing(options.relationship, types, "relationship type", place)
         keys = [key for [key] in connection.read(query("hierarchy/keys"), label=label)]
-        given = {"id": id, "label": name, "synonyms": synonyms, "definition": definition}
-        chosen = _choose_properties(given, keys, label)
+        chosen = _choose_properties(options, keys, label)
         rows = connection.read(
             query("hierarchy/nodes"), label=label, type=relationship, properties=chosen
         )
-    draft = Draft(language=language)
-    ids = _add_concepts(draft, rows, is_id_stated=chosen[0] is not None)
+    into = Collector()
+    ids = _add_concepts(rows, place, into, is_id_stated=chosen[0] is not None)
     edges = [
         (ids[node], ids[end]) for node, _, ends in rows for end in ends if {node, end} <= ids.keys()
     ]
     if not edges:
-        raise InputError(
-            f"No {relationship} relationship joins two {label} nodes. "
-            "Check --node-label and --relationship."
-        )
-    if (direction or _direction_of(relationship, edges)) == "down":
+        fault = f"No {relationship} relationship joins two {label} nodes."
+        raise InputError(fault, " Check ", _WHICH_GRAPH, ".")
+    # A database's edges may be no hierarchy at all, so their shape must be plain.
+    if (options.direction or guess_direction(edges, place, relationship, margin=2)) == "down":
         edges = [(child, parent) for parent, child in edges]
-    draft.is_a = edges
-    return draft
+    into.edges += [(child, "is_a", parent, place) for child, parent in edges]
+    return completed(into.draft(options.language), options)
 
 
-def _existing(wanted: str, choices: list[str], what: str, connection: Connection) -> str:
+def _existing(wanted: str, choices: list[str], what: str, place: Place) -> str:
     """The choice that the user means, who may have typed it in another case or after a colon."""
     alike = [choice for choice in choices if choice.lower() == wanted.lstrip(":").lower()]
     if wanted in choices or len(alike) == 1:
         return wanted if wanted in choices else alike[0]
-    raise InputError(f"{connection.url} has no {what} {wanted!r}. {offer(wanted, sorted(choices))}")
+    raise InputError(f"{place} has no {what} {wanted!r}. {offer(wanted, sorted(choices))}")
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
-def _choose_properties(
-    given: dict[str, str | None], keys: list[str], label: str
-) -> list[str | None]:
-    by_plain_name = {_plain(key): key for key in keys}
+def _choose_properties(options: OntologyOptions, keys: list[str], label: str) -> list[str | None]:
+    by_key = {column_key(key): key for key in keys}
     chosen = []
-    for role, key in given.items():
+    for role, names in _USUAL_PROPERTIES.items():
+        key = getattr(options, role)
         if key is not None and key not in keys:
             raise InputError(f"No {label} node has the property {key!r}. {offer(key, keys)}")
         # Such as "name" or, on Category nodes, "categoryName".
-        usual = (prefix + word for word in _USUAL[role] for prefix in ("", _plain(label)))
-        chosen.append(key or next(filter(None, map(by_plain_name.get, usual)), None))
+        usual = (prefix + word for word in names for prefix in ("", column_key(label)))
+        chosen.append(key or next(filter(None, map(by_key.get, usual)), None))
     if chosen[:2] == [None, None]:
-        raise InputError(
-            f"Cannot tell which property names a {label} node. Give it with --label. "
-            + offer("name", keys)
-        )
+        fault = f"Cannot tell which property names a {label} node."
+        raise InputError(fault, " Give it with ", Option("label"), ". ", offer("name", keys))
     return chosen
 
 
@@ -109,47 +85,27 @@ def _texts(value: Any) -> list[str]:
     return [text for one in values if one is not None and (text := str(one).strip())]
 
 
-def _add_concepts(
-    draft: Draft, rows: Iterable[Sequence[Any]], is_id_stated: bool
-) -> dict[str, str]:
+def _add_concepts(rows: Rows, place: Place, into: Collector, is_id_stated: bool) -> dict[str, str]:
     """Add a concept for each node that has an id or a name, and return the ids by node."""
     found = {node: list(map(_texts, values)) for node, values, _ in rows}
     ids = {node: (id_ + names)[0] for node, (id_, names, _, _) in found.items() if id_ + names}
     if len(ids) < len(found):
-        draft.notes.append(f"Skipped {len(found) - len(ids):,} node(s) with no id and no name.")
+        into.note(place, f"skipped {len(found) - len(ids):,} node(s) with no id and no name.")
     uses = Counter(ids.values())
     if shared := sorted(text for text, count in uses.items() if count > 1):
         if is_id_stated:
-            raise InputError(
-                f"{uses[shared[0]]} nodes have the id {shared[0]!r}. "
-                "Name a property that tells them apart with --id."
-            )
+            fault = f"{uses[shared[0]]} nodes have the id {shared[0]!r}."
+            raise InputError(fault, " Name a property that differs with ", Option("id"), ".")
         # Two nodes called "Other" are two concepts.
         ids = {node: f"{text} [{node}]" if uses[text] > 1 else text for node, text in ids.items()}
-        draft.notes.append(
-            f"{len(shared):,} name(s), such as {shared[0]!r}, belong to several nodes, so their "
-            "ids end in Neo4j's element id."
-        )
+        message = f"{len(shared):,} name(s), such as {shared[0]!r}, belong to several nodes"
+        into.note(place, f"{message}, so their ids end in Neo4j's element id.")
     for node, concept_id in ids.items():
         _, names, synonyms, definitions = found[node]
         if len(synonyms) == 1:
             synonyms = _texts(re.split(r"[|;]", synonyms[0]))
-        texts = dict.fromkeys((names or [concept_id]) + synonyms)
-        draft.concepts.append(Concept(concept_id, list(map(Name, texts)), " ".join(definitions)))
+        entry = into.entries[concept_id]
+        for text in (names or [concept_id]) + synonyms:
+            entry.name(text)
+        entry.define(" ".join(definitions))
     return ids
-
-
-def _direction_of(relationship: str, edges: list[tuple[str, str]]) -> Direction:
-    """By the type's name, or else by shape: a hierarchy has far more leaves than roots."""
-    if _UPWARDS.fullmatch(_plain(relationship)):
-        return "up"
-    if _DOWNWARDS.fullmatch(_plain(relationship)):
-        return "down"
-    sources, targets = map(set, zip(*edges, strict=True))
-    starts, ends = len(sources - targets), len(targets - sources)
-    if max(starts, ends) < 2 * min(starts, ends) or starts == ends:
-        raise InputError(
-            f"Cannot tell whether {relationship} leads from child to parent or from parent to "
-            "child. Give --direction up for the first, or --direction down."
-        )
-    return "up" if starts > ends else "down"

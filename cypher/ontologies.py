@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from semkin.cypher.versions import Column, Facts, Nodes, Reader, Writer
+from semkin.cypher.versions import Facts, Nodes, PropertyValues, VersionReader, VersionWriter
 from semkin.engine.arrays.tables import Ints, Longs, Ragged, Strings, offsets_of, owners_of
 from semkin.engine.data.ontology import (
     NO_CONCEPT,
@@ -22,9 +22,9 @@ from semkin.engine.data.store import TreeRow
 from semkin.engine.data.terms import LexiconHeader, Terms
 from semkin.engine.text.terms import ID, STEMS, WORDS, header_of, terms_of
 
-Value = TypeVar("Value")
+Cell = TypeVar("Value")
 
-IS_A = "IS_A"
+IS_A_TYPE = "IS_A"
 _FORMS = {WORDS: "words", STEMS: "stems", ID: "id"}
 _PROPERTIES = (
     "id",
@@ -37,10 +37,10 @@ _PROPERTIES = (
     "height",
 )
 _NAME_PROPERTIES = ("label", "synonyms", "languages", "tagged", "ranks")
-_INFLECTION = ("form", "base", "part_of_speech")
+_INFLECTION_PROPERTIES = ("form", "base", "part_of_speech")
 
 
-def write(ontology: Ontology, writer: Writer) -> Facts:
+def write(ontology: Ontology, writer: VersionWriter) -> Facts:
     terms = terms_of(ontology)
     # Concepts and aliases carry their own ids' heads, so ids need no Term nodes.
     id_heads = terms.heads[terms.forms == ID]
@@ -49,7 +49,7 @@ def write(ontology: Ontology, writer: Writer) -> Facts:
     )
     children, parents = owners_of(ontology.parents.offsets), ontology.parents.values
     in_tree = ontology.tree.parent[children] == parents
-    writer.edges(IS_A, concepts[children], concepts[parents], tree=in_tree)
+    writer.edges(IS_A_TYPE, concepts[children], concepts[parents], tree=in_tree)
 
     relations = ontology.relations
     types = _edge_types(relations.names)
@@ -66,7 +66,9 @@ def write(ontology: Ontology, writer: Writer) -> Facts:
 
     _write_terms(terms, concepts, writer)
     inflections = [row.split("\t") for row in ontology.irregular]
-    columns = {name: [row[at] for row in inflections] for at, name in enumerate(_INFLECTION)}
+    columns = {
+        name: [row[at] for row in inflections] for at, name in enumerate(_INFLECTION_PROPERTIES)
+    }
     writer.nodes("Inflection", len(inflections), **columns)
     header = header_of(ontology, terms)._asdict()
     del header["irregular"]
@@ -78,7 +80,7 @@ def write(ontology: Ontology, writer: Writer) -> Facts:
     }
 
 
-def _concept_columns(ontology: Ontology) -> dict[str, Column]:
+def _concept_columns(ontology: Ontology) -> dict[str, PropertyValues]:
     """Empty values are left out, and so are lists of nothing but empty values."""
     names, letters = ontology.names, {bit: letter for letter, bit in PARTS_OF_SPEECH.items()}
     texts = list(_split(list(names.texts), names.offsets))
@@ -106,13 +108,13 @@ def _concept_columns(ontology: Ontology) -> dict[str, Column]:
     }
 
 
-def _split(values: list[Value], offsets: Longs) -> Iterator[list[Value]]:
+def _split(values: list[Cell], offsets: Longs) -> Iterator[list[Cell]]:
     return (values[start:end] for start, end in pairwise(offsets.tolist()))
 
 
 def _edge_types(relations: list[str]) -> list[str]:
     """Each relation in capitals, with underscores added until it is unlike the others."""
-    types = [IS_A]
+    types = [IS_A_TYPE]
     for relation in relations:
         edge_type = "".join(c if c.isalnum() else "_" for c in relation[:200].upper())
         while not edge_type or edge_type in types:
@@ -121,7 +123,7 @@ def _edge_types(relations: list[str]) -> list[str]:
     return types[1:]
 
 
-def _write_terms(terms: Terms, concepts: Nodes, writer: Writer) -> None:
+def _write_terms(terms: Terms, concepts: Nodes, writer: VersionWriter) -> None:
     rows = np.flatnonzero(terms.forms != ID)
     keys = zip(
         (terms.texts[row] for row in rows.tolist()),
@@ -144,13 +146,13 @@ def _write_terms(terms: Terms, concepts: Nodes, writer: Writer) -> None:
     )
 
 
-def read(reader: Reader) -> Ontology:
+def read(reader: VersionReader) -> Ontology:
     facts = reader.facts()
     size, types = facts["concepts"], facts["relations"]
     ids, definitions, examples, letters, categories, depth, last, height, *names = reader.nodes(
         "Concept", size, _PROPERTIES + _NAME_PROPERTIES
     )
-    kinds_by_type = {edge_type: kind for kind, edge_type in enumerate(types)} | {IS_A: -1}
+    kinds_by_type = {edge_type: kind for kind, edge_type in enumerate(types)} | {IS_A_TYPE: -1}
     pages = reader.pages("ontology/edges", size, kinds=kinds_by_type)
     edges = np.concatenate([np.array(page, np.int32).reshape(-1, 4) for page in pages])
     reader.check_count("edges between concepts", len(edges), facts["edges"])
@@ -174,7 +176,7 @@ def read(reader: Reader) -> Ontology:
         aliases=Aliases(
             Strings.of(alias for alias, _ in aliases), _ints([concept for _, concept in aliases])
         ),
-        irregular=Strings.of(StoredRows(reader).header().irregular),
+        irregular=Strings.of(StoredOntology(reader).header().irregular),
         language=facts["profile"]["language"],
     )
 
@@ -186,7 +188,7 @@ def _ints(values: Sequence[int]) -> Ints:
 def _names(labels: list[str], synonyms: list[Any], *by_name: list[Any]) -> Names:
     texts = [[label, *(rest or ())] for label, rest in zip(labels, synonyms, strict=True)]
 
-    def filled(column: list[Any], empty: Value) -> list[Value]:
+    def filled(column: list[Any], empty: Cell) -> list[Cell]:
         rows = (row or [empty] * len(names) for row, names in zip(column, texts, strict=True))
         return list(chain.from_iterable(rows))
 
@@ -200,10 +202,10 @@ def _names(labels: list[str], synonyms: list[Any], *by_name: list[Any]) -> Names
     )
 
 
-class StoredRows:
+class StoredOntology:
     """Implements `OntologyRows`."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: VersionReader) -> None:
         self._reader = reader
 
     def header(self) -> LexiconHeader:

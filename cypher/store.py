@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 from semkin.cypher.connection import Connection
 from semkin.cypher.files import query
 from semkin.cypher.sweep import abandon, sweep
-from semkin.cypher.versions import Facts, Reader, Writer, interrupted
+from semkin.cypher.versions import Facts, VersionReader, VersionWriter, interrupted
 from semkin.engine.data.store import (
     DAMAGED,
     FORMAT,
@@ -39,9 +39,9 @@ logger = logging.getLogger(__name__)
 class GraphMapping(Protocol):
     """A module that maps one kind of dataset to nodes and edges, and back."""
 
-    def write(self, content: Any, writer: Writer) -> Facts: ...
+    def write(self, content: Any, writer: VersionWriter) -> Facts: ...
 
-    def read(self, reader: Reader) -> Any: ...
+    def read(self, reader: VersionReader) -> Any: ...
 
 
 def _mapping(kind: str) -> GraphMapping:
@@ -94,7 +94,7 @@ class Neo4jStore:
                 query("store/begin"), dataset=name, version=dataset.version, user=user
             )
             try:
-                writer = Writer(self, self.connection, dataset)
+                writer = VersionWriter(self, self.connection, dataset)
                 facts = _mapping(content.kind).write(content, writer)
                 self._switch(dataset, facts, replacing)
             except Exception:
@@ -115,19 +115,19 @@ class Neo4jStore:
     def read(self, dataset: Dataset, kind: type[Kind]) -> Kind:
         return cast(Kind, _mapping(kind.kind).read(self.reader(dataset)))
 
-    def reader(self, dataset: Dataset) -> Reader:
+    def reader(self, dataset: Dataset) -> VersionReader:
         dataset.check_format()
-        return Reader(self.connection, dataset, self._forget_listing)
+        return VersionReader(self.connection, dataset, self._forget_listing)
 
     def ontology_rows(self, dataset: Dataset) -> OntologyRows:
-        from semkin.cypher.ontologies import StoredRows
+        from semkin.cypher.ontologies import StoredOntology
 
-        return StoredRows(self.reader(dataset))
+        return StoredOntology(self.reader(dataset))
 
     def corpus_rows(self, dataset: Dataset) -> "CorpusRows":
-        from semkin.cypher.corpora import StoredRows
+        from semkin.cypher.corpora import StoredCorpus
 
-        return StoredRows(self.reader(dataset))
+        return StoredCorpus(self.reader(dataset))
 
     def close(self) -> None:
         self.connection.close()

@@ -2,10 +2,10 @@
 
 from semkin.cypher.connection import Connection
 from semkin.cypher.files import enclosed, query
-from semkin.cypher.versions import BATCH
+from semkin.cypher.versions import BATCH_ROWS
 from semkin.engine.progress import report
 
-EDGE_BATCH = 2 * BATCH
+EDGE_BATCH = 2 * BATCH_ROWS
 
 
 def sweep(connection: Connection) -> None:
@@ -29,7 +29,7 @@ def abandon(connection: Connection, version: str) -> None:
 def _delete(connection: Connection, version: str) -> None:
     def delete_some(what: str) -> int:
         cypher = enclosed("store/while_retired", f"store/delete_{what}")
-        [[deleted]] = connection.write(cypher, version=version, nodes=BATCH, edges=EDGE_BATCH)
+        [[deleted]] = connection.write(cypher, version=version, nodes=BATCH_ROWS, edges=EDGE_BATCH)
         return int(deleted)
 
     done = 0
@@ -39,6 +39,6 @@ def _delete(connection: Connection, version: str) -> None:
         if delete_some("edges") < EDGE_BATCH:
             deleted = delete_some("nodes")
             done += deleted
-            if deleted < BATCH:
+            if deleted < BATCH_ROWS:
                 break
     connection.write(query("store/delete_version"), version=version)

@@ -19,7 +19,7 @@ from semkin.engine.errors import StoreError, SweptError
 from semkin.engine.messages import Option
 from semkin.engine.progress import report, track
 
-BATCH = 10_000
+BATCH_ROWS = 10_000
 BATCH_CHARACTERS = 4_000_000
 """Long documents go in smaller batches, so that they fit in the server's heap."""
 _FIRST_PAGE = 100
@@ -27,14 +27,14 @@ Facts = dict[str, Any]
 """What is true of a version as a whole, such as its language: a few JSON values."""
 Nodes = NDArray[np.object_]
 """Stored nodes, by number. Index it with an array of numbers to get the ends of edges."""
-Column = Iterable[Any] | NDArray[Any]
+PropertyValues = Iterable[Any] | NDArray[Any]
 
 
-def _plain(column: Column) -> Iterator[Any]:
+def _plain(column: PropertyValues) -> Iterator[Any]:
     """A column's values as Python objects, a batch at a time."""
     if isinstance(column, np.ndarray):
-        for start in range(0, len(column), BATCH):
-            yield from column[start : start + BATCH].tolist()
+        for start in range(0, len(column), BATCH_ROWS):
+            yield from column[start : start + BATCH_ROWS].tolist()
     else:
         yield from column
 
@@ -49,14 +49,14 @@ def _batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
         batch.append(row)
         if type(row) is dict:
             characters += _characters(row.values())
-        if len(batch) == BATCH or characters > BATCH_CHARACTERS:
+        if len(batch) == BATCH_ROWS or characters > BATCH_CHARACTERS:
             yield batch
             batch, characters = [], 0
     if batch:
         yield batch
 
 
-class Writer:
+class VersionWriter:
     """Adds to a version that is loading. Columns are of equal length; None leaves a value out."""
 
     def __init__(self, store: Store, connection: Connection, dataset: Dataset) -> None:
@@ -65,13 +65,15 @@ class Writer:
         self._connection = connection
         self._dataset = dataset
 
-    def nodes(self, label: str, size: int, /, **properties: Column) -> Nodes:
+    def nodes(self, label: str, size: int, /, **properties: PropertyValues) -> Nodes:
         """Create all the version's nodes of one label."""
         rows = self._maps({"number": range(size), **properties})
         made = self.write("store/create_nodes", rows, f"{label} nodes", size, label=label)
         return np.array(made, np.object_)
 
-    def edges(self, kind: str, sources: Nodes, targets: Nodes, /, **properties: Column) -> None:
+    def edges(
+        self, kind: str, sources: Nodes, targets: Nodes, /, **properties: PropertyValues
+    ) -> None:
         """Create edges of one type."""
         columns: list[Iterable[Any]] = [_plain(sources), _plain(targets)]
         if properties:
@@ -94,7 +96,7 @@ class Writer:
         return made
 
     @staticmethod
-    def _maps(columns: Mapping[str, Column]) -> Iterator[dict[str, Any]]:
+    def _maps(columns: Mapping[str, PropertyValues]) -> Iterator[dict[str, Any]]:
         for row in zip(*map(_plain, columns.values()), strict=True):
             yield {key: cell for key, cell in zip(columns, row, strict=True) if cell is not None}
 
@@ -106,7 +108,7 @@ def interrupted(dataset: Dataset) -> StoreError:
     )
 
 
-class Reader:
+class VersionReader:
     """Reads a published version. Each answer is complete, or else `SweptError` is raised."""
 
     def __init__(
@@ -132,7 +134,7 @@ class Reader:
         return list(rows)
 
     def pages(
-        self, name: str, size: int, /, *, page: int = BATCH, **parameters: Any
+        self, name: str, size: int, /, *, page: int = BATCH_ROWS, **parameters: Any
     ) -> Iterator[Rows]:
         """`fetch` for numbers from `$start` up to `$stop`, a page at a time until `size`."""
         for start in range(0, size, page):
@@ -151,7 +153,7 @@ class Reader:
                 column += [row[place] for row in rows]
             start += page
             fitting = page * BATCH_CHARACTERS // (1 + sum(map(_characters, rows)))
-            page = max(1, min(fitting, 10 * page, BATCH))
+            page = max(1, min(fitting, 10 * page, BATCH_ROWS))
         self.check_count(f"{label} nodes", len(columns[0]), size)
         return columns
 

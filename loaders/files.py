@@ -35,6 +35,10 @@ def one_line(error: object) -> str:
     return text[:200].rstrip(".") or type(error).__name__
 
 
+def malformed(place: object, fault: str) -> InputError:
+    return InputError(f"{place}: {fault}. Fix it, or get a whole copy.")
+
+
 @contextmanager
 def open_bytes(path: Source) -> Iterator[IO[bytes]]:
     """The file's bytes, unpacked. `seek(0)` reads them again, even from a pipe. "-" is stdin."""

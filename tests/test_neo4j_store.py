@@ -151,8 +151,8 @@ def test_a_version_dropped_part_way_through_a_read(store, name):
 
 
 def test_loads_and_sweeps_go_in_batches(neo4j_server, store, name, monkeypatch):
-    monkeypatch.setattr(versions, "BATCH", 7)
-    monkeypatch.setattr(sweep, "BATCH", 7)
+    monkeypatch.setattr(versions, "BATCH_ROWS", 7)
+    monkeypatch.setattr(sweep, "BATCH_ROWS", 7)
     monkeypatch.setattr(sweep, "EDGE_BATCH", 3)
     dataset = store.publish(name, awkward(), replacing=None)
     assert flattened(store.read(dataset, Ontology)) == flattened(awkward())
@@ -190,7 +190,7 @@ def test_a_graph_damaged_by_hand_is_refused(neo4j_server, store, name, deleted):
     dataset = store.publish(name, chain(3), replacing=None)
     anchored = deleted.replace("{", "{version: $version, ")
     neo4j_server.query(f"MATCH {anchored} DETACH DELETE gone", version=dataset.version)
-    assert "--replace" in one_line(lambda: store.read(dataset, Ontology))
+    assert "replace=True" in one_line(lambda: store.read(dataset, Ontology))
 
 
 def test_a_damaged_record_spares_other_datasets_and_can_be_replaced(neo4j_server, store, name):

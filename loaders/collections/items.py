@@ -10,6 +10,7 @@ from pathlib import Path
 from semkin.engine.data.collection import Item
 from semkin.engine.data.inputs import Input
 from semkin.engine.errors import InputError, LimitError
+from semkin.engine.messages import Message, Option
 from semkin.engine.progress import track
 from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.corpora.documents import TEXT_COLUMNS, FileReader
@@ -17,18 +18,19 @@ from semkin.loaders.files import Source, open_text, suffix_of
 from semkin.loaders.tables.lists import text_column
 from semkin.loaders.tables.reader import Row, Table, column_key, open_table
 
-IDS = ("id", "item_id", "database_id", "key", "identifier", "code", "sku")
-CONCEPTS = (
+_ID_COLUMNS = ("id", "item_id", "database_id", "key", "identifier", "code", "sku")
+_CONCEPT_COLUMNS = (
     "concepts", "concept", "concept_ids", "concept_id", "hpo_id", "hpo_ids", "hpo_terms", "go_id",
     "go_ids", "term_id", "term_ids",
 )  # fmt: skip
 _QUALIFIER = "qualifier"
-_KNOWN = (*IDS, *CONCEPTS, *TEXT_COLUMNS, "title", "name")
+_KNOWN_COLUMNS = (*_ID_COLUMNS, *_CONCEPT_COLUMNS, *TEXT_COLUMNS, "title", "name")
 _HPOA_KEPT = ("disease_name",)
 _GAF_COLUMNS = {"database": 0, "id": 1, "symbol": 2, _QUALIFIER: 3, "concept": 4, "name": 9}
 _GAF_COLUMNS |= {"taxon": 12}
 _LIST_MARKS = " \t\"'[]"
 _MOST_NAMED = 5
+_OR_ANOTHER_ID = Message(", or name another column with ", Option("id"), ".")
 
 
 @dataclass
@@ -65,7 +67,7 @@ class ItemReader:
                 if suffix_of(path) == ".gaf":
                     self.add_table(_gaf_table(path))
                 elif is_table or suffix_of(path) == ".hpoa":
-                    known = [self.id, *self.text, self.concept, *(self.keep or ()), *_KNOWN]
+                    known = [self.id, *self.text, self.concept, *(self.keep or ()), *_KNOWN_COLUMNS]
                     with open_table(path, known, header=self.header, sheet=self.sheet) as table:
                         self.add_table(table)
                 elif is_named and len(sources) == 1:
@@ -84,32 +86,30 @@ class ItemReader:
         if not given:
             self._skipped["with no text or concept"].append(place)
         elif not id:
-            raise InputError(f"{place}: the id is empty. Fill it in, or name another with --id.")
+            raise InputError(f"{place}: the id is empty. Fill it in", _OR_ANOTHER_ID)
         elif id in self.items:
-            raise InputError(
-                f"{place}: an earlier item has the id {id[:40]!r} too. Give each its own, or "
-                "name another column with --id."
-            )
+            fault = f"{place}: an earlier item has the id {id[:40]!r} too."
+            raise InputError(fault, " Give each its own", _OR_ANOTHER_ID)
         elif len(given) > LONGEST_TEXT:
             raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Load it in parts.")
         else:
             self.items[id] = Item(id, given, columns)
 
     def add_table(self, table: Table) -> None:
-        id = table.find(IDS, self.id)
+        id = table.find(_ID_COLUMNS, self.id)
         if (
             id is None
             and table.has_header
             and re.search(r"(?i:[\W_]id)$|[a-z]I[dD]$", table.columns[0])
         ):
             id = 0
-        concept = table.find(CONCEPTS, self.concept)
+        concept = table.find(_CONCEPT_COLUMNS, self.concept)
         if self.concept is None and (self.text or table.find(["text"]) is not None):
             concept = None
         if concept is not None:
             self._add_sets(table, None if id == concept and not self.id else id, concept)
             return
-        texts = [table.require((), name, "the text", "--text") for name in self.text]
+        texts = [table.column(name) for name in self.text]
         if not texts:
             usual = table.find(TEXT_COLUMNS)
             texts = [text_column(table, None) if usual is None else usual]
@@ -133,7 +133,7 @@ class ItemReader:
         if names is None:
             chosen = [column for column in range(len(table.columns)) if column not in used]
         else:
-            chosen = [table.require((), name, "that", "--keep") for name in names]
+            chosen = [table.column(name) for name in names]
         kept: dict[str, int] = {}
         for column in chosen:
             name = table.columns[column] or str(column + 1)

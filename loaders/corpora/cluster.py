@@ -7,9 +7,10 @@ from typing import Any
 
 from semkin.engine.arrays.threads import Result, in_order
 from semkin.engine.errors import InputError, SemkinError
+from semkin.engine.messages import Option
 from semkin.loaders.files import one_line
 
-PATIENCE_SECONDS = 10.0
+WAIT_SECONDS = 10.0
 
 
 class Cluster:
@@ -26,11 +27,11 @@ class Cluster:
             [sent] = client.scatter([shared], broadcast=True, hash=False)
             threads = sum(client.nthreads().values())
         # Inside a partial, Dask does not look through a partition's texts for keys of its own.
-        jobs = (_Job(client, partial(work, partition), sent) for partition in partitions)
+        jobs = (_DaskJob(client, partial(work, partition), sent) for partition in partitions)
         yield from in_order(jobs, 2 * threads)
 
 
-class _Job:
+class _DaskJob:
     def __init__(self, client: Any, work: Callable[..., Any], shared: Any) -> None:
         self._client = client
         with _failing():
@@ -40,9 +41,9 @@ class _Job:
         with _failing():
             while True:
                 try:
-                    return self._future.result(PATIENCE_SECONDS)
+                    return self._future.result(WAIT_SECONDS)
                 except TimeoutError:  # Dask would wait for ever for its last worker to come back.
-                    self._client.wait_for_workers(1, PATIENCE_SECONDS)
+                    self._client.wait_for_workers(1, WAIT_SECONDS)
 
 
 @contextmanager
@@ -61,10 +62,11 @@ def open_cluster(address: str) -> Iterator[Cluster]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask. Install it: pip install distributed") from None
+        fix = " needs Dask. Install it: pip install distributed"
+        raise InputError(Option("scheduler"), fix) from None
     with _failing(f"Cannot reach Dask at {address}"):
-        client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
+        client = Client(address, timeout=WAIT_SECONDS, set_as_default=False)
     with client:
         with _failing(f"The Dask cluster at {address} has no workers"):
-            client.wait_for_workers(1, PATIENCE_SECONDS)
+            client.wait_for_workers(1, WAIT_SECONDS)
         yield Cluster(client)

@@ -12,6 +12,7 @@ from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.snippets import SnippetSource
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.corpora.cutting import Document, sentences
+from semkin.engine.messages import Option
 from semkin.engine.progress import report, track
 from semkin.loaders.files import COMPRESSED, Source, open_text, suffix_of
 from semkin.loaders.tables.reader import TABLE_SUFFIXES, open_table
@@ -23,7 +24,7 @@ TEXT_COLUMNS = (
     *("article", "abstract", "description", "review", "comment", "message", "note", "notes"),
 )
 _TABLES = (*TABLE_SUFFIXES, ".json")
-_TEXTS = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".log")
+_PLAIN = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".log")
 _NOT_PLAIN = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".pptx", ".html", ".htm", ".tar")
 _WIDEST_WRAP = 100
 _SAMPLE_LINES = 500
@@ -65,7 +66,7 @@ class FileReader:
             for path in (Path(folder, name) for name in sorted(filter(_is_shown, names))):
                 name = Path(source.resolve().name, path.relative_to(source)).as_posix()
                 is_special = path.exists() and not path.is_file()
-                if suffix_of(path) in _TEXTS + _TABLES and not is_special:
+                if suffix_of(path) in _PLAIN + _TABLES and not is_special:
                     is_empty = False
                     yield path, name, suffix_of(path) in _TABLES
                 else:
@@ -73,16 +74,12 @@ class FileReader:
         if is_empty:
             raise InputError(f"{source} holds no .txt, .md or table files. Name the files to load.")
 
-    _files = files
-
     def _rows(self, path: Path) -> Passages:
         known = [*self.columns, *TEXT_COLUMNS]
         with open_table(path, known, header=self.header, sheet=self.sheet) as table:
-            if self.columns or len(table.columns) > 1:
-                chosen: Sequence[str | None] = self.columns or [None]
-                columns = [table.require(TEXT_COLUMNS, c, "the text", "--text") for c in chosen]
-            else:
-                columns = [0]
+            columns = list(map(table.column, self.columns)) or [0]
+            if not self.columns and len(table.columns) > 1:
+                columns = [table.require(TEXT_COLUMNS, None, "the text", Option("text"))]
             for number, cells in table:
                 yield number, "\n".join(cells[column] for column in columns)
 
@@ -112,7 +109,7 @@ def _numbered(text: IO[str], path: Path) -> Passages:
         number += 1 + error.object.count(b"\n", 0, error.start)
         raise InputError(
             f"{path}, line {number}: not {error.encoding} text, as the lines before it are. "
-            "Mend the line, or save the file again as UTF-8."
+            "Fix the line, or save the file again as UTF-8."
         ) from None
 
 

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from semkin.engine.data.draft import Concept, Draft
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.errors import ConflictError, InputError
+from semkin.engine.messages import Message, Option
 from semkin.engine.progress import track
 from semkin.loaders.files import Source, create_text, open_bytes, suffix_of
 from semkin.loaders.ontologies.common.extras import EXTRAS, extras_of
@@ -30,7 +31,8 @@ def export(ontology: Ontology, path: Source, replace: bool = False) -> None:
     if not (separator or suffix_of(path) == ".ttl") or str(path).lower().endswith(".zip"):
         raise InputError(f"{path}: which format is wanted? End the name in .csv, .tsv or .ttl.")
     if not replace and Path(path).is_file() and not _is_export(path):
-        raise ConflictError(f"{path} exists. Add --replace, or choose another name.")
+        fix = Message("Add ", Option("replace", True), ", or choose another name.")
+        raise ConflictError(f"{path} exists. ", fix)
     draft = _facts(ontology)
     with create_text(path) as text:
         if separator:

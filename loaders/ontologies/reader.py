@@ -8,11 +8,12 @@ from typing import IO, Any
 
 from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError, offer
+from semkin.engine.messages import Message, Option
 from semkin.loaders.files import as_text, open_bytes, suffix_of
+from semkin.loaders.ontologies.common import headings
 from semkin.loaders.ontologies.common.collector import Collector, Place
-from semkin.loaders.ontologies.common.headings import KNOWN
 from semkin.loaders.ontologies.common.naming import primary_language, relation_name
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.common.safe_xml import checked_xml, declared_encoding
 from semkin.loaders.ontologies.obo.flat import read_obo
 from semkin.loaders.ontologies.obo.graphs import read_obo_graphs
@@ -23,7 +24,7 @@ from semkin.loaders.ontologies.structured.graphs import is_node_link, read_graph
 from semkin.loaders.ontologies.structured.nested import flat_records, read_nested
 from semkin.loaders.ontologies.structured.outline import read_lines
 from semkin.loaders.ontologies.tabular.columns import find_columns
-from semkin.loaders.ontologies.tabular.layouts import Tables
+from semkin.loaders.ontologies.tabular.layouts import TableLayouts
 from semkin.loaders.ontologies.wordnet.database import packaged_irregulars, read_wordnet
 from semkin.loaders.ontologies.wordnet.lmf import read_lmf
 from semkin.loaders.tables.reader import (
@@ -39,12 +40,12 @@ from semkin.loaders.tables.rows import parse_json
 
 _HEAD = 1 << 16
 _COMMENTS = r"\s*+(?:#.*+\s*+)*+"
-_OBO = re.compile(r"^(\[Term\][ \t]*$|format-version:)", re.MULTILINE | re.IGNORECASE)
-_XML = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|[\w.:-]+(\s|>\s*<\w+[\s>]))")
+_OBO_LINE = re.compile(r"^(\[Term\][ \t]*$|format-version:)", re.MULTILINE | re.IGNORECASE)
+_XML_START = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|[\w.:-]+(\s|>\s*<\w+[\s>]))")
 _TURTLE = re.compile(
     _COMMENTS + r"(@prefix|@base|(?i:prefix\s+\S*:|base)\s*<|(<\S*>|_:\S+)\s+[<a])"
 )
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
+_JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 _JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 _OWL_TEXT = re.compile(_COMMENTS + r"(Prefix|Ontology)(\(|: )")
 _RDF_SYNTAXES = {".ttl": "trig", ".trig": "trig", ".nt": "trig", ".nq": "nq", ".n3": "n3"}
@@ -52,19 +53,19 @@ _PROMISES = {".obo": "OBO", ".owl": "OWL", ".owx": "OWL/XML", ".rdf": "RDF/XML",
 _PROMISES |= {".xlsx": "a spreadsheet", ".ods": "a spreadsheet", ".parquet": "Parquet"}
 
 
-def read_ontology(sources: Sequence[Any], options: Options | None = None) -> Draft:
+def read_ontology(sources: Sequence[Any], options: OntologyOptions | None = None) -> Draft:
     """Read files or networkx graphs as one ontology; or one WordNet database folder."""
-    options = options or Options()
+    options = options or OntologyOptions()
     if not sources:
         raise InputError("There is nothing to load. Name a file.")
     if len(sources) == 1 and _is_path(sources[0]) and Path(sources[0]).is_dir():
         draft = _read_folder(Path(sources[0]), options)
     else:
-        draft = _Reader(options).read(sources)
+        draft = _OntologyReader(options).read(sources)
     return completed(draft, options)
 
 
-def completed(draft: Draft, options: Options) -> Draft:
+def completed(draft: Draft, options: OntologyOptions) -> Draft:
     """Apply what holds for a draft from any source."""
     present = sorted({relation for _, relation, _ in draft.relations})
     for wanted in {*map(relation_name, options.relations)} - {"is_a"}:
@@ -80,7 +81,7 @@ def _is_path(source: object) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
-def _read_folder(folder: Path, options: Options) -> Draft:
+def _read_folder(folder: Path, options: OntologyOptions) -> Draft:
     database = next((f for f in (folder, folder / "dict") if (f / "data.noun").exists()), None)
     if database is None:
         raise InputError(f"{folder} is not a WordNet database folder. Name the files in it.")
@@ -89,12 +90,12 @@ def _read_folder(folder: Path, options: Options) -> Draft:
     return draft
 
 
-class _Reader:
-    def __init__(self, options: Options) -> None:
+class _OntologyReader:
+    def __init__(self, options: OntologyOptions) -> None:
         self._options = options
         self._into = Collector()
         self._triples = Triples()
-        self._tables = Tables(options, self._into)
+        self._tables = TableLayouts(options, self._into)
 
     def read(self, sources: Sequence[Any]) -> Draft:
         for source in sources:
@@ -122,18 +123,20 @@ class _Reader:
             return self._read_table(data, path)
         with as_text(data, path, encoding=declared_encoding(start)) as stream:
             head = stream.read(_HEAD)
-            is_table = suffix in TABLE_SUFFIXES and suffix not in _PROMISES and not _XML.match(head)
-            is_table &= not (_OBO.match(head) or _TURTLE.match(head) or _is_outline(head))
+            is_table = (
+                suffix in TABLE_SUFFIXES and suffix not in _PROMISES and not _XML_START.match(head)
+            )
+            is_table &= not (_OBO_LINE.match(head) or _TURTLE.match(head) or _is_outline(head))
             text = "" if is_table else head + stream.read()
         if not head.strip() and not text.strip():
             raise InputError(f"{path} is empty. Check that it is the right file.")
         if is_table or _JSON_LINES.match(head):
             self._read_table(data, path)
-        elif _XML.match(head):
+        elif _XML_START.match(head):
             self._read_xml(text, path)
-        elif _JSON.match(head) or suffix in (".json", ".jsonld"):
+        elif _JSON_START.match(head) or suffix in (".json", ".jsonld"):
             self._read_json(text, path)
-        elif _OBO.search(head):
+        elif _OBO_LINE.search(head):
             read_obo(text, path, self._into)
         elif _OWL_TEXT.match(head):
             raise InputError(
@@ -186,19 +189,20 @@ class _Reader:
 
     def _read_table(self, data: IO[bytes], path: str) -> None:
         options = self._options
-        known, header = [*KNOWN, *options.columns()], options.header
+        known, header = [*headings.KNOWN, *options.columns()], options.header
         if header is None:
             with as_table(data, path, known, True, options.sheet) as table:
                 header = _is_header(table, options)
             if not header and options.columns():
-                self._into.note(Place(path), "read with no header; if it has one, give --header.")
+                fix = Message("if it has one, give ", Option("header", True), ".")
+                self._into.note(Place(path), Message("read with no header; ", fix))
         with as_table(data, path, known, header, options.sheet) as table:
             self._tables.read(table)
 
 
 def _has_header(head: str) -> bool:
     """Whether one of the first lines has two cells that are the usual names of columns."""
-    known = set(KNOWN)
+    known = set(headings.KNOWN)
     return any(
         len(known.intersection(map(column_key, re.split(r"[,;|\t]", line)))) > 1
         for line in head.split("\n")[:20]
@@ -211,16 +215,16 @@ def _is_outline(head: str) -> bool:
     return bool(re.search(r"^[ \t]+\S", head, re.MULTILINE)) and not has_cells
 
 
-def _is_header(table: Table, options: Options) -> bool:
+def _is_header(table: Table, options: OntologyOptions) -> bool:
     """Headings such as product_name are known only once they are taken apart."""
     words = {word for name in table.columns for word in re.findall(r"[^\W\d_]+", name.casefold())}
     keys = set(map(column_key, table.columns))
     chosen = {column_key(name) for name in options.columns() if not name.isdigit()}
-    if chosen or keys.intersection(KNOWN):
+    if chosen or keys.intersection(headings.KNOWN):
         return True
     if any(re.search(r">|^\d[\d.]*$", name) for name in table.columns):
         return False
-    columns = find_columns(table, Options())
+    columns = find_columns(table, OntologyOptions())
     return bool(
         words & {"id", "parent", "code", "path"} or columns.levels or columns.parent is not None
     )

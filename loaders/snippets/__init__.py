@@ -10,6 +10,7 @@ from xxhash import xxh3_128_hexdigest
 
 from semkin.engine.data.corpus import Snippet
 from semkin.engine.errors import InputError, LimitError
+from semkin.engine.messages import Option
 from semkin.loaders.snippets.services import Service
 from semkin.loaders.store.tablefile import replacing
 
@@ -28,8 +29,9 @@ def open_source(url: str, cache_folder: Path) -> "LiveSource":
         is_site = False
     if not is_site or "@" in parts.netloc:
         raise InputError(
-            "--snippets-from takes the address of a MediaWiki site or a SearXNG instance, such as "
-            "https://en.wikipedia.org, with no user name or password in it."
+            Option("snippets_from"),
+            " takes the address of a MediaWiki site or a SearXNG instance, such as "
+            "https://en.wikipedia.org, with no user name or password in it.",
         )
     return LiveSource(
         f"{parts.scheme}://{parts.netloc.lower()}{parts.path}".rstrip("/"), cache_folder

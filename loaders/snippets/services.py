@@ -9,20 +9,20 @@ from urllib.parse import quote
 
 from semkin.engine.data.corpus import Snippet
 from semkin.loaders.files import one_line
-from semkin.loaders.snippets.web import Answer, SearchError, Web
+from semkin.loaders.snippets.web import Reply, SearchError, Web
 
 Pages = Iterator[list[Snippet]]
 Search = Callable[[Web, str, str, int], Pages]
 
 _MOST_A_WIKI_PAGE = 500
 _MOST_PAGES = 200
-_TAG = re.compile(r"<[^<>]*>")
+_HTML_TAG = re.compile(r"<[^<>]*>")
 
 
 class _NotHereError(Exception):
     """Whatever answered is not the service that was asked."""
 
-    def __init__(self, answer: Answer) -> None:
+    def __init__(self, answer: Reply) -> None:
         self.answer = answer
 
 
@@ -60,7 +60,7 @@ def mediawiki(web: Web, url: str, query: str, most: int) -> Pages:
             raise _NotHereError(answer)
         yield [
             Snippet(
-                _plain(html.unescape(_TAG.sub("", hit["snippet"]))),
+                _plain(html.unescape(_HTML_TAG.sub("", hit["snippet"]))),
                 titled + quote(hit["title"].replace(" ", "_")),
             )
             for hit in answer.body["query"]["search"]
@@ -138,7 +138,7 @@ class Service:
                 raise SearchError(f"{self._url} sends page after page with nothing new in it.")
         return list(found)[:most]
 
-    def _failure(self, answers: list[tuple[Search, str, Answer]]) -> SearchError:
+    def _failure(self, answers: list[tuple[Search, str, Reply]]) -> SearchError:
         for search, url, answer in answers:
             if answer.status == 403 and search is searxng:
                 return SearchError(

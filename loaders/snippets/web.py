@@ -31,7 +31,7 @@ class SearchError(SemkinError):
     """A live search failed, which says nothing of its term."""
 
 
-class Answer(NamedTuple):
+class Reply(NamedTuple):
     status: int
     body: dict[str, Any]
     """Empty unless the answer is a JSON object."""
@@ -54,7 +54,7 @@ class Web:
         agent = f"Semkin ({contact})" if contact else "Semkin"
         return httpx.Client(headers={"User-Agent": agent}, timeout=TIMEOUT_SECONDS)
 
-    def get(self, url: str, parameters: dict[str, str | int]) -> Answer:
+    def get(self, url: str, parameters: dict[str, str | int]) -> Reply:
         retrying = Retrying(
             retry=retry_if_exception_type(_PassingError),
             stop=stop_after_attempt(ATTEMPTS),
@@ -69,7 +69,7 @@ class Web:
                 "later; the searches that finished are kept."
             ) from None
 
-    def _get_once(self, url: str, parameters: dict[str, str | int]) -> Answer:
+    def _get_once(self, url: str, parameters: dict[str, str | int]) -> Reply:
         deadline, content = time.monotonic() + 3 * TIMEOUT_SECONDS, bytearray()
         try:
             with self._client.stream("GET", url, params=parameters) as response:
@@ -96,7 +96,7 @@ class Web:
             raise _PassingError(
                 code if code in _BUSY_CODES else f"HTTP {response.status_code}", wait
             )
-        return Answer(response.status_code, body, response.headers.get("Location", ""))
+        return Reply(response.status_code, body, response.headers.get("Location", ""))
 
 
 def _json_object(content: bytearray) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from semkin.engine.data.store import DAMAGED, Content, Dataset, Kind, check_unchanged
 from semkin.engine.errors import StoreError, SweptError
+from semkin.engine.messages import Call, Message, Option
 from semkin.loaders.store import tablefile
 
 _POINTER = "current.json"
@@ -84,10 +85,9 @@ class LocalStore:
         except (FileNotFoundError, tablefile.DamagedError) as error:
             if self.find(dataset.name, fresh=True) != dataset:
                 raise SweptError(f"Dataset {dataset.name!r} changed. Try again.") from error
-            raise StoreError(
-                f"{self._file(dataset)} is damaged or missing. Restore it from a backup, or run "
-                f"`semkin drop {dataset.name}` and load it again."
-            ) from error
+            fault = f"{self._file(dataset)} is damaged or missing. Restore it from a backup, or "
+            drop = Call("drop", dataset.name)
+            raise StoreError(fault, "use ", drop, " and load it again.") from error
         except OSError as error:
             raise self._failure("read", error) from error
 
@@ -125,7 +125,6 @@ class LocalStore:
                     path.unlink()
 
     def _failure(self, action: str, error: OSError) -> StoreError:
-        return StoreError(
-            f"Cannot {action} the data folder {self.folder}: {error.strerror}. "
-            "Mend that, or name another folder with --store or SEMKIN_HOME."
-        )
+        fault = f"Cannot {action} the data folder {self.folder}: {error.strerror}."
+        fix = Message("Fix that, or name another folder with ", Option("store"), " or SEMKIN_HOME.")
+        return StoreError(fault, " ", fix)

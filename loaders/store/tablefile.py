@@ -16,7 +16,7 @@ from uuid import uuid4
 import numpy as np
 from xxhash import xxh3_64
 
-Table = TypeVar("Table")
+Saved = TypeVar("Table")
 
 _MAGIC = b"SEMKIN\0\1"
 _ALIGNMENT = 64
@@ -54,13 +54,13 @@ def save(table: object, path: Path) -> None:
         file.write(digest.digest())
 
 
-def load(kind: type[Table], path: Path) -> Table:
+def load(kind: type[Saved], path: Path) -> Saved:
     with path.open("rb") as file:
         _verify(file)
         # A private, writable mapping gives kernels the same array types as fresh arrays have.
         data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
     end = 16 + int.from_bytes(data[8:16], "little")
-    return cast(Table, _rebuild(kind, json.loads(data[16:end]), data, _aligned(end)))
+    return cast(Saved, _rebuild(kind, json.loads(data[16:end]), data, _aligned(end)))
 
 
 def _aligned(size: int) -> int:

@@ -5,13 +5,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from semkin.engine.errors import InputError
+from semkin.engine.messages import Option
 from semkin.loaders.files import Source, open_text, suffix_of
 from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, number_in, open_table
 
-_TEXTS = ["text", "sentence", "word", "term", "phrase", "document", "content", "body", "concept"]
-_TEXTS += ["description", "item", "title", "name", "label"]
-_TEXTS += [f"{name}s" for name in _TEXTS]
-_IDS = ["id", "key", "code"]
+_LISTED = ["text", "sentence", "word", "term", "phrase", "document", "content", "body", "concept"]
+_LISTED += ["description", "item", "title", "name", "label"]
+_LISTED += [f"{name}s" for name in _LISTED]
+_LIST_IDS = ["id", "key", "code"]
 
 
 class Listed(NamedTuple):
@@ -28,8 +29,8 @@ def read_list(
     if suffix_of(path) == ".json" and (texts := _json_strings(path)):
         listed = Listed(texts, texts)
     elif suffix_of(path) in (*TABLE_SUFFIXES, ".json") or text or id:
-        with open_table(path, [text, id, *_TEXTS, *_IDS], sheet=sheet) as table:
-            column, labels = text_column(table, text), table.find(_IDS, id)
+        with open_table(path, [text, id, *_LISTED, *_LIST_IDS], sheet=sheet) as table:
+            column, labels = text_column(table, text), table.find(_LIST_IDS, id)
             for row in table:
                 if not (cell := row.cells[column]):
                     raise table.error("the text is empty. Fill or remove the row.", row)
@@ -60,6 +61,6 @@ def text_column(table: Table, chosen: str | None) -> int:
         for column in range(len(table.columns))
         if any(row.cells[column] and number_in(row.cells[column]) is None for row in table.sample)
     ]
-    if table.find(_TEXTS, chosen) is None and 1 in (len(table.columns), len(worded)):
+    if table.find(_LISTED, chosen) is None and 1 in (len(table.columns), len(worded)):
         return min(worded, default=0)
-    return table.require(_TEXTS, chosen, "the texts", "--text")
+    return table.require(_LISTED, chosen, "the texts", Option("text"))

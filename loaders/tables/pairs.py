@@ -6,15 +6,26 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from semkin.engine.messages import Option
 from semkin.loaders.files import Source
 from semkin.loaders.tables.reader import Row, Table, number_in, open_table
 from semkin.loaders.tables.rows import SEPARATORS
 
-_STEMS = ["text", "sentence", "sent", "word", "term", "string", "question", "phrase", "concept"]
-_STEMS += ["document", "doc", "item", "name", "s", "w", "q"]
+_SIDE_NOUNS = [
+    "text",
+    "sentence",
+    "sent",
+    "word",
+    "term",
+    "string",
+    "question",
+    "phrase",
+    "concept",
+]
+_SIDE_NOUNS += ["document", "doc", "item", "name", "s", "w", "q"]
 _SIDES = [
     ("a", "b"),
-    *((stem + left, stem + right) for stem in _STEMS for left, right in ("12", "ab")),
+    *((stem + left, stem + right) for stem in _SIDE_NOUNS for left, right in ("12", "ab")),
     ("#1 String", "#2 String"),
     ("left", "right"),
     ("first", "second"),
@@ -31,7 +42,7 @@ _SUMS = ("total", "sum", "mean", "average")
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
-class Batch(NamedTuple):
+class PairBatch(NamedTuple):
     lefts: list[str]
     rights: list[str]
     rows: list[Row]
@@ -50,11 +61,11 @@ class PairFile:
     left: int
     right: int
 
-    def batches(self, size: int = 20_000) -> Iterator[Batch]:
+    def batches(self, size: int = 20_000) -> Iterator[PairBatch]:
         rows = iter(self.table)
         while batch := list(islice(rows, size)):
             lefts = [row.cells[self.left] for row in batch]
-            yield Batch(lefts, [row.cells[self.right] for row in batch], batch)
+            yield PairBatch(lefts, [row.cells[self.right] for row in batch], batch)
 
 
 @contextmanager
@@ -92,7 +103,7 @@ def read_rated_pairs(
             value = _rating_in(row.cells[column])
             if value is None:
                 cell = row.cells[column][:40]
-                raise table.error(f"the rating {cell!r} is not a number. Mend the row.", row)
+                raise table.error(f"the rating {cell!r} is not a number. Fix the row.", row)
             rated.lefts.append(left)
             rated.rights.append(right)
             rated.ratings.append(value)
@@ -110,7 +121,7 @@ def _sides(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
     is_plain = len(everything) == 2 and table.find(_RATINGS) is None
     texts = everything if is_plain else [c for c in everything if _is_text(table, c)]
     if len(texts) != 2 or a or b:
-        raise table.error(f"which two columns hold the pair? Give --a and --b. {table.listing()}")
+        raise table.ask("which two columns hold the pair? Give ", Option("a"), " and ", Option("b"))
     return texts[0], texts[1]
 
 
@@ -120,7 +131,7 @@ def _rating_column(pairs: PairFile, chosen: str | None) -> int:
     numeric = [column for column in others if not _is_text(table, column)]
     if table.find(_RATINGS, chosen) is None and 1 in (len(others), len(numeric)):
         return min(numeric or others)
-    return table.require(_RATINGS, chosen, "the ratings", "--rating")
+    return table.require(_RATINGS, chosen, "the ratings", Option("rating"))
 
 
 def _is_text(table: Table, column: int) -> bool:

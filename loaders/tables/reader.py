@@ -9,8 +9,10 @@ from itertools import chain, dropwhile, islice
 from typing import IO, Any
 
 from semkin.engine.errors import InputError, LimitError
+from semkin.engine.messages import Message, Option
 from semkin.loaders.files import Source, as_text, open_bytes, suffix_of
 from semkin.loaders.tables.rows import (
+    SAMPLE_ROWS,
     SEPARATORS,
     Row,
     delimited_rows,
@@ -24,10 +26,9 @@ SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet", *SHEET_SUFFIXES)
 SHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET_START = b"PAR1"
-MOST_COLUMNS = 20_000
+WIDEST_TABLE = 20_000
 _MOST_TITLE_ROWS = 20
-_SAMPLE = 200
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
+_DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 
 
 def column_key(name: str) -> str:
@@ -38,7 +39,7 @@ def column_key(name: str) -> str:
 def number_in(cell: str) -> float | None:
     """The number that a cell holds, with a decimal point or a decimal comma."""
     cell = cell.replace("\N{MINUS SIGN}", "-")
-    return float(cell.replace(",", ".")) if len(cell) < 99 and _NUMBER.fullmatch(cell) else None
+    return float(cell.replace(",", ".")) if len(cell) < 99 and _DECIMAL.fullmatch(cell) else None
 
 
 @dataclass
@@ -70,11 +71,8 @@ class Table:
             )
         return Row(row.number, row.cells[:width] + [""] * (width - len(row.cells)))
 
-    def find(self, usual: Iterable[str], chosen: str | None = None) -> int | None:
-        """The column that the user chose by name or number, or else the first of the usual."""
-        if chosen is None:
-            keys = list(map(column_key, self.columns)) if self.has_header else []
-            return next((keys.index(key) for key in map(column_key, usual) if key in keys), None)
+    def column(self, chosen: str) -> int:
+        """The column that the user chose by name or number."""
         if chosen in self.columns:
             return self.columns.index(chosen)
         if column_key(chosen) and (found := self.find([chosen])) is not None:
@@ -83,12 +81,22 @@ class Table:
             return int(chosen) - 1
         raise self.error(f"there is no column {chosen!r}. {self.listing()}")
 
-    def require(self, usual: Iterable[str], chosen: str | None, what: str, option: str) -> int:
+    def find(self, usual: Iterable[str], chosen: str | None = None) -> int | None:
+        """The column that the user chose, or else the first of the usual."""
+        if chosen is not None:
+            return self.column(chosen)
+        keys = list(map(column_key, self.columns)) if self.has_header else []
+        return next((keys.index(key) for key in map(column_key, usual) if key in keys), None)
+
+    def require(self, usual: Iterable[str], chosen: str | None, what: str, option: Option) -> int:
         """Like `find`, but fails, naming the columns and the option that picks one."""
-        found = self.find(usual, chosen)
-        if found is None:
-            raise self.error(f"which column holds {what}? Name it with {option}. {self.listing()}")
+        if (found := self.find(usual, chosen)) is None:
+            raise self.ask(f"which column holds {what}? Name it with ", option)
         return found
+
+    def ask(self, *question: str | Option) -> InputError:
+        """An error that asks about the columns, and lists them."""
+        return self.error(Message(*question, ". ", self.listing()))
 
     def listing(self) -> str:
         if self.has_header:
@@ -100,7 +108,7 @@ class Table:
         return f"{self.path}, row {row.number}" if row else str(self.path)
 
     def error(self, message: str, row: Row | None = None) -> InputError:
-        return InputError(f"{self.place(row)}: {message}")
+        return InputError(f"{self.place(row)}: ", message)
 
 
 def _listed(cells: list[str]) -> str:
@@ -176,19 +184,19 @@ def _hits(cells: list[str], keys: set[str]) -> int:
 
 def _keyed_table(path: Source, rows: Iterator[Row]) -> Table:
     columns = next(rows).cells
-    return Table(path, columns, True, "", list(islice(rows, _SAMPLE)), rows)
+    return Table(path, columns, True, "", list(islice(rows, SAMPLE_ROWS)), rows)
 
 
 def _table(
     path: Source, rows: Iterator[Row], keys: set[str], header: bool | None, separator: str = ""
 ) -> Table:
     rows = (row for row in rows if any(row.cells) and not _is_fence(row.cells))
-    head = list(islice(dropwhile(lambda row: _is_comment(row, keys), rows), _SAMPLE))
+    head = list(islice(dropwhile(lambda row: _is_comment(row, keys), rows), SAMPLE_ROWS))
     place = None if header is False or not head else _header_place(head, keys, bool(header))
     sample = head if place is None else head[place + 1 :]
     width = max((len(row.cells) for row in sample), default=0)
-    if max(width, *(len(row.cells) for row in head[:_MOST_TITLE_ROWS]), 0) > MOST_COLUMNS:
-        raise LimitError(f"{path} has over {MOST_COLUMNS:,} columns. Is it the right file?")
+    if max(width, *(len(row.cells) for row in head[:_MOST_TITLE_ROWS]), 0) > WIDEST_TABLE:
+        raise LimitError(f"{path} has over {WIDEST_TABLE:,} columns. Is it the right file?")
     if place is None:
         while width and not any(any(row.cells[width - 1 :]) for row in sample):
             width -= 1

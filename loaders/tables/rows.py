@@ -13,12 +13,12 @@ from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from semkin.engine.errors import InputError, LimitError, offer
-from semkin.loaders.files import Source, one_line
+from semkin.loaders.files import Source, malformed, one_line
 
 SEPARATORS = "\t;,|"
 LONGEST_CELL = 1 << 24
 MOST_SHEET_CELLS = 50_000_000
-_SAMPLE = 200
+SAMPLE_ROWS = 200
 _EVEN_RUN = 20
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@]")
 _CELL_PLACE = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})""")
@@ -33,7 +33,7 @@ class Row(NamedTuple):
 def delimited_rows(text: IO[str], path: Source, separators: str) -> tuple[Iterator[Row], str]:
     """The rows of CSV or TSV, and the separator; "" if there is only one column."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    sample = list(islice(filter(str.strip, text), _SAMPLE))
+    sample = list(islice(filter(str.strip, text), SAMPLE_ROWS))
     declared = re.fullmatch(r'"?sep=(.)"?\s*', sample[0], re.IGNORECASE) if sample else None
     separator = declared[1] if declared else _separator_of(sample, separators)
     read = _quoted_rows if _is_quoted(text, path, separator) else _plain_rows
@@ -68,7 +68,7 @@ def _separator_of(lines: list[str], separators: str) -> str:
 
     def fit(separator: str) -> tuple[float, float]:
         rows = csv.reader((line[:LONGEST_CELL] for line in lines), **_dialect(separator))
-        widths = Counter(map(len, islice(rows, _SAMPLE)))
+        widths = Counter(map(len, islice(rows, SAMPLE_ROWS)))
         total = widths.total() or 1
         del widths[0], widths[1]
         return max(widths.values(), default=0) / total, widths.total() / total
@@ -98,10 +98,8 @@ def _is_quoted(text: IO[str], path: Source, separator: str) -> bool:
     except csv.Error as error:
         if separator in ("\t", "") or not plain[0]:
             return False
-        raise InputError(
-            f"{path}, row {error.args[0]}: a cell opens with a quotation mark that does not close "
-            "at its end. Mend the cell, or get a whole copy of the file."
-        ) from None
+        fault = "a cell opens with a quotation mark that does not close at its end"
+        raise malformed(f"{path}, row {error.args[0]}", fault) from None
     return not separator or quoted <= plain
 
 
@@ -167,9 +165,7 @@ def parse_json(content: str, path: Source, first_line: int = 1) -> Any:
         return json.loads(content, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
         line = first_line + content.rstrip().count("\n", 0, error.pos)
-        raise InputError(
-            f"{path}, line {line}: not valid JSON ({error.msg}). Mend it, or get a whole copy."
-        ) from None
+        raise malformed(f"{path}, line {line}", f"not valid JSON ({error.msg})") from None
     except RecursionError:
         raise LimitError(
             f"{path} nests JSON hundreds of levels deep. Write it as a flat table."

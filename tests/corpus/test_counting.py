@@ -101,7 +101,7 @@ def test_two_dask_workers_give_equal_counts(local, many_partitions, monkeypatch)
             dask.sync(dask._correct_state)
             yield from texts
 
-        monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.5)
+        monkeypatch.setattr(cluster, "WAIT_SECONDS", 0.5)
         with pytest.raises(SemkinError, match="Dask cluster"):
             local.load_corpus(
                 texts=while_the_workers_leave(), name="c", append=True, scheduler=address

@@ -1,7 +1,7 @@
 import pytest
 
 from semkin.engine.data.build import build
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.reader import read_ontology
 
 
@@ -21,7 +21,7 @@ class Loaded:
     """A built ontology, in the terms in which tests state what they expect."""
 
     def __init__(self, *sources, **options):
-        read = read_ontology(sources, Options(**options))
+        read = read_ontology(sources, OntologyOptions(**options))
         self.ontology = build(read)
         self.draft = self.ontology.draft()
         self.notes = "\n".join(read.notes)

@@ -105,7 +105,7 @@ def test_every_layout_needs_no_option(load, name, content):
     ],
 )
 def test_an_ambiguous_table_lists_its_columns_and_an_option_settles_it(load, content, options):
-    with pytest.raises(InputError, match=f"--child and --parent.*'{content.split(',')[0]}'"):
+    with pytest.raises(InputError, match=f"child=... and parent=.*'{content.split(',')[0]}'"):
         load("a.csv", content)
     assert load("a.csv", content, **options).labelled == ANIMALS
 
@@ -114,7 +114,7 @@ def test_an_ambiguous_table_lists_its_columns_and_an_option_settles_it(load, con
 @pytest.mark.parametrize("heading", ["id", "code"])
 def test_numbers_are_not_mistaken_for_prefix_codes(load, ids, heading):
     content = f"{heading},name\n" + "".join(f"{id},thing {id}\n" for id in ids)
-    with pytest.raises(InputError, match="--flat"):
+    with pytest.raises(InputError, match="flat=True"):
         load("a.csv", content)
     assert len(load("a.csv", content, flat=True).concepts) == len(ids)
 
@@ -188,7 +188,7 @@ def test_namesakes_stay_apart(load):
     loaded = load("a.txt", content)
     assert loaded.edges >= {"Fruit > Apple>Fruit", "iPhone>Firm > Apple", "Firm > Other>Firm"}
     assert loaded.names["Firm > Other"] == ["Other"]
-    assert "--repeated-names same" in loaded.notes
+    assert "repeated_names='same'" in loaded.notes
     assert "Apple>Fruit" in load("a.txt", content, repeated_names="same").edges
 
 
@@ -224,7 +224,7 @@ def test_a_graph_may_point_either_way(read, graph):
 def test_a_chain_needs_its_direction(read):
     graph = nx.DiGraph([(1, 2)])
     graph.nodes[1].update(name="one", synonyms=["unit"])
-    with pytest.raises(InputError, match="up or down"):
+    with pytest.raises(InputError, match="direction='up'.*direction='down'"):
         read(graph)
     loaded = read(graph, direction="down")
     assert (loaded.edges, loaded.names["1"]) == ({"2>1"}, ["one", "unit"])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from semkin.engine.data.build import build
 from semkin.engine.data.draft import Concept, Draft, Name
 from semkin.engine.errors import ConflictError, InputError, SemkinError
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.export import export, to_networkx
 from semkin.loaders.ontologies.reader import completed
 from tests.loading.documents import CARS, LMF, OBO, PREFIXES
@@ -145,7 +145,7 @@ def test_an_export_loads_back_equal(local, read, write, tmp_path, name, content,
 def test_export_writes_over_nothing_but_an_export(cli, local, write, tmp_path):
     source = write("a.csv", THINGS_CSV)
     local.load_ontology(source, name="a")
-    with pytest.raises(ConflictError, match="--replace"):
+    with pytest.raises(ConflictError, match="replace=True"):
         local.export("a", source)
     assert source.read_text() == THINGS_CSV
     names = ["b.csv", "b.csv", "b.ttl", "b.ttl", "b.pdf"]
@@ -174,7 +174,7 @@ def drafts(draw):
 
 @given(drafts())
 def test_any_ontology_loads_back_equal(read, tmp_path_factory, draft):
-    ontology = build(completed(draft, Options()))
+    ontology = build(completed(draft, OntologyOptions()))
     assert read(to_networkx(ontology)).draft == ontology.draft()
     for name in ("any.csv", "any.tsv", "any.ttl"):
         export(ontology, path := tmp_path_factory.getbasetemp() / name)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from semkin.engine.data.draft import Concept, Draft, Irregular, Name
 from semkin.engine.errors import InputError, offer
+from semkin.engine.messages import Message
 from semkin.loaders.ontologies.common.naming import primary_language
 
-LABEL, SYNONYM, LOOSE_SYNONYM = range(3)
-"""A loose synonym is broader, narrower or only related, and gives way to an exact name."""
+LABEL, EXACT, LOOSE = range(3)
+"""Kinds of name. A loose synonym is broader, narrower or related, and gives way to the others."""
 _NOTES_OF_A_KIND = 10
 
 
@@ -23,7 +24,7 @@ class Place(NamedTuple):
         return f"{self.source}, {self.unit} {self.number}" if self.number else self.source
 
 
-class Found(NamedTuple):
+class GivenName(NamedTuple):
     """A name as a file gave it."""
 
     kind: int
@@ -37,7 +38,7 @@ class Found(NamedTuple):
 class Entry:
     """A concept whose names and definitions are still in every language."""
 
-    names: list[Found] = field(default_factory=list)
+    names: list[GivenName] = field(default_factory=list)
     definitions: tuple[tuple[str, str], ...] = ()
     """Language and text, the best first."""
     examples: tuple[str, ...] = ()
@@ -46,7 +47,7 @@ class Entry:
 
     def name(self, text: str, kind: int = LABEL, language: str = "") -> None:
         if text := " ".join(text.split()):
-            self.names.append(Found(kind, text, language and primary_language(language)))
+            self.names.append(GivenName(kind, text, language and primary_language(language)))
 
     def define(self, text: str, language: str = "") -> None:
         if text := text.strip():
@@ -72,7 +73,7 @@ class Collector:
         """Notes of one `kind`, a plural such as "repeated ids", are cut off after the first few."""
         self._noted[kind] += 1
         if not kind or self._noted[kind] <= _NOTES_OF_A_KIND:
-            self._notes.append(f"{place}: {message}")
+            self._notes.append(Message(f"{place}: ", message))
 
     def note_import(self, place: Place, address: str) -> None:
         message = f"the import of {address} was not followed. To include it, load its file too."
@@ -120,7 +121,7 @@ class Collector:
             name.text.casefold()
             for entry in self.entries.values()
             for name in entry.names
-            if name.kind != LOOSE_SYNONYM
+            if name.kind != LOOSE
         }
 
         def order(tag: str) -> tuple[bool, bool, str]:
@@ -131,9 +132,7 @@ class Collector:
         for id, entry in self.entries.items():
             found = entry.names
             if len(found) > 1:
-                found = [
-                    n for n in found if n.kind != LOOSE_SYNONYM or n.text.casefold() not in exact
-                ]
+                found = [n for n in found if n.kind != LOOSE or n.text.casefold() not in exact]
                 found.sort(key=lambda name: (order(name.language), name.kind))
             if only and found:
                 untranslated += found[0].language not in ("", main)

@@ -12,7 +12,7 @@ from semkin.engine.data.ontology import PARTS_OF_SPEECH
 from semkin.loaders.ontologies.common.collector import Collector
 
 EXTRAS = ("alt_ids", "examples", "part_of_speech", "lexical_field", "senses", "irregular_forms")
-_SENSE = re.compile(r"(\d{1,9})/(\d{1,9}) (.+)", re.ASCII)
+_SENSE_COUNTS = re.compile(r"(\d{1,9})/(\d{1,9}) (.+)", re.ASCII)
 
 
 def extras_of(draft: Draft) -> Iterator[tuple[Concept, dict[str, list[str]]]]:
@@ -48,7 +48,7 @@ def read_extra(extra: str, value: str, id: str, into: Collector) -> None:
             entry.part_of_speech = letter
         case "lexical_field", _:
             entry.category = value
-        case "senses", _ if sense := _SENSE.fullmatch(value):
+        case "senses", _ if sense := _SENSE_COUNTS.fullmatch(value):
             for place, name in enumerate(entry.names):
                 if name.text == sense[3] and not (name.tagged or name.rank):
                     entry.names[place] = name._replace(tagged=int(sense[1]), rank=int(sense[2]))

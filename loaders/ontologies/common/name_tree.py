@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from semkin.engine.messages import Message, Option
 from semkin.loaders.ontologies.common.collector import Collector, Place
 from semkin.loaders.ontologies.common.naming import folded, identity
 from semkin.loaders.ontologies.common.options import Repeats
@@ -12,7 +13,7 @@ from semkin.loaders.ontologies.common.options import Repeats
 ARROW = re.compile(r"-{0,2}>+|[»›→]")
 _SPACED_ARROW = re.compile(r"\s(?:-{0,2}>{1,3}|[»›→])(?:\s|$)")
 _OTHER_STEPS = [re.compile(re.escape(mark)) for mark in ("::", "|", "\\", " / ", "/", ";", ":")]
-_LONGEST_ID = 500
+_LONGEST_PATH = 500
 
 
 def path_separator(paths: list[str]) -> re.Pattern[str] | None:
@@ -79,7 +80,7 @@ class NameTree:
         for number, node in enumerate(self._nodes):
             if not node.id:
                 id = f"{node.parent.id if node.parent else ''} > {node.name}".lstrip()
-                node.id = id if len(id) < _LONGEST_ID else f"{node.name} #{number}"
+                node.id = id if len(id) < _LONGEST_PATH else f"{node.name} #{number}"
             if not into.entries[node.id].names:
                 into.entries[node.id].name(node.name)
             if node.parent:
@@ -87,11 +88,9 @@ class NameTree:
         if repeated and not repeats:
             example = repeated[0][1]
             reading, other = ("one concept", "distinct") if merges else ("distinct", "same")
-            into.note(
-                example.place,
-                f"{example.name!r} is one of {len(repeated):,} names under several parents, read "
-                f"as {reading}. If that is wrong, give --repeated-names {other}.",
-            )
+            said = f"{example.name!r} is one of {len(repeated):,} names under several parents"
+            fix = Message("If that is wrong, give ", Option("repeated_names", other), ".")
+            into.note(example.place, Message(said, f", read as {reading}. ", fix))
 
 
 def _repeats_subtrees(repeated: list[list[Node]]) -> bool:

@@ -11,7 +11,7 @@ Repeats = Literal["same", "distinct"]
 
 
 @dataclass(frozen=True)
-class Options:
+class OntologyOptions:
     """Columns are given by name, or by number from 1."""
 
     language: str | None = None

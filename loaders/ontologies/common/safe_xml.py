@@ -9,16 +9,17 @@ from xml.etree.ElementTree import Element, XMLPullParser
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
-from semkin.engine.errors import InputError, LimitError
+from semkin.engine.errors import LimitError
+from semkin.loaders.files import malformed
 
 LONGEST_ENTITY = 1000
 MOST_ENTITIES = 10_000
-DEEPEST = 5000
+DEEPEST_XML = 5000
 _REFERENCE = re.compile(r"&([^\s&;#]+);")
 _PREDEFINED = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 
 
-class Document(NamedTuple):
+class CheckedXml(NamedTuple):
     root: str
     """The root element's name, without its namespace."""
     content: bytes
@@ -45,7 +46,7 @@ def declared_encoding(start: bytes) -> str | None:
     return None
 
 
-def checked_xml(text: str, path: str) -> Document:
+def checked_xml(text: str, path: str) -> CheckedXml:
     content = text.lstrip().encode()
     entities: dict[str, str] = {}
     start = depth = 0
@@ -75,8 +76,8 @@ def checked_xml(text: str, path: str) -> Document:
         if not root:
             root, start = name.rpartition(" ")[2], parser.CurrentByteIndex
         depth += 1
-        if depth > DEEPEST:
-            raise refuse(f"elements nest over {DEEPEST:,} deep. Save the file as Turtle")
+        if depth > DEEPEST_XML:
+            raise refuse(f"elements nest over {DEEPEST_XML:,} deep. Save the file as Turtle")
 
     def leave(_: str) -> None:
         nonlocal depth
@@ -90,14 +91,12 @@ def checked_xml(text: str, path: str) -> Document:
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:
-        raise InputError(
-            f"{path}, line {error.lineno}: not valid XML ({expat.ErrorString(error.code)}). "
-            "Mend it, or get a whole copy."
-        ) from None
+        fault = f"not valid XML ({expat.ErrorString(error.code)})"
+        raise malformed(f"{path}, line {error.lineno}", fault) from None
     # Parsers disagree on odd declarations, so the next one sees only those that were checked.
     declarations = "".join(
         f'<!ENTITY {name} "{escape(value, {chr(34): "&quot;", "%": "&#37;"})}">'
         for name, value in entities.items()
     )
     prolog = f"<!DOCTYPE root [{declarations}]>" + "\n" * content.count(b"\n", 0, start)
-    return Document(root, prolog.encode() + content[start:])
+    return CheckedXml(root, prolog.encode() + content[start:])

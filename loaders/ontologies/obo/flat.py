@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 
 from semkin.engine.errors import InputError
 from semkin.engine.progress import track
-from semkin.loaders.ontologies.common.collector import LOOSE_SYNONYM, SYNONYM, Collector, Place
+from semkin.loaders.files import malformed
+from semkin.loaders.ontologies.common.collector import EXACT, LOOSE, Collector, Place
 from semkin.loaders.ontologies.common.naming import relation_name, short_id
 
-_SYNONYMS = {"synonym", "exact_synonym", "narrow_synonym", "broad_synonym", "related_synonym"}
+_SYNONYM_TAGS = {"synonym", "exact_synonym", "narrow_synonym", "broad_synonym", "related_synonym"}
 _WANTED = {"id", "name", "def", "is_a", "relationship", "intersection_of", "namespace", "alt_id"}
-_WANTED |= {"is_obsolete", "replaced_by", "import", *_SYNONYMS}
+_WANTED |= {"is_obsolete", "replaced_by", "import", *_SYNONYM_TAGS}
 _QUOTED = re.compile(r'"((?:[^"\\]++|\\.)*+)"\s*(\w*)')
 _TRAILER = re.compile(r'(?:^|\s)(?:!(?:\s|$)|\{[\w:/#.-]+=")')
 _ESCAPE = re.compile(r"\\(.)")
@@ -43,10 +44,7 @@ def read_obo(text: str, path: str, into: Collector) -> None:
             for _, value, line in (clause for clause in stanza.clauses if clause[0] == "import"):
                 into.note_import(Place(path, "line", line), _plain(value))
         elif len(ids) != 1 or not ids[0]:
-            raise InputError(
-                f"{path}, line {stanza.line}: a stanza needs exactly one id. "
-                "Mend it, or get a whole copy."
-            )
+            raise malformed(f"{path}, line {stanza.line}", "a stanza needs exactly one id")
         elif stanza.kind == "typedef":
             # Names such as part_of are their own ids; RO:0002100 needs its name.
             names = stanza.values("name") if ":" in ids[0] else []
@@ -95,10 +93,10 @@ def _read_term(id: str, stanza: _Stanza, path: str, into: Collector) -> None:
             entry.name(_plain(value))
         elif tag == "def":
             entry.define(_quoted(value, path, line)[0])
-        elif tag in _SYNONYMS:
+        elif tag in _SYNONYM_TAGS:
             text, scope = _quoted(value, path, line)
             is_exact = scope == "EXACT" or tag == "exact_synonym"
-            entry.name(text, SYNONYM if is_exact else LOOSE_SYNONYM)
+            entry.name(text, EXACT if is_exact else LOOSE)
         elif tag == "namespace":
             entry.category = _plain(value)
         elif tag == "is_obsolete":
@@ -119,7 +117,7 @@ def _read_link(id: str, tag: str, words: list[str], place: Place, into: Collecto
         case "alt_id", [alias, *_]:
             into.aliases[_id(alias)] = id
         case "is_a" | "relationship", _:
-            raise InputError(f"{place}: {tag} names no term. Mend it, or get a whole copy.")
+            raise malformed(place, f"{tag} names no term")
 
 
 def _is_cut_short(ids: list[str], unknown: set[str], last_line: str, into: Collector) -> bool:
@@ -149,9 +147,7 @@ def _quoted(value: str, path: str, line: int) -> tuple[str, str]:
     if match := _QUOTED.match(value):
         return _unescaped(match[1]), match[2]
     if value.startswith('"'):
-        raise InputError(
-            f"{path}, line {line}: a quotation mark is not closed. Mend it, or get a whole copy."
-        )
+        raise malformed(f"{path}, line {line}", "a quotation mark is not closed")
     return _plain(value), ""
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from semkin.engine.errors import InputError
 from semkin.loaders.files import one_line
-from semkin.loaders.ontologies.common.collector import LOOSE_SYNONYM, SYNONYM, Collector, Place
+from semkin.loaders.ontologies.common.collector import EXACT, LOOSE, Collector, Place
 from semkin.loaders.ontologies.common.naming import local_name, relation_name, short_id
 
-_THING = ("http://www.w3.org/2002/07/owl#Thing", "owl:Thing")
+_OWL_THING = ("http://www.w3.org/2002/07/owl#Thing", "owl:Thing")
 
 
 def read_obo_graphs(document: dict[str, Any], path: str, into: Collector) -> None:
@@ -25,7 +25,7 @@ def read_obo_graphs(document: dict[str, Any], path: str, into: Collector) -> Non
 def _read_graph(graph: dict[str, Any], place: Place, into: Collector) -> None:
     nodes, others = graph.get("nodes") or (), {}
     for node in nodes:
-        if node.get("type", "CLASS").strip().upper() != "CLASS" or node["id"] in _THING:
+        if node.get("type", "CLASS").strip().upper() != "CLASS" or node["id"] in _OWL_THING:
             others[node["id"]] = node.get("lbl")
         elif node.keys() - {"id"}:
             _read_class(node, into)
@@ -39,7 +39,7 @@ def _read_graph(graph: dict[str, Any], place: Place, into: Collector) -> None:
     ]
     for edge in (*(graph.get("edges") or ()), *annotations):
         source, predicate, target = edge.get("sub") or edge["subj"], edge["pred"], edge["obj"]
-        if source not in others and target not in others and target not in _THING:
+        if source not in others and target not in others and target not in _OWL_THING:
             relation = relation_name(others.get(predicate) or local_name(predicate))
             into.edges.append((short_id(source), relation, short_id(target), place))
     for axiom in graph.get("logicalDefinitionAxioms") or ():
@@ -55,7 +55,7 @@ def _read_class(node: dict[str, Any], into: Collector) -> None:
     entry.define((meta.get("definition") or {}).get("val") or "")
     for synonym in meta.get("synonyms") or ():
         is_exact = synonym.get("pred", "").endswith("hasExactSynonym")
-        entry.name(synonym["val"], SYNONYM if is_exact else LOOSE_SYNONYM)
+        entry.name(synonym["val"], EXACT if is_exact else LOOSE)
     values = defaultdict(list)
     for fact in meta.get("basicPropertyValues") or ():
         values[local_name(fact["pred"])].append(fact.get("val", "").strip())

@@ -4,19 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from semkin.loaders.ontologies.common.collector import (
-    LABEL,
-    LOOSE_SYNONYM,
-    SYNONYM,
-    Collector,
-    Entry,
-    Place,
-)
+from semkin.loaders.ontologies.common.collector import EXACT, LABEL, LOOSE, Collector, Entry, Place
 from semkin.loaders.ontologies.common.extras import EXTRAS, read_extra
 from semkin.loaders.ontologies.common.naming import local_name, short_id, spaced
 from semkin.loaders.ontologies.rdf.expressions import Expressions
 from semkin.loaders.ontologies.rdf.triples import (
-    BLANK,
+    BLANK_NODE,
     BUILT_IN,
     NO_BASE,
     OWL,
@@ -41,15 +34,13 @@ _NAMES = {
     RDFS + "label": LABEL,
     "http://schema.org/name": LABEL,
     "https://schema.org/name": LABEL,
-    SKOS + "altLabel": SYNONYM,
-    XL + "altLabel": SYNONYM,
-    SKOS + "hiddenLabel": SYNONYM,
-    XL + "hiddenLabel": SYNONYM,
-    _IN_OWL + "hasExactSynonym": SYNONYM,
-    _OBO + "IAO_0000118": SYNONYM,
-    **{
-        f"{_IN_OWL}has{scope}Synonym": LOOSE_SYNONYM for scope in ("Related", "Narrow", "Broad", "")
-    },
+    SKOS + "altLabel": EXACT,
+    XL + "altLabel": EXACT,
+    SKOS + "hiddenLabel": EXACT,
+    XL + "hiddenLabel": EXACT,
+    _IN_OWL + "hasExactSynonym": EXACT,
+    _OBO + "IAO_0000118": EXACT,
+    **{f"{_IN_OWL}has{scope}Synonym": LOOSE for scope in ("Related", "Narrow", "Broad", "")},
 }
 _DEFINITIONS = [SKOS + "definition", _OBO + "IAO_0000115", _DCT + "description"]
 _DEFINITIONS += [_DC + "description", SKOS + "scopeNote", RDFS + "comment"]
@@ -78,7 +69,7 @@ def read_triples(triples: Triples, into: Collector) -> None:
     stated = dict.fromkeys([*edges, *_relations(triples, expressions, ids)])
     into.edges += [(_id(a), relation, _id(b), place) for a, relation, b in stated]
     defined = triples.links[OWL + "equivalentClass"]
-    defined = [(c, node) for c, node in defined if node.startswith(BLANK)]
+    defined = [(c, node) for c, node in defined if node.startswith(BLANK_NODE)]
     for iri, node in defined + triples.links[OWL + "intersectionOf"]:
         for relation, target in expressions.implied(node) if iri in ids else ():
             if relation != "is_a":
@@ -189,7 +180,7 @@ def _derive_names(ids: dict[str, str], into: Collector) -> None:
         has_english = any(name.language in ("", "en") for name in entry.names)
         if twins:
             if all(name.text.casefold() != words.casefold() for name in twins):
-                entry.name(words, SYNONYM, twins[0].language)
+                entry.name(words, EXACT, twins[0].language)
         elif (squeezed.isalpha() and not has_english) or (not entry.names and id == iri):
             entry.name(words)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from semkin.loaders.ontologies.common.naming import local_name, relation_name
-from semkin.loaders.ontologies.rdf.triples import BLANK, BUILT_IN, OWL, RDF, RDFS, Triples
+from semkin.loaders.ontologies.rdf.triples import BLANK_NODE, BUILT_IN, OWL, RDF, RDFS, Triples
 
 
 class Expressions:
@@ -28,7 +28,7 @@ class Expressions:
             for verb, filler in zip(
                 self._properties.get(node, ()), self._fillers.get(node, ()), strict=False
             ):
-                if not verb.startswith(BLANK) and not filler.startswith(BUILT_IN):
+                if not verb.startswith(BLANK_NODE) and not filler.startswith(BUILT_IN):
                     yield self.relation(verb), filler
 
     def relation(self, verb: str) -> str:

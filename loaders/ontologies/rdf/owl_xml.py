@@ -3,14 +3,14 @@
 from itertools import count
 from xml.etree.ElementTree import Element
 
-from semkin.loaders.ontologies.common.safe_xml import Document
-from semkin.loaders.ontologies.rdf.triples import BLANK, NO_BASE, OWL, RDF, RDFS, Triples
+from semkin.loaders.ontologies.common.safe_xml import CheckedXml
+from semkin.loaders.ontologies.rdf.triples import BLANK_NODE, NO_BASE, OWL, RDF, RDFS, Triples
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
 
 
-def add_owl_xml(document: Document, path: str, triples: Triples) -> None:
-    translator = _Translator(triples, f"{BLANK}{len(triples.paths)}:")
+def add_owl_xml(document: CheckedXml, path: str, triples: Triples) -> None:
+    translator = _Translator(triples, f"{BLANK_NODE}{len(triples.paths)}:")
     triples.paths.append(path)
     depth = 0
     for event, element in document.elements():
@@ -43,7 +43,7 @@ class _Translator:
                 self._link(self._expression(child), RDFS + "subClassOf", self._expression(parent))
             case "EquivalentClasses", _:
                 nodes = list(map(self._expression, parts))
-                if named := next((node for node in nodes if not node.startswith(BLANK)), None):
+                if named := next((node for node in nodes if not node.startswith(BLANK_NODE)), None):
                     for node in nodes:
                         self._link(named, OWL + "equivalentClass", node)
             case "AnnotationAssertion", [verb, subject, value] if value.tag == "Literal":

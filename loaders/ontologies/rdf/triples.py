@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.progress import track
-from semkin.loaders.files import one_line
+from semkin.loaders.files import malformed, one_line
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -16,8 +16,8 @@ SEMKIN = "urn:semkin:"
 """The namespace of what an export holds beyond SKOS."""
 NO_BASE = "http://no-base.invalid/"
 """Stands in for a missing base, so that ids do not depend on where the file lies."""
-BLANK = "_:"
-BUILT_IN = (BLANK, RDF, RDFS, OWL, SKOS, XL, "http://www.w3.org/2001/XMLSchema#")
+BLANK_NODE = "_:"
+BUILT_IN = (BLANK_NODE, RDF, RDFS, OWL, SKOS, XL, "http://www.w3.org/2001/XMLSchema#")
 """What starts with one of these is never a concept."""
 _DEEPEST = 500
 
@@ -25,7 +25,7 @@ _DEEPEST = 500
 class Triples:
     def __init__(self) -> None:
         self.links: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
-        """For each predicate, subjects and objects. A blank node starts with `BLANK`."""
+        """For each predicate, subjects and objects. A blank node starts with `BLANK_NODE`."""
         self.texts: defaultdict[str, list[tuple[str, str, str]]] = defaultdict(list)
         """For each predicate, subjects with a literal's text and language."""
         self.prefixes: dict[str, str] = {}
@@ -45,7 +45,7 @@ class Triples:
 
         if isinstance(content, str) and syntax != "jsonld":
             _check_quoting_depth(content, path)
-        blank = f"{BLANK}{len(self.paths)}:"
+        blank = f"{BLANK_NODE}{len(self.paths)}:"
         self.paths.append(path)
         links, texts = self.links, self.texts
         quads = ox.parse(
@@ -112,4 +112,4 @@ def _syntax_error(error: SyntaxError, path: str) -> InputError:
         )
     place = f"{path}, line {error.lineno}" if error.lineno else path
     cause = one_line(re.sub(r"^Parser error .*?: ", "", error.msg))
-    return InputError(f"{place}: not valid RDF ({cause}). Mend it, or get a whole copy.")
+    return malformed(place, f"not valid RDF ({cause})")

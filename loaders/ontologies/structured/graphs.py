@@ -5,15 +5,16 @@ from typing import Any
 
 from semkin.engine.errors import InputError
 from semkin.loaders.ontologies.common.collector import Collector, Place
+from semkin.loaders.ontologies.common.direction import guess_direction
 from semkin.loaders.ontologies.common.naming import relation_name
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.structured.records import Record
 
 Attributes = Mapping[Any, Any]
 _RELATION_KEYS = ("relation", "relationship", "predicate", "type", "key")
 
 
-def read_graph(graph: Any, options: Options, into: Collector) -> None:
+def read_graph(graph: Any, options: OntologyOptions, into: Collector) -> None:
     if not graph.is_directed():
         raise InputError("The graph is undirected, so it has no parents. Give a DiGraph.")
     if graph.is_multigraph():
@@ -30,7 +31,9 @@ def is_node_link(document: Any) -> bool:
     )
 
 
-def read_node_link(document: dict[str, Any], path: str, options: Options, into: Collector) -> None:
+def read_node_link(
+    document: dict[str, Any], path: str, options: OntologyOptions, into: Collector
+) -> None:
     try:
         nodes = [(node["id"], node) for node in document["nodes"]]
         links = document["edges" if "edges" in document else "links"]
@@ -48,14 +51,14 @@ def _read(
     edges: Iterable[tuple[Any, Any, Attributes]],
     about: Attributes,
     place: Place,
-    options: Options,
+    options: OntologyOptions,
     into: Collector,
 ) -> None:
     for node, attributes in nodes:
         Record(attributes, options).describe(str(node), into)
     named = [(str(a), _relation(attributes), str(b)) for a, b, attributes in edges]
     plain = [(a, b) for a, relation, b in named if relation is None]
-    is_down = plain and (options.direction or _direction(plain, place)) == "down"
+    is_down = plain and (options.direction or guess_direction(plain, place)) == "down"
     for a, relation, b in named:
         ends = (b, a) if relation is None and is_down else (a, b)
         into.edges.append((ends[0], relation or "is_a", ends[1], place))
@@ -71,15 +74,3 @@ def _relation(attributes: Attributes) -> str | None:
     names = (attributes.get(key) for key in _RELATION_KEYS)
     name = next((n for n in names if isinstance(n, str) and not n.isdigit()), None)
     return relation_name(name) if name else None
-
-
-def _direction(edges: list[tuple[str, str]], place: Place) -> str:
-    """A hierarchy has more leaves than roots."""
-    sources, targets = map(set, zip(*edges, strict=True))
-    starts, ends = len(sources - targets), len(targets - sources)
-    if starts == ends:
-        raise InputError(
-            f"{place}: do the edges point from child to parent, or from parent to child? "
-            "Give the direction: up or down."
-        )
-    return "up" if starts > ends else "down"

@@ -3,25 +3,33 @@
 from typing import Any
 
 from semkin.engine.errors import InputError
+from semkin.engine.messages import Message, Option
+from semkin.loaders.ontologies.common import headings
 from semkin.loaders.ontologies.common.collector import Collector, Place
-from semkin.loaders.ontologies.common.headings import DEFINITIONS, IDS, LABELS, PARENTS, SYNONYMS
 from semkin.loaders.ontologies.common.name_tree import NameTree, Node
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.structured.records import Record
 from semkin.loaders.tables.reader import column_key
 
-_CHILDREN = ["children", "narrower", "subcategories", "subclasses", "subtopics", "childnodes"]
-_CHILDREN += ["child", "subs", "items", "nodes", "categories", "concepts", "terms", "topics"]
-_FIELDS = {*IDS, *LABELS, *SYNONYMS, *DEFINITIONS, "code", "text"}
+_CHILD_KEYS = ["children", "narrower", "subcategories", "subclasses", "subtopics", "childnodes"]
+_CHILD_KEYS += ["child", "subs", "items", "nodes", "categories", "concepts", "terms", "topics"]
+_FIELDS = {
+    *headings.FOR_ID,
+    *headings.FOR_LABEL,
+    *headings.FOR_SYNONYMS,
+    *headings.FOR_DEFINITION,
+    "code",
+    "text",
+}
 _ASIDES = (
     *("related", "seealso", "notes", "refs", "references", "links", "mappings", "ancestors"),
-    *("attributes", "properties", "images", "tags", "examples", *PARENTS),
+    *("attributes", "properties", "images", "tags", "examples", *headings.FOR_PARENT),
 )
 
 Below = list[tuple[Node | None, Any]]
 
 
-def flat_records(document: Any, options: Options) -> list[dict[str, Any]]:
+def flat_records(document: Any, options: OntologyOptions) -> list[dict[str, Any]]:
     """The rows of a table, if the document lists objects that name their parents or codes."""
     if isinstance(document, dict) and all(isinstance(v, str | None) for v in document.values()):
         is_parent_map = any(value in document for value in document.values())
@@ -31,7 +39,9 @@ def flat_records(document: Any, options: Options) -> list[dict[str, Any]]:
         if isinstance(items, list) and all(isinstance(item, dict) for item in items):
             keys = {column_key(key) for item in items for key in item}
             nests = any(_nests(_children(item, Record(item, options), options)) for item in items)
-            if (options.parent or keys & {*PARENTS, "code", "path", "level1"}) and not nests:
+            if (
+                options.parent or keys & {*headings.FOR_PARENT, "code", "path", "level1"}
+            ) and not nests:
                 return items
     return []
 
@@ -40,7 +50,7 @@ def _nests(children: Any) -> bool:
     return bool(children) and not all(isinstance(child, str) for child in children)
 
 
-def read_nested(document: Any, path: str, options: Options, into: Collector) -> None:
+def read_nested(document: Any, path: str, options: OntologyOptions, into: Collector) -> None:
     tree, place = NameTree(), Place(path)
     described: list[tuple[Node, Record]] = []
 
@@ -74,10 +84,9 @@ def read_nested(document: Any, path: str, options: Options, into: Collector) -> 
     edges = len(into.edges)
     tree.number(into, options.repeated_names)
     if len(into.edges) == edges and not options.flat:
-        raise InputError(
-            f"{path} is JSON, but no hierarchy was found in it. Name the key that lists an "
-            "object's children with --child, or give --flat if there is none."
-        )
+        fault = f"{path} is JSON, but no hierarchy was found in it."
+        fix = Message("Name the key that lists an object's children with ", Option("child"))
+        raise InputError(fault, " ", fix, ", or give ", Option("flat", True), " if there is none.")
     for node, record in described:
         if record.labels:
             into.entries[node.id].names.clear()
@@ -85,9 +94,9 @@ def read_nested(document: Any, path: str, options: Options, into: Collector) -> 
         record.describe(node.id, into)
 
 
-def _children(value: dict[str, Any], record: Record, options: Options) -> Any:
+def _children(value: dict[str, Any], record: Record, options: OntologyOptions) -> Any:
     """What the object lists under a usual key, or else its only list of objects."""
-    children = record.get(_CHILDREN, options.child)
+    children = record.get(_CHILD_KEYS, options.child)
     if isinstance(children, list | dict):
         return children
     lists = [
@@ -109,7 +118,7 @@ def _has_only_fields(value: dict[str, Any]) -> bool:
     return bool(value) and all(item and column_key(key) in _FIELDS for key, item in value.items())
 
 
-def _read_retired(top: Record, options: Options, into: Collector) -> None:
+def _read_retired(top: Record, options: OntologyOptions, into: Collector) -> None:
     """A list of retired concepts may stand beside the roots."""
     retired = top.get(["deprecated", "obsolete"])
     for item in retired if isinstance(retired, list) else ():

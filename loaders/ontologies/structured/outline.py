@@ -2,10 +2,10 @@
 
 import re
 
+from semkin.loaders.ontologies.common import headings
 from semkin.loaders.ontologies.common.collector import Collector, Place
-from semkin.loaders.ontologies.common.headings import KNOWN
 from semkin.loaders.ontologies.common.name_tree import ARROW, NameTree, Node, path_separator
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.tables.reader import column_key
 
 _ITEM = re.compile(
@@ -17,11 +17,11 @@ _NUMBERED_PATH = re.compile(r"(\d+(?= - |[,;\t])|\S++(?= ++: ))(?: - |[,;\t]| ++
 _RULE = re.compile(r"[\s\-=*_,;│]*|```\w*")
 
 Lines = list[tuple[int, str]]
-Item = tuple[int, tuple[int, ...], str]
+OutlineLine = tuple[int, tuple[int, ...], str]
 """A line's number, a depth that can be compared with the others, and its name."""
 
 
-def read_lines(text: str, path: str, options: Options, into: Collector) -> bool:
+def read_lines(text: str, path: str, options: OntologyOptions, into: Collector) -> bool:
     """Read the text if it is an outline or a list of paths, and say whether it was."""
     lines = [(n, line.rstrip()) for n, line in enumerate(text.split("\n"), 1)]
     lines = [(number, line) for number, line in lines if not _RULE.fullmatch(line)]
@@ -51,7 +51,7 @@ def _has_other_paths(lines: list[str]) -> bool:
 
 
 def _add_paths(lines: Lines, path: str, tree: NameTree) -> None:
-    if column_key(lines[0][1]) in KNOWN and not any(
+    if column_key(lines[0][1]) in headings.KNOWN and not any(
         s.startswith(lines[0][1]) for _, s in lines[1:]
     ):
         lines = lines[1:]  # A heading, such as "path".
@@ -63,8 +63,8 @@ def _add_paths(lines: Lines, path: str, tree: NameTree) -> None:
             tree.add_path(names, Place(path, "line", number), id)
 
 
-def _items(lines: Lines) -> list[Item]:
-    items: list[Item] = []
+def _items(lines: Lines) -> list[OutlineLine]:
+    items: list[OutlineLine] = []
     # Above 1.1 and 1.2, a bare 1 is numbering too.
     is_numbered = all(re.match(r"\s*\d[\d.]*\s", line) for _, line in lines)
     for number, line in lines:
@@ -77,7 +77,7 @@ def _items(lines: Lines) -> list[Item]:
     return items
 
 
-def _add_outline(items: list[Item], path: str, tree: NameTree) -> None:
+def _add_outline(items: list[OutlineLine], path: str, tree: NameTree) -> None:
     above: list[tuple[tuple[int, ...], Node]] = []
     for number, depth, name in items:
         while above and above[-1][0] >= depth:

@@ -3,25 +3,21 @@
 from collections.abc import Mapping
 from typing import Any
 
-from semkin.loaders.ontologies.common.collector import LABEL, SYNONYM, Collector
+from semkin.loaders.ontologies.common import headings
+from semkin.loaders.ontologies.common.collector import EXACT, LABEL, Collector
 from semkin.loaders.ontologies.common.extras import EXTRAS, read_extra
-from semkin.loaders.ontologies.common.headings import (
-    DEFINITIONS,
-    IDS,
-    LABELS,
-    LANGUAGE_TAG,
-    SYNONYMS,
-)
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.tables.reader import column_key
 
 
 class Record:
-    def __init__(self, fields: Mapping[Any, Any], options: Options) -> None:
+    def __init__(self, fields: Mapping[Any, Any], options: OntologyOptions) -> None:
         self._fields = {column_key(str(key)): value for key, value in fields.items()}
         self._options = options
-        self.id = next((text for text, _ in self._texts([*IDS, "code"], options.id)), "")
-        self.labels = self._texts([*LABELS, "text"], options.label)
+        self.id = next(
+            (text for text, _ in self._texts([*headings.FOR_ID, "code"], options.id)), ""
+        )
+        self.labels = self._texts([*headings.FOR_LABEL, "text"], options.label)
 
     def get(self, usual: list[str], chosen: str | None = None) -> Any:
         keys = [column_key(chosen)] if chosen else usual
@@ -29,10 +25,13 @@ class Record:
 
     def describe(self, id: str, into: Collector) -> None:
         entry, options = into.entries[id], self._options
-        for kind, texts in (LABEL, self.labels), (SYNONYM, self._texts(SYNONYMS, options.synonyms)):
+        for kind, texts in (
+            (LABEL, self.labels),
+            (EXACT, self._texts(headings.FOR_SYNONYMS, options.synonyms)),
+        ):
             for text, language in texts:
                 entry.name(text, kind, language)
-        for text, language in self._texts(DEFINITIONS, options.definition):
+        for text, language in self._texts(headings.FOR_DEFINITION, options.definition):
             entry.define(text, language)
         entry.names[:] = dict.fromkeys(entry.names)
         entry.examples = ()
@@ -47,7 +46,7 @@ class Record:
         return [
             (str(item).strip(), language)
             for language, items in by_language
-            if language == "" or LANGUAGE_TAG.fullmatch(str(language))
+            if language == "" or headings.LANGUAGE_TAG.fullmatch(str(language))
             for item in (items if isinstance(items, list | tuple | set) else [items])
             if isinstance(item, str | int | float) and str(item).strip()
         ]

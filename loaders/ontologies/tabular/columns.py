@@ -3,29 +3,12 @@
 import re
 from dataclasses import dataclass, field
 
-from semkin.loaders.ontologies.common.collector import LABEL, SYNONYM
+from semkin.loaders.ontologies.common import headings
+from semkin.loaders.ontologies.common.collector import EXACT, LABEL
 from semkin.loaders.ontologies.common.extras import EXTRAS
-from semkin.loaders.ontologies.common.headings import (
-    CHILDREN,
-    CODES,
-    DEFINITIONS,
-    IDS,
-    LABELS,
-    LANGUAGE_TAG,
-    LEVEL,
-    NOT_NAMES,
-    OBSOLETE,
-    PARENTS,
-    PATHS,
-    RANKS,
-    RELATIONS,
-    SOURCES,
-    SYNONYMS,
-    TARGETS,
-)
 from semkin.loaders.ontologies.common.name_tree import ARROW
 from semkin.loaders.ontologies.common.naming import relation_name, spaced
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.tabular.codes import are_serial_numbers, parents_by_code
 from semkin.loaders.tables.reader import Table, column_key
 
@@ -59,13 +42,13 @@ class Columns:
 class _Picker:
     """Hands out each column at most once, the user's choices first."""
 
-    def __init__(self, table: Table, options: Options) -> None:
+    def __init__(self, table: Table, options: OntologyOptions) -> None:
         self.table = table
         self.words = [
             re.findall(r"[^\W_]+", spaced(name).casefold()) if table.has_header else []
             for name in table.columns
         ]
-        chosen = {table.find((), name) for name in options.columns()}
+        chosen = set(map(table.column, options.columns()))
         self.free = [column for column in range(len(table.columns)) if column not in chosen]
 
     def key(self, column: int) -> str:
@@ -84,7 +67,7 @@ class _Picker:
 
     def one(self, usual: list[str], chosen: str | None = None, *endings: str) -> int | None:
         if chosen is not None:
-            return self.table.find((), chosen)
+            return self.table.column(chosen)
         found = self.matching(usual, tuple(f" {ending}" for ending in endings))
         return next(iter(self.take(found[:1])), None)
 
@@ -101,16 +84,16 @@ class _Picker:
         return found
 
 
-def find_columns(table: Table, options: Options) -> Columns:
+def find_columns(table: Table, options: OntologyOptions) -> Columns:
     pick, found = _Picker(table, options), Columns()
     _find_edges(pick, options, found)
-    for name, usual in (("obsolete", OBSOLETE), ("language", ["language", "lang"])):
+    for name, usual in (("obsolete", headings.FOR_OBSOLETE), ("language", ["language", "lang"])):
         if (column := pick.one(usual)) is not None:
             found.others[name] = column
     for name in ("replaced_by", "relations", *EXTRAS):
         if (column := pick.one([column_key(name), column_key(name).removesuffix("s")])) is not None:
             found.others[name] = column
-    if not all(map(LANGUAGE_TAG.fullmatch, pick.cells(found.others.get("language", 0)))):
+    if not all(map(headings.LANGUAGE_TAG.fullmatch, pick.cells(found.others.get("language", 0)))):
         found.others.pop("language", None)
     relations = {"part_of", *map(relation_name, options.relations)}
     for column in list(pick.free):
@@ -118,36 +101,36 @@ def find_columns(table: Table, options: Options) -> Columns:
             found.links[pick.take([column])[0]] = name
     is_open = found.parent is None and not (options.path or options.code or options.flat)
     if options.levels:
-        found.levels = [table.require((), name, "a level", "--levels") for name in options.levels]
+        found.levels = list(map(table.column, options.levels))
     elif is_open:
         found.levels = _levels(pick)
     _find_texts(pick, options, found)
-    found.id = pick.one(IDS, options.id, "id", "uri", "iri", "identifier")
-    found.code = pick.one(CODES, options.code, "code", "tree number", "tree numbers")
+    found.id = pick.one(headings.FOR_ID, options.id, "id", "uri", "iri", "identifier")
+    found.code = pick.one(headings.FOR_CODE, options.code, "code", "tree number", "tree numbers")
     if options.path or (is_open and not found.levels):
-        found.path = pick.one(PATHS, options.path, "path")
+        found.path = pick.one(headings.FOR_PATH, options.path, "path")
         found.depth = pick.one(["level", "depth", "indent"])
     _find_by_contents(pick, found, is_open and not found.levels)
     return found
 
 
-def _find_edges(pick: _Picker, options: Options, found: Columns) -> None:
+def _find_edges(pick: _Picker, options: OntologyOptions, found: Columns) -> None:
     if options.parent is None and (options.path or options.code or options.levels):
         return
     about_parent = [c for c in pick.free if {"parent", "broader"}.intersection(pick.words[c])]
     references = [c for c in about_parent if pick.words[c][-1] != "type"]
-    references.sort(key=lambda column: pick.words[column][-1] not in NOT_NAMES)
-    found.parent = pick.one(PARENTS, options.parent)
+    references.sort(key=lambda column: pick.words[column][-1] not in headings.NOT_NAMES)
+    found.parent = pick.one(headings.FOR_PARENT, options.parent)
     if found.parent is None and references:
         found.parent = references[0]
     pick.take(about_parent)
-    found.relation = pick.one(RELATIONS)
-    found.child = pick.one(CHILDREN, options.child)
+    found.relation = pick.one(headings.FOR_RELATION)
+    found.child = pick.one(headings.FOR_CHILD, options.child)
     if found.child is None and found.parent is not None:
         children = [c for c in pick.free if pick.words[c][:1] == ["child"]]
         children = [c for c in children if pick.words[c][-1] not in ("type", "count")]
         found.child = next(iter(pick.take(children[:1])), None)
-    ends = pick.matching(SOURCES), pick.matching(TARGETS)
+    ends = pick.matching(headings.FOR_SOURCE), pick.matching(headings.FOR_TARGET)
     if found.parent is None and found.relation is not None and all(ends):
         found.child, found.parent = pick.take([ends[0][0], ends[1][0]])
 
@@ -158,17 +141,21 @@ def _levels(pick: _Picker) -> list[int]:
         return pick.take(pick.free)
     numbered: dict[int, int] = {}
     for column in pick.free:
-        match = LEVEL.fullmatch(pick.key(column))
+        match = headings.FOR_LEVEL.fullmatch(pick.key(column))
         if match and match[2] in ("", "name", "label", "title", "category", "description"):
             numbered.setdefault(int(match[1]), column)
     if len(numbered) > 1:
-        pick.take([column for column in pick.free if LEVEL.fullmatch(pick.key(column))])
+        pick.take(
+            [column for column in pick.free if headings.FOR_LEVEL.fullmatch(pick.key(column))]
+        )
         return [numbered[level] for level in sorted(numbered)]
     # Of "Family" and "Family Title", the first holds a code.
     stems = {re.sub(r"(name|title)$", "", pick.key(c)): c for c in sorted(pick.free, key=pick.key)}
-    ranks = sorted(c for stem, c in stems.items() if re.sub(r"^(sub)+", "", stem) in RANKS)
-    codes = [set(pick.cells(column)) for column in pick.matching(CODES, (" code",))]
-    if pick.matching(PATHS) or any(_hold_a_hierarchy(cells) for cells in codes):
+    ranks = sorted(
+        c for stem, c in stems.items() if re.sub(r"^(sub)+", "", stem) in headings.FOR_RANK
+    )
+    codes = [set(pick.cells(column)) for column in pick.matching(headings.FOR_CODE, (" code",))]
+    if pick.matching(headings.FOR_PATH) or any(_hold_a_hierarchy(cells) for cells in codes):
         return []
     if len(ranks) < 2:
         return []
@@ -180,22 +167,22 @@ def _levels(pick: _Picker) -> list[int]:
     return pick.take(ranks[::-1] if is_reversed else ranks)
 
 
-def _find_texts(pick: _Picker, options: Options, found: Columns) -> None:
+def _find_texts(pick: _Picker, options: OntologyOptions, found: Columns) -> None:
     def every(usual: list[str], chosen: str | None) -> list[tuple[int, str]]:
         if chosen is not None:
-            return [(pick.table.require((), chosen, "", ""), "")]
+            return [(pick.table.column(chosen), "")]
         numbered = [c for c in pick.free if pick.key(c).rstrip("0123456789") in usual]
         ranked = sorted(numbered, key=lambda c: usual.index(pick.key(c).rstrip("0123456789")))
         return [(column, "") for column in pick.take(ranked)] + pick.translated(usual)
 
-    synonyms = every(SYNONYMS, options.synonyms)
-    found.definitions = every(DEFINITIONS, options.definition)
-    labels = [] if options.label else pick.translated(LABELS)
+    synonyms = every(headings.FOR_SYNONYMS, options.synonyms)
+    found.definitions = every(headings.FOR_DEFINITION, options.definition)
+    labels = [] if options.label else pick.translated(headings.FOR_LABEL)
     endings = () if labels else ("name", "title", "label", "term")
-    if (label := pick.one(LABELS, options.label, *endings)) is not None:
+    if (label := pick.one(headings.FOR_LABEL, options.label, *endings)) is not None:
         labels.insert(0, (label, ""))
     found.names = [(column, LABEL, tag) for column, tag in labels]
-    found.names += [(column, SYNONYM, tag) for column, tag in synonyms]
+    found.names += [(column, EXACT, tag) for column, tag in synonyms]
 
 
 def _find_by_contents(pick: _Picker, found: Columns, is_open: bool) -> None:

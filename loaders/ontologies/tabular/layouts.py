@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from semkin.engine.errors import InputError
+from semkin.engine.messages import Message, Option
 from semkin.engine.progress import track
 from semkin.loaders.ontologies.common.collector import LABEL, Collector, Place
 from semkin.loaders.ontologies.common.name_tree import NameTree, Node, path_separator
 from semkin.loaders.ontologies.common.naming import items_in, relation_name
-from semkin.loaders.ontologies.common.options import Options
+from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.tabular.codes import are_serial_numbers, parents_by_code
 from semkin.loaders.ontologies.tabular.columns import Columns, find_columns
 from semkin.loaders.ontologies.tabular.describer import Describer
@@ -17,10 +18,10 @@ from semkin.loaders.ontologies.tabular.references import References
 from semkin.loaders.tables.reader import Row, Table
 
 
-class Tables:
+class TableLayouts:
     """Read each table, then `finish`: a row may refer to a concept in a later row or file."""
 
-    def __init__(self, options: Options, into: Collector) -> None:
+    def __init__(self, options: OntologyOptions, into: Collector) -> None:
         self._options, self._into = options, into
         self._references = References(into)
         self._codes: defaultdict[str, list[tuple[str, Place]]] = defaultdict(list)
@@ -134,10 +135,10 @@ class Tables:
 
 
 def _unsettled(table: Table) -> InputError:
-    return table.error(
-        "which columns hold the hierarchy? Give --child and --parent, or --levels, --path or "
-        f"--code; or --flat if there is none. {table.listing()}"
-    )
+    child, parent, levels, path, code = map(Option, ("child", "parent", "levels", "path", "code"))
+    ways = Message(child, " and ", parent, ", or ", levels, ", ", path, " or ", code)
+    flat = Message(Option("flat", True), " if there is none")
+    return table.ask("which columns hold the hierarchy? Give ", ways, "; or ", flat)
 
 
 def _parents_are_ids(table: Table, columns: Columns) -> bool:

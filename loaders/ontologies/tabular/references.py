@@ -7,23 +7,9 @@ from functools import cached_property
 from semkin.loaders.ontologies.common.collector import LABEL, Collector, Place
 from semkin.loaders.ontologies.common.naming import folded, identity, items_in
 
-_NOTHING = {
-    "0",
-    "-1",
-    "-",
-    "–",
-    "—",
-    "null",
-    "none",
-    "nil",
-    "nan",
-    "na",
-    "n/a",
-    "#n/a",
-    "\\n",
-    "[]",
-}
-_NOTHING |= {"owl:thing", "http://www.w3.org/2002/07/owl#thing"}
+_NO_PARENT = {"0", "-1", "-", "–", "—", "\\n", "[]"}
+_NO_PARENT |= {"null", "none", "nil", "nan", "na", "n/a", "#n/a"}
+_NO_PARENT |= {"owl:thing", "http://www.w3.org/2002/07/owl#thing"}
 _TOP = {"root", "top", "(root)", "<root>"}
 """Means "no parent" too in a table of ids, but in a table of names it is a name."""
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)([.,]0+)?")
@@ -69,7 +55,7 @@ class References:
             return items
         if found := self._find(cell):
             return [found]
-        if cell.lower() in _NOTHING or (cell.lower() in _TOP and not may_create):
+        if cell.lower() in _NO_PARENT or (cell.lower() in _TOP and not may_create):
             return []
         if len(items) == 1 and not cell.startswith("["):
             between_commas = items_in(cell.strip("[]"), ",")

@@ -13,9 +13,9 @@ from semkin.engine.progress import report, track
 
 _ARCHIVE = Path(__file__).parents[2] / "wordnet-3.0.zip"
 _PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
-_IS_A = ("@", "@i")
+_HYPERNYMS = ("@", "@i")
 # The pointers left out (hyponyms, meronyms, a domain's members) are these in reverse.
-_RELATIONS = {
+_POINTERS = {
     "@i": "instance_of",
     "#p": "part_of",
     "#m": "member_of",
@@ -135,9 +135,9 @@ def _read_synsets(folder: Path, tagged: dict[str, int]) -> Draft:
         between_lemmas = ((symbol, ends) for (_, symbol), ends in synset._lemma_pointers.items())
         for symbol, ends in (*synset._pointers.items(), *between_lemmas):
             for target in (ids[_part(end[0]), end[1]] for end in ends):
-                if symbol in _IS_A:
+                if symbol in _HYPERNYMS:
                     draft.is_a.append((source, target))
-                if (relation := _RELATIONS.get(symbol)) and source != target:
+                if (relation := _POINTERS.get(symbol)) and source != target:
                     flip = relation in SYMMETRIC and target < source
                     edge = (target, relation, source) if flip else (source, relation, target)
                     draft.relations.append(edge)

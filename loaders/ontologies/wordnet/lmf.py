@@ -6,14 +6,14 @@ from xml.etree.ElementTree import Element
 from semkin.engine.data.draft import Irregular
 from semkin.engine.errors import InputError
 from semkin.engine.progress import track
-from semkin.loaders.ontologies.common.collector import LABEL, Collector, Found, Place
+from semkin.loaders.ontologies.common.collector import LABEL, Collector, GivenName, Place
 from semkin.loaders.ontologies.common.naming import primary_language, relation_name
-from semkin.loaders.ontologies.common.safe_xml import Document
+from semkin.loaders.ontologies.common.safe_xml import CheckedXml
 from semkin.loaders.ontologies.wordnet.database import SYMMETRIC
 
-_PARTS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r"}
+_LMF_PARTS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "r"}
 # Our name, the file's name for it, and the file's name for its reverse.
-_RELATIONS = (
+_LMF_RELATIONS = (
     ("is_a", "hypernym", "hyponym"),
     ("instance_of", "instance_hypernym", "instance_hyponym"),
     ("part_of", "holo_part", "mero_part"),
@@ -31,12 +31,12 @@ _RELATIONS = (
     ("derived_from", "derivation", ""),
     ("similar_to", "similar", ""),
 )
-_FORWARD = {theirs: ours for ours, theirs, _ in _RELATIONS}
-_BACKWARD = {theirs: ours for ours, _, theirs in _RELATIONS if theirs}
+_SAME_WAY = {theirs: ours for ours, theirs, _ in _LMF_RELATIONS}
+_REVERSED = {theirs: ours for ours, _, theirs in _LMF_RELATIONS if theirs}
 
 
-def read_lmf(document: Document, path: str, into: Collector) -> None:
-    reader = _Reader(into)
+def read_lmf(document: CheckedXml, path: str, into: Collector) -> None:
+    reader = _LmfReader(into)
     try:
         for event, element in track(document.elements(), "Reading WN-LMF", every=50_000):
             match event, element.tag:
@@ -55,11 +55,11 @@ def read_lmf(document: Document, path: str, into: Collector) -> None:
     reader.finish(Place(path))
 
 
-class _Reader:
+class _LmfReader:
     def __init__(self, into: Collector) -> None:
         self.language = ""
         self._into = into
-        self._names: defaultdict[str, list[tuple[str, str, Found]]] = defaultdict(list)
+        self._names: defaultdict[str, list[tuple[str, str, GivenName]]] = defaultdict(list)
         self._members: dict[str, list[str]] = {}
         self._synset_of: dict[str, str] = {}
         self._links: list[tuple[str, str, str]] = []
@@ -69,7 +69,7 @@ class _Reader:
         if lemma is None:
             raise KeyError("Lemma")
         word = " ".join(lemma.attrib["writtenForm"].split())
-        part = _PARTS.get(lemma.get("partOfSpeech", ""))
+        part = _LMF_PARTS.get(lemma.get("partOfSpeech", ""))
         forms = [form.attrib["writtenForm"] for form in element.findall("Form")] if part else []
         self._into.irregular += [
             Irregular(form.lower(), word.lower(), part or "")
@@ -80,7 +80,7 @@ class _Reader:
             id, synset = sense.attrib["id"], sense.attrib["synset"]
             counts = [(count.text or "").strip() for count in sense.findall("Count")]
             tagged = sum(int(count) for count in counts if count.isdecimal() and len(count) < 8)
-            name = Found(LABEL, word, self.language, tagged, rank)
+            name = GivenName(LABEL, word, self.language, tagged, rank)
             self._names[synset].append((element.get("id", ""), id, name))
             self._synset_of[id] = synset
             self._relations(synset, sense.findall("SenseRelation"))
@@ -89,7 +89,7 @@ class _Reader:
         id = element.attrib["id"]
         entry = self._into.entries[id]
         self._members[id] = element.get("members", "").split()
-        entry.part_of_speech = _PARTS.get(element.get("partOfSpeech", ""), "")
+        entry.part_of_speech = _LMF_PARTS.get(element.get("partOfSpeech", ""), "")
         subjects = (value for key, value in element.items() if key.endswith("}subject"))
         entry.category = element.get("lexfile") or next(subjects, "")
         for definition in element.findall("Definition"):
@@ -110,8 +110,8 @@ class _Reader:
         edges: dict[tuple[str, str, str, Place], None] = {}
         for source, kind, target in self._links:
             target = self._synset_of.get(target, target)
-            relation = _BACKWARD.get(kind) or _FORWARD.get(kind) or relation_name(kind)
-            if kind in _BACKWARD or (relation in SYMMETRIC and target < source):
+            relation = _REVERSED.get(kind) or _SAME_WAY.get(kind) or relation_name(kind)
+            if kind in _REVERSED or (relation in SYMMETRIC and target < source):
                 source, target = target, source
             if source != target:
                 edges[source, relation, target, place] = None

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 from semkin.cypher.files import FOLDER, query
 from semkin.engine.scoring.measure import Explanation
 
-MOST_DRAWN = 60
+MOST_LINKED = 60
 """Keeps a link short enough for Browser's web server, and its graph small enough to read."""
 
 
@@ -77,7 +77,7 @@ def subgraph_query(ontologies: Iterable[str], concept_ids: Iterable[str]) -> str
     """Cypher for the first few of some concepts, and the part of the hierarchy that joins them."""
     lists = {
         "ontologies": list(ontologies),
-        "ids": list(dict.fromkeys(concept_ids))[:MOST_DRAWN],
+        "ids": list(dict.fromkeys(concept_ids))[:MOST_LINKED],
     }
     return re.sub(
         r"\$(\w+)",

@@ -16,7 +16,7 @@ from tenacity import Retrying, retry_if_exception, stop_after_attempt, wait_rand
 
 from semkin.engine.errors import InputError, StoreError
 
-Outcome = TypeVar("Result")
+Outcome = TypeVar("Outcome")
 Rows = list[list[Any]]
 
 OLDEST_SERVER = (5, 26)

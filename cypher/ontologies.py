@@ -22,7 +22,7 @@ from semkin.engine.data.store import TreeRow
 from semkin.engine.data.terms import LexiconHeader, Terms
 from semkin.engine.text.terms import ID, STEMS, WORDS, header_of, terms_of
 
-Cell = TypeVar("Value")
+Element = TypeVar("Element")
 
 IS_A_TYPE = "IS_A"
 _FORMS = {WORDS: "words", STEMS: "stems", ID: "id"}
@@ -108,7 +108,7 @@ def _concept_columns(ontology: Ontology) -> dict[str, PropertyValues]:
     }
 
 
-def _split(values: list[Cell], offsets: Longs) -> Iterator[list[Cell]]:
+def _split(values: list[Element], offsets: Longs) -> Iterator[list[Element]]:
     return (values[start:end] for start, end in pairwise(offsets.tolist()))
 
 
@@ -188,7 +188,7 @@ def _ints(values: Sequence[int]) -> Ints:
 def _names(labels: list[str], synonyms: list[Any], *by_name: list[Any]) -> Names:
     texts = [[label, *(rest or ())] for label, rest in zip(labels, synonyms, strict=True)]
 
-    def filled(column: list[Any], empty: Cell) -> list[Cell]:
+    def filled(column: list[Any], empty: Element) -> list[Element]:
         rows = (row or [empty] * len(names) for row, names in zip(column, texts, strict=True))
         return list(chain.from_iterable(rows))
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from semkin.api import Semkin
-from semkin.cypher.browser import MOST_DRAWN, guide_queries, link, subgraph_query
+from semkin.cypher.browser import MOST_LINKED, guide_queries, link, subgraph_query
 from semkin.engine.data.ontology import Ontology
 from tests.samples import PAPER, load
 from tests.stores import AWKWARD_IDS, awkward, with_wordnet
@@ -99,7 +99,7 @@ def test_an_id_stays_text_in_a_link(neo4j_server, remote, concept):
 
 
 def test_a_link_is_of_bounded_length():
-    assert subgraph_query(["a"], (f"C:{n}" for n in range(999))).count("C:") == MOST_DRAWN
+    assert subgraph_query(["a"], (f"C:{n}" for n in range(999))).count("C:") == MOST_LINKED
 
 
 @pytest.mark.parametrize(

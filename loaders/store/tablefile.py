@@ -16,7 +16,7 @@ from uuid import uuid4
 import numpy as np
 from xxhash import xxh3_64
 
-Saved = TypeVar("Table")
+Saved = TypeVar("Saved")
 
 _MAGIC = b"SEMKIN\0\1"
 _ALIGNMENT = 64

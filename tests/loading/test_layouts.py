@@ -224,7 +224,7 @@ def test_a_graph_may_point_either_way(read, graph):
 def test_a_chain_needs_its_direction(read):
     graph = nx.DiGraph([(1, 2)])
     graph.nodes[1].update(name="one", synonyms=["unit"])
-    with pytest.raises(InputError, match="direction='up'.*direction='down'"):
+    with pytest.raises(InputError, match=r"direction='up'.*direction='down'"):
         read(graph)
     loaded = read(graph, direction="down")
     assert (loaded.edges, loaded.names["1"]) == ({"2>1"}, ["one", "unit"])

@@ -75,10 +75,7 @@ def explanation_link(
 
 def subgraph_query(ontologies: Iterable[str], concept_ids: Iterable[str]) -> str:
     """Cypher for the first few of some concepts, and the part of the hierarchy that joins them."""
-    lists = {
-        "ontologies": list(ontologies),
-        "ids": list(dict.fromkeys(concept_ids))[:MOST_LINKED],
-    }
+    lists = {"ontologies": list(ontologies), "ids": list(dict.fromkeys(concept_ids))[:MOST_LINKED]}
     return re.sub(
         r"\$(\w+)",
         lambda name: f"[{', '.join(map(_literal, lists[name[1]]))}]",

@@ -7,14 +7,7 @@ from typing import Any
 import numpy as np
 
 from semkin.cypher.versions import BATCH_ROWS, Facts, VersionReader, VersionWriter
-from semkin.engine.arrays.tables import (
-    Ints,
-    Longs,
-    Ragged,
-    Strings,
-    offsets_of,
-    owners_of,
-)
+from semkin.engine.arrays.tables import Ints, Longs, Ragged, Strings, offsets_of, owners_of
 from semkin.engine.data.corpus import Cooccurrences, Corpus, Snippet, Sources, cited
 from semkin.engine.data.snippets import SnippetTerms
 from semkin.engine.measures.snippets.finders import BatchCache

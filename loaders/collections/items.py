@@ -16,7 +16,8 @@ from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.corpora.documents import TEXT_COLUMNS, FileReader
 from semkin.loaders.files import Source, open_text, suffix_of
 from semkin.loaders.tables.lists import text_column
-from semkin.loaders.tables.reader import Row, Table, column_key, open_table
+from semkin.loaders.tables.reader import Table, column_key, open_table
+from semkin.loaders.tables.rows import Row
 
 _ID_COLUMNS = ("id", "item_id", "database_id", "key", "identifier", "code", "sku")
 _CONCEPT_COLUMNS = (
@@ -28,6 +29,7 @@ _KNOWN_COLUMNS = (*_ID_COLUMNS, *_CONCEPT_COLUMNS, *TEXT_COLUMNS, "title", "name
 _HPOA_KEPT = ("disease_name",)
 _GAF_COLUMNS = {"database": 0, "id": 1, "symbol": 2, _QUALIFIER: 3, "concept": 4, "name": 9}
 _GAF_COLUMNS |= {"taxon": 12}
+_ENDS_IN_ID = re.compile(r"(?i:[\W_]id)$|[a-z]I[dD]$")
 _LIST_MARKS = " \t\"'[]"
 _MOST_NAMED = 5
 _OR_ANOTHER_ID = Message(", or name another column with ", Option("id"), ".")
@@ -97,11 +99,7 @@ class ItemReader:
 
     def add_table(self, table: Table) -> None:
         id = table.find(_ID_COLUMNS, self.id)
-        if (
-            id is None
-            and table.has_header
-            and re.search(r"(?i:[\W_]id)$|[a-z]I[dD]$", table.columns[0])
-        ):
+        if id is None and table.has_header and _ENDS_IN_ID.search(table.columns[0]):
             id = 0
         concept = table.find(_CONCEPT_COLUMNS, self.concept)
         if self.concept is None and (self.text or table.find(["text"]) is not None):

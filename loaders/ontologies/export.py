@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
@@ -15,7 +14,7 @@ from semkin.engine.messages import Message, Option
 from semkin.engine.progress import track
 from semkin.loaders.files import Source, create_text, open_bytes, suffix_of
 from semkin.loaders.ontologies.common.extras import EXTRAS, extras_of
-from semkin.loaders.ontologies.common.naming import short_id
+from semkin.loaders.ontologies.common.naming import grouped, short_id
 from semkin.loaders.ontologies.rdf.concepts import OWN_ID, OWN_RELATION
 from semkin.loaders.ontologies.rdf.triples import BUILT_IN, NO_BASE, OWL, RDF, SEMKIN, SKOS
 from semkin.loaders.ontologies.wordnet.database import packaged_irregulars
@@ -80,19 +79,12 @@ def _obsolete(draft: Draft) -> list[str]:
 
 
 def _synonyms(concept: Concept) -> dict[str, list[str]]:
-    return _grouped((name.language, name.text) for name in concept.names[1:])
-
-
-def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    for key, value in pairs:
-        groups[key].append(value)
-    return dict(groups)
+    return grouped((name.language, name.text) for name in concept.names[1:])
 
 
 def _table(draft: Draft) -> Iterator[list[str]]:
-    parents = _grouped(draft.is_a)
-    relations = _grouped((a, f"{relation} {b}") for a, relation, b in draft.relations)
+    parents = grouped(draft.is_a)
+    relations = grouped((a, f"{relation} {b}") for a, relation, b in draft.relations)
     records = []
     for concept, extras in extras_of(draft):
         label = concept.names[0]
@@ -144,8 +136,8 @@ def _write_skos(draft: Draft, text: IO[str]) -> None:
 def _statements(draft: Draft) -> Iterator[tuple[str, str, str, str | None]]:
     """Subject, predicate, object, and a literal's language or else None."""
     scheme, is_a, main = SEMKIN + "scheme", RDF + "type", draft.language
-    parents = _grouped(draft.is_a)
-    relations = _grouped((a, f"{quote(relation)} {b}") for a, relation, b in draft.relations)
+    parents = grouped(draft.is_a)
+    relations = grouped((a, (quote(relation), b)) for a, relation, b in draft.relations)
     yield scheme, is_a, SKOS + "ConceptScheme", None
     yield scheme, SEMKIN + "language", main, ""
     for concept, extras in track(extras_of(draft), "Exporting", len(draft.concepts)):
@@ -153,17 +145,13 @@ def _statements(draft: Draft) -> Iterator[tuple[str, str, str, str | None]]:
         yield iri, is_a, SKOS + "Concept", None
         yield iri, SKOS + ("inScheme" if concept.id in parents else "topConceptOf"), scheme, None
         for place, name in enumerate(concept.names):
-            yield (
-                iri,
-                SKOS + ("altLabel" if place else "prefLabel"),
-                name.text,
-                name.language or main,
-            )
+            kind = "altLabel" if place else "prefLabel"
+            yield iri, SKOS + kind, name.text, name.language or main
         if concept.definition:
             yield iri, SKOS + "definition", concept.definition, main
         for parent in parents.get(concept.id, ()):
             yield iri, SKOS + "broader", _iri(parent), None
-        for relation, _, target in (edge.partition(" ") for edge in relations.get(concept.id, ())):
+        for relation, target in relations.get(concept.id, ()):
             yield iri, OWN_RELATION + relation, _iri(target), None
         for extra, values in extras.items():
             yield from ((iri, SEMKIN + extra, value, "") for value in values)

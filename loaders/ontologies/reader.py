@@ -32,8 +32,8 @@ from semkin.loaders.tables.reader import (
     SHEET_STARTS,
     TABLE_SUFFIXES,
     Table,
-    as_table,
     column_key,
+    open_table,
     table_of,
 )
 from semkin.loaders.tables.rows import parse_json
@@ -191,12 +191,12 @@ class _OntologyReader:
         options = self._options
         known, header = [*headings.KNOWN, *options.columns()], options.header
         if header is None:
-            with as_table(data, path, known, True, options.sheet) as table:
+            with open_table(path, known, header=True, sheet=options.sheet, data=data) as table:
                 header = _is_header(table, options)
             if not header and options.columns():
                 fix = Message("if it has one, give ", Option("header", True), ".")
                 self._into.note(Place(path), Message("read with no header; ", fix))
-        with as_table(data, path, known, header, options.sheet) as table:
+        with open_table(path, known, header=header, sheet=options.sheet, data=data) as table:
             self._tables.read(table)
 
 

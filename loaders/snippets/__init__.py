@@ -11,7 +11,7 @@ from xxhash import xxh3_128_hexdigest
 from semkin.engine.data.corpus import Snippet
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.messages import Option
-from semkin.loaders.snippets.services import Service
+from semkin.loaders.snippets.services import Service, plain_text
 from semkin.loaders.store.tablefile import replacing
 
 LONGEST_QUERY = 300
@@ -47,7 +47,7 @@ class LiveSource:
         self._service = Service(url)
 
     def search(self, query: str, most: int) -> list[Snippet]:
-        query = " ".join(query.encode(errors="replace").decode().split())
+        query = plain_text(query)
         if len(query) > LONGEST_QUERY:
             raise LimitError(
                 f"A live search takes up to {LONGEST_QUERY} characters. Give a word or a phrase."

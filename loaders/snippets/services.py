@@ -34,7 +34,7 @@ def _as_phrase(query: str) -> str:
     return f'"{" ".join(filter(None, words))}"'
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     return " ".join(text.encode(errors="replace").decode().split())
 
 
@@ -60,7 +60,7 @@ def mediawiki(web: Web, url: str, query: str, most: int) -> Pages:
             raise _NotHereError(answer)
         yield [
             Snippet(
-                _plain(html.unescape(_HTML_TAG.sub("", hit["snippet"]))),
+                plain_text(html.unescape(_HTML_TAG.sub("", hit["snippet"]))),
                 titled + quote(hit["title"].replace(" ", "_")),
             )
             for hit in answer.body["query"]["search"]
@@ -87,7 +87,9 @@ def searxng(web: Web, url: str, query: str, most: int) -> Pages:
                 f"The search for {query!r} at {url} failed, as its engines did not answer "
                 f"({one_line(blocked)}). Try later, or switch those engines off."
             )
-        snippets = [Snippet(_plain(r.get("content") or ""), _plain(r["url"])) for r in results]
+        snippets = [
+            Snippet(plain_text(r.get("content") or ""), plain_text(r["url"])) for r in results
+        ]
         if seen.issuperset(snippets):  # There is no total, and some engines repeat their last page.
             return
         seen.update(snippets)

@@ -56,11 +56,7 @@ def _json_strings(path: Source) -> list[str]:
 
 def text_column(table: Table, chosen: str | None) -> int:
     """By the user's choice, by its usual name, or as the only column of words."""
-    worded = [
-        column
-        for column in range(len(table.columns))
-        if any(row.cells[column] and number_in(row.cells[column]) is None for row in table.sample)
-    ]
+    worded = [c for c in range(len(table.columns)) if None in map(number_in, table.cells(c))]
     if table.find(_LISTED, chosen) is None and 1 in (len(table.columns), len(worded)):
         return min(worded, default=0)
     return table.require(_LISTED, chosen, "the texts", Option("text"))

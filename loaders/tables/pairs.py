@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from semkin.engine.messages import Option
 from semkin.loaders.files import Source
-from semkin.loaders.tables.reader import Row, Table, number_in, open_table
-from semkin.loaders.tables.rows import SEPARATORS
+from semkin.loaders.tables.reader import Table, number_in, open_table
+from semkin.loaders.tables.rows import SEPARATORS, Row
 
 _SIDE_NOUNS = [
     "text",
@@ -73,14 +73,12 @@ def open_pairs(
     path: Source,
     a: str | None = None,
     b: str | None = None,
-    *,
     rating: str | None = None,
-    header: bool | None = None,
     sheet: str | None = None,
 ) -> Iterator[PairFile]:
     """Find the two sides by the user's choice, by their usual names, or as the only text."""
     known = [a, b, rating, *(name for sides in _SIDES for name in sides), *_RATINGS]
-    with open_table(path, known, header=header, sheet=sheet, separators=SEPARATORS + " ") as table:
+    with open_table(path, known, sheet=sheet, separators=SEPARATORS + " ") as table:
         yield PairFile(table, *_sides(table, a, b))
 
 
@@ -89,11 +87,9 @@ def read_rated_pairs(
     a: str | None = None,
     b: str | None = None,
     rating: str | None = None,
-    *,
-    header: bool | None = None,
     sheet: str | None = None,
 ) -> RatedPairs:
-    with open_pairs(path, a, b, rating=rating, header=header, sheet=sheet) as pairs:
+    with open_pairs(path, a, b, rating, sheet) as pairs:
         table, rated = pairs.table, RatedPairs([], [], [])
         column = _rating_column(pairs, rating)
         for row in table:
@@ -135,7 +131,7 @@ def _rating_column(pairs: PairFile, chosen: str | None) -> int:
 
 
 def _is_text(table: Table, column: int) -> bool:
-    cells = [row.cells[column] for row in table.sample if row.cells[column]]
+    cells = table.cells(column)
     return 2 * sum(_rating_in(cell) is None for cell in cells) >= max(len(cells), 1)
 
 

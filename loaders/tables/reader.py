@@ -98,6 +98,10 @@ class Table:
         """An error that asks about the columns, and lists them."""
         return self.error(Message(*question, ". ", self.listing()))
 
+    def cells(self, column: int) -> list[str]:
+        """The sample's cells in a column, without the empty ones."""
+        return [row.cells[column] for row in self.sample if row.cells[column]]
+
     def listing(self) -> str:
         if self.has_header:
             return f"The columns are: {_listed(self.columns)}."
@@ -123,29 +127,17 @@ def open_table(
     header: bool | None = None,
     sheet: str | None = None,
     separators: str = SEPARATORS,
+    data: IO[bytes] | None = None,
 ) -> Iterator[Table]:
-    """Open a table of any format. Text files are streamed.
+    """Open a table of any format. Text files are streamed. `data` is the file, if already open.
 
     `known` holds the column names that the caller will look for; they tell the header from a title
     above it, and pick a workbook's sheet. Where none occurs and `header` is None, the first full
     row is the header only if it has words above a column of numbers.
     """
-    with open_bytes(path) as data, as_table(data, path, known, header, sheet, separators) as table:
-        yield table
-
-
-@contextmanager
-def as_table(
-    data: IO[bytes],
-    path: Source,
-    known: Iterable[str | None],
-    header: bool | None,
-    sheet: str | None,
-    separators: str = SEPARATORS,
-) -> Iterator[Table]:
-    """Read what `open_bytes` gave, from its start, as `open_table` does."""
     keys = {column_key(name) for name in known if name and not name.isdigit()} - {""}
     with ExitStack() as stack:
+        data = data or stack.enter_context(open_bytes(path))
         data.seek(0)
         start = data.read(256)
         data.seek(0)

@@ -4,21 +4,19 @@ Exports write them under these names, each as a list of strings, and the readers
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from semkin.engine.data.draft import Concept, Draft, Irregular
 from semkin.engine.data.ontology import PARTS_OF_SPEECH
 from semkin.loaders.ontologies.common.collector import Collector
+from semkin.loaders.ontologies.common.naming import grouped
 
 EXTRAS = ("alt_ids", "examples", "part_of_speech", "lexical_field", "senses", "irregular_forms")
 _SENSE_COUNTS = re.compile(r"(\d{1,9})/(\d{1,9}) (.+)", re.ASCII)
 
 
 def extras_of(draft: Draft) -> Iterator[tuple[Concept, dict[str, list[str]]]]:
-    aliases = defaultdict(list)
-    for alias, id in draft.aliases.items():
-        aliases[id].append(alias)
+    aliases = grouped((id, alias) for alias, id in draft.aliases.items() if id is not None)
     # Irregular forms belong to no concept, so they are dealt out among the first few.
     share = -(-len(draft.irregular) // len(draft.concepts))
     for number, concept in enumerate(draft.concepts):
@@ -30,10 +28,8 @@ def extras_of(draft: Draft) -> Iterator[tuple[Concept, dict[str, list[str]]]]:
             [f"{n.tagged}/{n.rank} {n.text}" for n in concept.names if n.tagged or n.rank],
             list(map(" ".join, draft.irregular[number * share : (number + 1) * share])),
         )
-        yield (
-            concept,
-            {name: items for name, items in zip(EXTRAS, values, strict=True) if any(items)},
-        )
+        extras = zip(EXTRAS, values, strict=True)
+        yield concept, {name: items for name, items in extras if any(items)}
 
 
 def read_extra(extra: str, value: str, id: str, into: Collector) -> None:

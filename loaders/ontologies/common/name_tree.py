@@ -1,13 +1,12 @@
 """Hierarchies that are written as nested names: paths, level columns, outlines and nested JSON."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from semkin.engine.messages import Message, Option
 from semkin.loaders.ontologies.common.collector import Collector, Place
-from semkin.loaders.ontologies.common.naming import folded, identity
+from semkin.loaders.ontologies.common.naming import folded, grouped, identity
 from semkin.loaders.ontologies.common.options import Repeats
 
 ARROW = re.compile(r"-{0,2}>+|[»›→]")
@@ -66,10 +65,7 @@ class NameTree:
 
     def number(self, into: Collector, repeats: Repeats | None) -> None:
         """Give every node an id, and hand the concepts and edges over."""
-        by_name = defaultdict(list)
-        for node in self._nodes:
-            if not node.id:
-                by_name[identity(node.name)].append(node)
+        by_name = grouped((identity(node.name), node) for node in self._nodes if not node.id)
         repeated = [nodes for nodes in by_name.values() if len(nodes) > 1]
         merges = repeats == "same" if repeats else _repeats_subtrees(repeated)
         taken = {node.id for node in self._nodes}

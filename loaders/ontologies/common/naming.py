@@ -2,9 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import TypeVar
 from unicodedata import normalize
 from urllib.parse import unquote
+
+Member = TypeVar("Member")
 
 _OBO_IRI = re.compile(r"https?://purl\.obolibrary\.org/obo/([A-Za-z][A-Za-z0-9_]*?)_([^\W_]+)")
 _HUMP = re.compile(r"(?<=[a-zà-öø-ÿ])(?=[A-ZÀ-ÖØ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -68,3 +72,10 @@ def items_in(cell: str, separators: str = "\n|;") -> list[str]:
             pass
     items = next((cell.split(mark) for mark in separators if mark in cell), [cell])
     return [item.strip() for item in items if item.strip()]
+
+
+def grouped(pairs: Iterable[tuple[str, Member]]) -> dict[str, list[Member]]:
+    groups: dict[str, list[Member]] = {}
+    for key, member in pairs:
+        groups.setdefault(key, []).append(member)
+    return groups

@@ -1,12 +1,11 @@
 """OBO Graphs JSON."""
 
-from collections import defaultdict
 from typing import Any
 
 from semkin.engine.errors import InputError
 from semkin.loaders.files import one_line
 from semkin.loaders.ontologies.common.collector import EXACT, LOOSE, Collector, Place
-from semkin.loaders.ontologies.common.naming import local_name, relation_name, short_id
+from semkin.loaders.ontologies.common.naming import grouped, local_name, relation_name, short_id
 
 _OWL_THING = ("http://www.w3.org/2002/07/owl#Thing", "owl:Thing")
 
@@ -56,10 +55,9 @@ def _read_class(node: dict[str, Any], into: Collector) -> None:
     for synonym in meta.get("synonyms") or ():
         is_exact = synonym.get("pred", "").endswith("hasExactSynonym")
         entry.name(synonym["val"], EXACT if is_exact else LOOSE)
-    values = defaultdict(list)
-    for fact in meta.get("basicPropertyValues") or ():
-        values[local_name(fact["pred"])].append(fact.get("val", "").strip())
-    entry.category = next(iter(values["hasOBONamespace"]), "")
-    into.aliases.update(dict.fromkeys(values["hasAlternativeId"], id))
+    facts = meta.get("basicPropertyValues") or ()
+    values = grouped((local_name(fact["pred"]), fact.get("val", "").strip()) for fact in facts)
+    entry.category = values.get("hasOBONamespace", [""])[0]
+    into.aliases.update(dict.fromkeys(values.get("hasAlternativeId", ()), id))
     if meta.get("deprecated"):
-        into.retire(id, list(map(short_id, values["IAO_0100001"])))
+        into.retire(id, list(map(short_id, values.get("IAO_0100001", ()))))

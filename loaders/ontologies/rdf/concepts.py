@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from semkin.loaders.ontologies.common.collector import EXACT, LABEL, LOOSE, Collector, Entry, Place
 from semkin.loaders.ontologies.common.extras import EXTRAS, read_extra
-from semkin.loaders.ontologies.common.naming import local_name, short_id, spaced
+from semkin.loaders.ontologies.common.naming import grouped, local_name, short_id, spaced
 from semkin.loaders.ontologies.rdf.expressions import Expressions
 from semkin.loaders.ontologies.rdf.triples import (
     BLANK_NODE,
@@ -28,20 +28,12 @@ _IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 _DCT = "http://purl.org/dc/terms/"
 _DC = "http://purl.org/dc/elements/1.1/"
 _ISO = "http://purl.org/iso25964/skos-thes#"
-_NAMES = {
-    SKOS + "prefLabel": LABEL,
-    XL + "prefLabel": LABEL,
-    RDFS + "label": LABEL,
-    "http://schema.org/name": LABEL,
-    "https://schema.org/name": LABEL,
-    SKOS + "altLabel": EXACT,
-    XL + "altLabel": EXACT,
-    SKOS + "hiddenLabel": EXACT,
-    XL + "hiddenLabel": EXACT,
-    _IN_OWL + "hasExactSynonym": EXACT,
-    _OBO + "IAO_0000118": EXACT,
-    **{f"{_IN_OWL}has{scope}Synonym": LOOSE for scope in ("Related", "Narrow", "Broad", "")},
-}
+_PREFERRED = [SKOS + "prefLabel", XL + "prefLabel", RDFS + "label"]
+_PREFERRED += ["http://schema.org/name", "https://schema.org/name"]
+_ALTERNATIVE = [space + name for name in ("altLabel", "hiddenLabel") for space in (SKOS, XL)]
+_ALTERNATIVE += [_IN_OWL + "hasExactSynonym", _OBO + "IAO_0000118"]
+_NAMES = dict.fromkeys(_PREFERRED, LABEL) | dict.fromkeys(_ALTERNATIVE, EXACT)
+_NAMES |= {f"{_IN_OWL}has{scope}Synonym": LOOSE for scope in ("Related", "Narrow", "Broad", "")}
 _DEFINITIONS = [SKOS + "definition", _OBO + "IAO_0000115", _DCT + "description"]
 _DEFINITIONS += [_DC + "description", SKOS + "scopeNote", RDFS + "comment"]
 _UP = (SKOS + "broader", _ISO + "broaderGeneric", _ISO + "broaderInstantial")
@@ -134,10 +126,8 @@ def _namespace(iri: str) -> str:
 
 def _read_texts(triples: Triples, ids: dict[str, str], into: Collector) -> None:
     # SKOS-XL labels, and some publishers' definitions, are resources that hold the text.
-    held = defaultdict(list)
-    for predicate in (XL + "literalForm", RDF + "value"):
-        for node, text, language in triples.texts[predicate]:
-            held[node].append((text, language))
+    forms = triples.texts[XL + "literalForm"] + triples.texts[RDF + "value"]
+    held = grouped((node, (text, language)) for node, text, language in forms)
 
     def literals(predicate: str) -> Iterator[tuple[str, str, str]]:
         indirect = [(s, *t) for s, node in triples.links[predicate] for t in held.get(node, ())]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.progress import track
 from semkin.loaders.files import malformed, one_line
+from semkin.loaders.ontologies.common.naming import grouped
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -33,11 +34,8 @@ class Triples:
 
     def objects(self, *predicates: str) -> dict[str, list[str]]:
         """For each subject, what these predicates lead to, whether resources or text."""
-        found: dict[str, list[str]] = {}
-        for predicate in predicates:
-            for subject, value, *_ in (*self.links[predicate], *self.texts[predicate]):
-                found.setdefault(subject, []).append(value)
-        return found
+        stated = (index[name] for name in predicates for index in (self.links, self.texts))
+        return grouped((triple[0], triple[1]) for triples in stated for triple in triples)
 
     def parse(self, content: str | bytes, syntax: str, path: str) -> None:
         """`syntax` is a file extension. The parser is given no way to fetch anything."""

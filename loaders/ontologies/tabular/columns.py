@@ -43,7 +43,7 @@ class _Picker:
     """Hands out each column at most once, the user's choices first."""
 
     def __init__(self, table: Table, options: OntologyOptions) -> None:
-        self.table = table
+        self.table, self.cells = table, table.cells
         self.words = [
             re.findall(r"[^\W_]+", spaced(name).casefold()) if table.has_header else []
             for name in table.columns
@@ -53,9 +53,6 @@ class _Picker:
 
     def key(self, column: int) -> str:
         return "".join(self.words[column])
-
-    def cells(self, column: int) -> list[str]:
-        return [row.cells[column] for row in self.table.sample if row.cells[column]]
 
     def take(self, columns: list[int]) -> list[int]:
         self.free = [column for column in self.free if column not in columns]

@@ -18,12 +18,11 @@ class Describer:
         self._noted: set[tuple[str, str]] = set()
         # Commas separate synonyms only in a column that has no surer separator.
         self._separators = {
-            column: "\n|;"
-            + ("" if any(set(row.cells[column]) & set("\n|;") for row in table.sample) else ",")
+            column: "\n|;" if set("".join(table.cells(column))) & set("\n|;") else "\n|;,"
             for column, _, _ in columns.names
         }
         if (column := columns.others.get("language")) is not None:
-            tags = {primary_language(row.cells[column]) for row in table.sample} - {""}
+            tags = set(map(primary_language, table.cells(column))) - {""}
             into.language = tags.pop() if len(tags) == 1 else None
 
     def describe(self, id: str, cells: list[str], place: Place) -> None:

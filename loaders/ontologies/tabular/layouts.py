@@ -15,7 +15,8 @@ from semkin.loaders.ontologies.tabular.codes import are_serial_numbers, parents_
 from semkin.loaders.ontologies.tabular.columns import Columns, find_columns
 from semkin.loaders.ontologies.tabular.describer import Describer
 from semkin.loaders.ontologies.tabular.references import References
-from semkin.loaders.tables.reader import Row, Table
+from semkin.loaders.tables.reader import Table
+from semkin.loaders.tables.rows import Row
 
 
 class TableLayouts:
@@ -31,11 +32,10 @@ class TableLayouts:
 
     def read(self, table: Table) -> None:
         columns = find_columns(table, self._options)
-        rows = track(table, "Reading rows", every=10_000)
+        tracked = track(table, "Reading rows", every=10_000)
+        rows = (row for row in tracked if row.cells != table.columns)  # The header may recur.
         if not table.sample:
-            raise table.error(
-                "there are no rows below the header. Check that it is the right file."
-            )
+            raise table.error("there are no rows below the header. Is it the right file?")
         if columns.levels or columns.path is not None or _is_outline(table, columns):
             self._has_hierarchy = True
             self._read_nested(table, columns, rows)
@@ -54,11 +54,7 @@ class TableLayouts:
 
     def _read_keyed(self, table: Table, columns: Columns, rows: Iterator[Row]) -> None:
         ids = [c for c in (columns.child, columns.id, columns.code) if c is not None]
-        if (
-            columns.child is not None
-            and columns.id is not None
-            and _parents_are_ids(table, columns)
-        ):
+        if _parents_are_ids(table, columns):
             ids = ids[1:]
         key = next(iter(ids), columns.label)
         if key is None and self._options.flat and len(table.columns) == 1:
@@ -74,8 +70,6 @@ class TableLayouts:
         source, references = str(table.path), self._references
         for number, cells in rows:
             place, id = Place(source, "row", number), cells[key]
-            if cells == table.columns:
-                continue
             if not id and columns.label is not None:
                 id = cells[columns.label] if columns.parent is not None or code is None else ""
             parent = "" if columns.parent is None else cells[columns.parent]
@@ -115,8 +109,7 @@ class TableLayouts:
         return True
 
     def _read_nested(self, table: Table, columns: Columns, rows: Iterator[Row]) -> None:
-        tree, source = NameTree(), str(table.path)
-        body = [row for row in rows if row.cells != table.columns]
+        tree, source, body = NameTree(), str(table.path), list(rows)
         key = columns.code if columns.id is None else columns.id
         placed: list[tuple[Node, list[str], Place]] = []
         for (number, cells), names in zip(body, _routes(body, columns), strict=True):

@@ -127,7 +127,7 @@ def test_a_source_is_never_counted_twice(kin, tmp_path):
     ("name", "content", "message"),
     [
         ("bad.jsonl", '{"text": "a"}\n{"text": \n', "bad.jsonl, line 2: not valid JSON"),
-        ("bad.csv", "id,size\n1,2\n", "bad.csv: which column holds the text.*--text"),
+        ("bad.csv", "id,size\n1,2\n", "bad.csv: which column holds the text.*text="),
         ("bad.txt", "Café.\n".encode() * 20_000 + b"Caf\xe9.\n", "bad.txt, line 20001: not utf-8"),
         ("bad.bz2", b"BZh91AY&SY broken", "bad.bz2 is cut short or damaged"),
         ("bad.txt", bytes(range(256)) * 4, "bad.txt is not text"),

@@ -124,7 +124,7 @@ def test_any_text_survives_a_table(read, texts):
         ),
         ("a.csv", "id,text\n,fever\n", {}, "a.csv, row 2: the id is empty"),
         ("a.csv", "id,text\n1,fever\n", {"text": "body"}, "a.csv.*'body'"),
-        ("a.csv", "id,left,right\n1,fever,cough\n", {}, "a.csv.*--text"),
+        ("a.csv", "id,left,right\n1,fever,cough\n", {}, "a.csv.*text="),
         ("a.csv", "id,concept\n1,GO:1\n", {}, "such as 'GO:1', is in findings"),
         ("a.csv", "id,text\n", {}, "a.csv"),
         ("a.gaf", "!gaf-version: 2.2\nDB\tP1\n", {}, "a.gaf, line 2: 2 columns"),

@@ -11,17 +11,30 @@ import numpy as np
 
 from semkin.engine.arrays.kernels import inner, kernel, long
 from semkin.engine.arrays.sparse import Sparse, SparseRow
-from semkin.engine.arrays.tables import Bools, Ints, Longs, Ragged, Singles, offsets_of
+from semkin.engine.arrays.tables import (
+    ABSENT,
+    Bools,
+    Ints,
+    Longs,
+    Ragged,
+    Singles,
+    offsets_of,
+    places_in,
+)
 from semkin.engine.arrays.threads import in_threads
 from semkin.engine.knowledge.catalogue import Catalogue
-from semkin.engine.measures.blend.covering import covering
 from semkin.engine.measures.blend.encoder import Blender
-from semkin.engine.measures.blend.evidence import Profiles, profile_of
-from semkin.engine.measures.blend.kinship import ANCESTOR, EVIDENCE, FULL, KINDS_OF_EVIDENCE
-from semkin.engine.measures.blend.likeness import Tables, is_same, likeness, opposition, spelling
-from semkin.engine.measures.blend.profiles import Records
+from semkin.engine.measures.blend.evidence import Profiles, add_evidence, profile_of
+from semkin.engine.measures.blend.kinship import ANCESTOR, KINDS_OF_EVIDENCE
+from semkin.engine.measures.blend.likeness import (
+    BlendTables,
+    likeness,
+    spelling,
+)
+from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.vocabulary import Vocabulary, keys_of_records
-from semkin.engine.measures.blend.words import CODE, FUNCTION, IS_DENIED, NUMERIC, ODD, TERM, WORD
+from semkin.engine.measures.blend.word_pairs import match_words
+from semkin.engine.measures.blend.words import CODE, FUNCTION, NUMERIC, ODD, TERM, WORD
 from semkin.engine.progress import track
 
 _SPELLED = np.dtype([("bigrams", np.int64, 2)])
@@ -29,7 +42,6 @@ _BISECTIONS = 12
 _SPELLINGS_A_BLOCK = 128
 _PROFILES_A_BATCH, _TERMS_A_STEP = 10_000, 2000
 _MOST_PREPARED, _FEWEST_USES = 30_000, 2
-_LAST_KEY = np.iinfo(np.int64).max
 
 
 class Lookup(NamedTuple):
@@ -61,14 +73,14 @@ def _kind_of(word: Any) -> int:
 
 
 @kernel
-def _kinds_of(words: Records) -> Longs:
+def _kinds_of(words: RecordArray) -> Longs:
     kinds = np.empty(len(words), np.int64)
     for at in range(len(words)):
         kinds[at] = _kind_of(words[at])
     return kinds
 
 
-def lookup_of(vocabulary: Vocabulary, stored: Records, nodes: int) -> Lookup:
+def lookup_of(vocabulary: Vocabulary, stored: RecordArray, nodes: int) -> Lookup:
     words, everything = vocabulary.words, np.arange(len(vocabulary.words), dtype=np.int32)
     rows, slots = np.unique(words["row"], return_inverse=True)
     vectors, marks, scales = [], [], []
@@ -129,7 +141,7 @@ class Aim(NamedTuple):
     """A corpus may join any two words, and no list leads to those."""
 
 
-class _Found(NamedTuple):
+class _SlotEvidence(NamedTuple):
     dots: Ints
     places: Ints
     """By slot: the dot product with the word's vector, and its row of `evidence`."""
@@ -150,7 +162,7 @@ def _choose(chosen: _Chosen, count: int, term: int) -> int:
 
 
 @inner
-def _gather(lookup: Lookup, word: Any, profile: Any, found: _Found) -> None:
+def _gather(lookup: Lookup, word: Any, profile: Any, found: _SlotEvidence) -> None:
     nodes, marks, used = lookup.nodes, lookup.marks, 1
     for entry in profile.entries[: profile.size]:
         value = np.int32(entry & 255)
@@ -165,13 +177,11 @@ def _gather(lookup: Lookup, word: Any, profile: Any, found: _Found) -> None:
                 found.places[other >> 8], used = used, used + 1
                 for kind in range(KINDS_OF_EVIDENCE):
                     found.evidence[used - 1, kind] = 0
-            place, kind = found.places[other >> 8], EVIDENCE[mark >> 5 & 7, other >> 5 & 7]
-            strength = (mark & FULL) * (other & FULL)
-            found.evidence[place, kind] = max(found.evidence[place, kind], strength)
+            add_evidence(found.evidence, found.places[other >> 8], mark, other)
 
 
 @inner
-def _least_cosine(tables: Tables, blank: Any, nothing: Ints, floor: float) -> float:
+def _least_cosine(tables: BlendTables, blank: Any, nothing: Ints, floor: float) -> float:
     """Below this, two words with no other tie are less alike than the floor."""
     low, high = 0.0, 1.0
     for _ in range(_BISECTIONS):
@@ -193,29 +203,26 @@ def _choose_keyed(lookup: Lookup, key: int, chosen: _Chosen, count: int) -> int:
 
 
 @inner
-def _match(tables: Tables, word: Any, term: Any, cosine: float, evidence: Ints, aim: Aim) -> float:
+def _match(
+    tables: BlendTables, word: Any, term: Any, cosine: float, evidence: Ints, aim: Aim
+) -> float:
     """From 0 at the floor to 1. It errs high, as it leaves out what alignment would take off."""
-    alike, opposed = 1.0, 0.0
-    if not is_same(word, term):
-        alike, opposed = likeness(tables, word, term, cosine, evidence, False), opposition(evidence)
-        alike = covering(word, term, alike, evidence) if aim.one_way else alike
-    if (word.flags ^ term.flags) & IS_DENIED:
-        alike = opposed if aim.one_way else max(alike, opposed)
-    return alike if aim.one_way else (alike - aim.floor) / (1 - aim.floor)
+    alike, _, conflict = match_words(tables, word, term, cosine, evidence, aim.one_way, False)
+    return alike * (1 - conflict) if aim.one_way else (alike - aim.floor) / (1 - aim.floor)
 
 
 @kernel
 def _neighbours(
-    tables: Tables, lookup: Lookup, terms: Records, spelled: Records, aim: Aim, words: Records,
-    profiles: Profiles,
+    tables: BlendTables, lookup: Lookup, terms: RecordArray, spelled: RecordArray,
+    aim: Aim, words: RecordArray, profiles: Profiles,
 ) -> SparseRow:  # fmt: skip
     word, profile, size = words[0], profile_of(profiles, words[0]), len(lookup.scales)
     dots, places = np.zeros(size, np.int32), np.zeros(size, np.int32)
     evidence = np.empty((size + 1, KINDS_OF_EVIDENCE), np.int32)
-    _gather(lookup, word, profile, _Found(dots, places, evidence))
+    _gather(lookup, word, profile, _SlotEvidence(dots, places, evidence))
 
     chosen = _Chosen(np.empty(len(terms) + 1, np.int32), np.zeros(len(terms), np.bool_))
-    count = 0
+    count, fit = 0, tables.parameters[0]
     for term in range(len(terms) if aim.tries_all else 0):
         count = _choose(chosen, count, term)
     least = _least_cosine(tables, np.zeros(1, WORD)[0], evidence[0], aim.floor) / profile.scale
@@ -231,9 +238,9 @@ def _neighbours(
     for start in range(0, 0 if word.flags & (CODE | FUNCTION) else tried, _SPELLINGS_A_BLOCK):
         block, close = spelled[start : min(tried, start + _SPELLINGS_A_BLOCK)], 0
         for at in range(len(block)):  # With no branch in it, this loop is vectorised.
-            close += spelling(word, block[at]) >= aim.floor
+            close += spelling(fit, word, block[at]) >= aim.floor
         for at in range(len(block) if close else 0):
-            if spelling(word, block[at]) >= aim.floor:
+            if spelling(fit, word, block[at]) >= aim.floor:
                 count = _choose(chosen, count, long(lookup.spelled[start + at]))
 
     found, matches, kept = np.empty(count, np.int32), np.empty(count, np.float32), 0
@@ -248,25 +255,24 @@ def _neighbours(
 
 class _Common(NamedTuple):
     keys: Longs
-    """Sorted, and ending with one that is no word's."""
+    """Sorted."""
     rows: Sparse
 
 
-class Neighbours:
+class SimilarWords:
     """For one aim. Each answer lists the terms that match a word, best first, and how well."""
 
     def __init__(self, blender: Blender, vocabulary: Vocabulary, lookup: Lookup, aim: Aim) -> None:
         spelled = lookup.bigrams.view(_SPELLED)
         self._find = partial(_neighbours, blender.tables, lookup, vocabulary.words, spelled, aim)
         self._stored, self._vocabulary = blender.stored, vocabulary
-        self._common = _Common(np.array([_LAST_KEY]), Sparse.of([]))
+        self._common = _Common(np.empty(0, np.int64), Sparse.of([]))
 
-    def of_words(self, words: Records, fresh: Records) -> list[SparseRow]:
-        keys, (known, rows) = _keys_of(words), self._common
-        places = known.searchsorted(keys)
-        places[known[places] != keys] = -1
+    def of_words(self, words: RecordArray, fresh: RecordArray) -> list[SparseRow]:
+        known, rows = self._common
+        places = places_in(known, _keys_of(words))
         return [
-            rows.row(place) if place >= 0 else self._of_word(words[at : at + 1], fresh)
+            rows.row(place) if place != ABSENT else self._of_word(words[at : at + 1], fresh)
             for at, place in enumerate(places.tolist())
         ]
 
@@ -288,19 +294,17 @@ class Neighbours:
             uses = np.bincount(repeats, holders * (words["flags"] & FUNCTION == 0))
             chosen = np.sort(np.argsort(-uses, kind="stable")[:_MOST_PREPARED])
             chosen = chosen[uses[chosen] >= _FEWEST_USES]
-            return _Common(
-                np.append(keys[chosen], _LAST_KEY), self.of_terms(terms[chosen].tolist(), 1)
-            )
+            return _Common(keys[chosen], self.of_terms(terms[chosen].tolist(), 1))
 
         self._common = catalogue.derived("common words", _Common, find)
 
-    def _of_word(self, word: Records, fresh: Records) -> SparseRow:
+    def _of_word(self, word: RecordArray, fresh: RecordArray) -> SparseRow:
         found, matches = self._find(word, Profiles(self._stored, fresh))
         order = np.argsort(-matches)
         return found[order], matches[order]
 
 
-def _keys_of(words: Records) -> Longs:
+def _keys_of(words: RecordArray) -> Longs:
     """Neither a word's weight nor the place of its fresh profile bears on its neighbours."""
     plain = words.copy()
     plain["weight"], plain["row"] = 0, np.maximum(-1, plain["row"])

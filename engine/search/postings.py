@@ -15,7 +15,7 @@ at the top, then the backward sum, and then the last word that reached it."""
 _STAMP = (1 << _BACKWARD) - 1
 
 
-class Tally(NamedTuple):
+class Coverages(NamedTuple):
     """The items that some words reach, and how much of each side that covers."""
 
     items: Longs
@@ -75,7 +75,9 @@ def _add_words(
 
 
 @kernel
-def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most: int) -> Tally:
+def coverages_of(
+    postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most: int
+) -> Coverages:
     """Each row of `near` is a word's matches among the terms, best first. Keeps at least the
     `most` items that cover the words best."""
     size, words = len(allowed), np.arange(len(weights), dtype=np.int32)
@@ -90,7 +92,9 @@ def tally(postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most
     while least > 1 and total < most:
         least -= 1
         total += counts[least]
-    out = Tally(np.empty(total, np.int64), np.empty(total, np.float32), np.empty(total, np.float32))
+    out = Coverages(
+        np.empty(total, np.int64), np.empty(total, np.float32), np.empty(total, np.float32)
+    )
     for at in range(count):
         if levels[at] >= least:
             item = out.items[kept] = reached[at]

@@ -1,4 +1,4 @@
-"""Every item's gist in a kilobyte, for a rough cosine with a long text: a count sketch."""
+"""Every item's centroid in a kilobyte, for a rough cosine with a long text: a count sketch."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from semkin.engine.arrays.kernels import inner, kernel, long
 from semkin.engine.arrays.keys import scrambled
 from semkin.engine.arrays.tables import Floats, Longs, Singles
-from semkin.engine.measures.blend.encoder import Blender, Encoded
-from semkin.engine.measures.blend.gists import Gists
+from semkin.engine.measures.blend.centroids import Centroids
+from semkin.engine.measures.blend.encoder import BlendEncoding, Blender
 from semkin.engine.measures.blend.vocabulary import Vocabulary
 from semkin.engine.progress import track
 
@@ -32,21 +32,21 @@ def _add(sketch: Singles, node: int, value: float) -> None:
 
 
 @kernel
-def _sketched(gists: Gists, background: Singles) -> Singles:
-    usual, rows = np.zeros(WIDTH, np.float32), np.zeros((len(gists.usual), WIDTH), np.float32)
+def _sketched(centroids: Centroids, background: Singles) -> Singles:
+    usual, rows = np.zeros(WIDTH, np.float32), np.zeros((len(centroids.usual), WIDTH), np.float32)
     for node in range(len(background)):
         _add(usual, node, background[node])
     for text, row in enumerate(rows):
-        for at in range(gists.offsets[text], gists.offsets[text + 1]):
-            _add(row, long(gists.nodes[at]), gists.values[at])
+        for at in range(centroids.offsets[text], centroids.offsets[text + 1]):
+            _add(row, long(centroids.nodes[at]), centroids.values[at])
         for at in range(WIDTH):
-            row[at] -= gists.usual[text] * usual[at]
+            row[at] -= centroids.usual[text] * usual[at]
     return rows
 
 
-def sketches_of(blender: Blender, encoded: Encoded) -> Sketches:
-    gists, _ = blender.gists(encoded, np.arange(len(encoded.side.offsets) - 1))
-    rows = _sketched(gists, blender.model.background)
+def sketches_of(blender: Blender, encoded: BlendEncoding) -> Sketches:
+    centroids, _ = blender.centroids(encoded, np.arange(len(encoded.lists.offsets) - 1))
+    rows = _sketched(centroids, blender.model.background)
     rows = np.rint(rows * 127 / np.abs(rows).max(axis=1, keepdims=True, initial=1e-9))
     return Sketches(rows.astype(np.int8), 1 / np.linalg.norm(rows, axis=1).clip(1))
 

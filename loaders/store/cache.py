@@ -16,9 +16,10 @@ from semkin.loaders.store import tablefile
 
 @cache
 def _engine_digest() -> str:
-    """Tables that other code derived are never used, so no release need promise their layout."""
+    """Tables that other code or other fitted numbers derived are never used."""
     digest = xxh3_64()
-    for path in sorted(Path(semkin.engine.__file__).parent.rglob("*.py")):
+    engine = Path(semkin.engine.__file__).parent
+    for path in sorted([*engine.rglob("*.py"), *engine.rglob("*.tsv")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -117,7 +117,7 @@ def test_a_long_text_that_denies_everything_is_not_the_same(wordnet):
 
 @pytest.mark.parametrize("other", [FERRY, BUDGET, HARBOUR.replace("the ", "a new ")], ids=len)
 def test_scores_do_not_jump_as_texts_grow(wordnet, other):
-    """Gists take over from alignment on the way."""
+    """Centroids take over from alignment on the way."""
     a, b = HARBOUR.split() * 2, other.split() * 2
     lengths = range(25, 110)
     lefts, rights = ([" ".join(words[:length]) for length in lengths] for words in (a, b))

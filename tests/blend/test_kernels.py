@@ -9,9 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semkin.engine.arrays.kernels import kernel
-from semkin.engine.measures.blend import alignment, gists, kinship, profiles, words
+from semkin.engine.measures.blend import centroids, kinship, profiles, words
 from semkin.engine.measures.blend.evidence import Profiles
 from semkin.engine.measures.blend.likeness import is_same, likeness, opposition
+from semkin.engine.measures.blend.parameters import FITTED
 from semkin.engine.measures.blend.profiles import least_kept
 from tests.blend.texts import BUDGET, FERRY, HARBOUR
 
@@ -28,8 +29,8 @@ def blender(wordnet):
     return wordnet.scoring("blend").scorer.blender
 
 
-def profile_of(blender, side, word):
-    return blender.stored[word["row"]] if word["row"] >= 0 else side.fresh[-1 - word["row"]]
+def profile_of(blender, lists, word):
+    return blender.stored[word["row"]] if word["row"] >= 0 else lists.fresh[-1 - word["row"]]
 
 
 def vector_of(profile):
@@ -56,11 +57,11 @@ def spread(graph, start):
 
 @pytest.mark.parametrize("concept", ["dog.n.01", "run.v.01", "huge.s.01", "aardwolf.n.01"])
 def test_a_vector_is_the_largest_of_the_weights_that_spread(blender, concept):
-    graph, side = blender.model.graph, blender.encode([concept]).side
-    found = vector_of(profile_of(blender, side, side.words[0]))
-    arrived = spread(graph, {int(side.words[0]["concept"]): 1.0})
+    graph, lists = blender.model.graph, blender.encode([concept]).lists
+    found = vector_of(profile_of(blender, lists, lists.words[0]))
+    arrived = spread(graph, {int(lists.words[0]["concept"]): 1.0})
     expected = {
-        node: (amount * graph.discounts[node]) ** profiles.FLATTENING
+        node: (amount * graph.discounts[node]) ** FITTED.flattening
         for node, amount in arrived.most_common(len(found))
     }
     assert len(found) > 0.8 * min(len(arrived), profiles.MAIN_ENTRIES)
@@ -73,7 +74,7 @@ def test_stored_profiles_are_those_that_would_be_made_afresh(blender):
     rows, model = blender.words(reading)[0]["row"], blender.model
     space, chosen = profiles.spreading_space(blender.nodes), np.arange(len(rows))
     fresh = profiles.profiles_of(
-        model.graph, model.kinship, reading.mentions, chosen, rows > 0, space
+        model.graph, model.kinship, reading.mentions, chosen, rows > 0, space, FITTED.array
     )
     assert (rows > 0).all()
     assert fresh.tobytes() == blender.stored[rows].tobytes()
@@ -99,35 +100,37 @@ def _likeness(tables, pair, cosine, evidence):
     return likeness(tables, pair[0], pair[1], cosine, evidence, False), opposition(evidence)
 
 
-def plain_likeness(blender, side, i, j):
+def plain_likeness(blender, lists, i, j):
     """With evidence from every pair of marks, in place of the index."""
-    a, b = (profile_of(blender, side, side.words[at]) for at in (i, j))
+    a, b = (profile_of(blender, lists, lists.words[at]) for at in (i, j))
     evidence = np.zeros(kinship.KINDS_OF_EVIDENCE, np.int32)
     for mine, other in product(*(p["marks"][: p["mark_count"]].tolist() for p in (a, b))):
         if mine >> 8 == other >> 8:
             kind = kinship.EVIDENCE[mine >> 5 & 7, other >> 5 & 7]
             evidence[kind] = max(evidence[kind], (mine & kinship.FULL) * (other & kinship.FULL))
     cosine = dot(vector_of(a), vector_of(b))
-    alike, opposed = _likeness(blender.tables, side.words[[i, j]], float(cosine), evidence)
-    return alike * (1 - alignment.OPPOSITE * opposed)
+    alike, opposed = _likeness(blender.tables, lists.words[[i, j]], float(cosine), evidence)
+    return alike * (1 - FITTED.opposite_loss * opposed)
 
 
 @given(ADJECTIVES, ADJECTIVES)
 def test_alignment_is_the_weighted_mean_of_each_words_best_match(blender, a, b):
     encoded = blender.encode([" ".join(a), " ".join(b)])
-    side, n, m = encoded.side, len(a), len(b)
+    lists, n, m = encoded.lists, len(a), len(b)
     matches = np.empty((n, m))
     for i, j in np.ndindex(n, m):
         apart = max(0, i / n - (j + 1) / m, j / m - (i + 1) / n)
-        matches[i, j] = plain_likeness(blender, side, i, n + j) * (1 - alignment.DISPLACED * apart)
-    weights = [word["weight"] * profile_of(blender, side, word)["weight"] for word in side.words]
+        matches[i, j] = plain_likeness(blender, lists, i, n + j) * (
+            1 - FITTED.displacement_loss * apart
+        )
+    weights = [word["weight"] * profile_of(blender, lists, word)["weight"] for word in lists.words]
     coverages = []
     for table, own in ((matches, weights[:n]), (matches.T, weights[n:])):
         best = table.max(axis=1)
         is_second = best < table.max(axis=0)[table.argmax(axis=1)] - 1e-9
-        best = best * np.where(is_second, alignment.SECOND_CHOICE, 1)
+        best = best * np.where(is_second, FITTED.second_choice, 1)
         in_run = (1 - best) * np.append(0, 1 - best[:-1])
-        run = alignment.RUN * ((n + m) / 2 / alignment.MANY_WORDS) ** 2
+        run = FITTED.run_weight * ((n + m) / 2 / FITTED.many_words) ** 2
         coverages.append(np.average(best, weights=own * (1 + run * in_run)))
     (score,), _ = blender.parts(encoded, encoded, *PAIR, False)
     assert (blender.workspace.factors[0] if score else 0) == pytest.approx(
@@ -135,36 +138,42 @@ def test_alignment_is_the_weighted_mean_of_each_words_best_match(blender, a, b):
     )
 
 
-def plain_gist(blender, side, text):
-    own = side.words[side.offsets[text] : side.offsets[text + 1]]
-    gist = defaultdict(float)
+def plain_centroid(blender, lists, text):
+    own = lists.words[lists.offsets[text] : lists.offsets[text + 1]]
+    centroid = defaultdict(float)
     for word, weight in zip(
-        own, gists.gist_weights(own, Profiles(blender.stored, side.fresh)), strict=True
+        own,
+        centroids.centroid_weights(own, Profiles(blender.stored, lists.fresh), FITTED.array),
+        strict=True,
     ):
-        vector = vector_of(profile_of(blender, side, word))
-        gist["lemma", word["lemma"]] += weight * (gists.LITERAL if vector else 1)
+        vector = vector_of(profile_of(blender, lists, word))
+        centroid["lemma", word["lemma"]] += weight * (FITTED.lemma_entry if vector else 1)
         for node, value in vector.items():
-            gist[node] += weight * value
+            centroid[node] += weight * value
     background = dict(enumerate(blender.model.background.tolist()))
-    usual = dot(gist, background)
+    usual = dot(centroid, background)
     return {
-        node: gist.get(node, 0) - usual * background.get(node, 0) for node in {*gist, *background}
+        node: centroid.get(node, 0) - usual * background.get(node, 0)
+        for node in {*centroid, *background}
     }
 
 
 @pytest.mark.parametrize("other", [FERRY, BUDGET], ids=["ferry", "budget"])
-def test_gists_are_sums_of_vectors_less_the_background(blender, other):
+def test_centroids_are_sums_of_vectors_less_the_background(blender, other):
     encoded = blender.encode([HARBOUR, other])
-    a, b = (plain_gist(blender, encoded.side, text) for text in (0, 1))
+    a, b = (plain_centroid(blender, encoded.lists, text) for text in (0, 1))
     expected = dot(a, b) / (dot(a, a) * dot(b, b)) ** 0.5
     assert blender.cosines(encoded, encoded, *PAIR)[0] == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_repeated_word_weighs_less_each_time(blender):
-    side = blender.encode(["violin, violin, violin", "violin"]).side
-    stored = Profiles(blender.stored, side.fresh)
-    thrice, once = (gists.gist_weights(part, stored).sum() for part in np.split(side.words, [3]))
-    assert thrice / once == pytest.approx(3**gists.REPETITION)
+    lists = blender.encode(["violin, violin, violin", "violin"]).lists
+    stored = Profiles(blender.stored, lists.fresh)
+    thrice, once = (
+        centroids.centroid_weights(part, stored, FITTED.array).sum()
+        for part in np.split(lists.words, [3])
+    )
+    assert thrice / once == pytest.approx(3**FITTED.repetition_power)
 
 
 @pytest.mark.parametrize(
@@ -181,6 +190,6 @@ def test_a_repeated_word_weighs_less_each_time(blender):
     ],
 )
 def test_numbers_are_read_whole(blender, text, values):
-    found = blender.encode([text]).side.words
+    found = blender.encode([text]).lists.words
     assert (found["flags"] & words.NUMERIC).all()
     assert found["value"].tolist() == values

@@ -110,7 +110,7 @@ def test_wordnet_spreads_what_a_corpus_knows_to_near_words(wordnet_home):
         texts=[f"{line} {at}" for at, line in enumerate(lines * 30)], name="notes", split="rows"
     )
     blender = kin.scoring(corpus="notes").scorer.blender
-    rows = blender.encode(["otter", "weasel", "violin"]).side.words["context"]
+    rows = blender.encode(["otter", "weasel", "violin"]).lists.words["context"]
     contexts = blender.tables.contexts
     otter, weasel, violin = contexts.vectors[rows] * contexts.scales[rows, None]
     assert otter @ weasel > otter @ violin + 0.1

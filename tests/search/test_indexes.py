@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from semkin.engine.arrays.sparse import Sparse
 from semkin.engine.measures.classic.words import COMBINATIONS
 from semkin.engine.search.blend_index import BlendIndex
-from semkin.engine.search.postings import tally
+from semkin.engine.search.postings import coverages_of
 from tests.samples import hierarchies, load
 
 CLASSIC = ["path", "wup", "lch", "li", "resnik", "lin", "jcn", "zhou", "wang", "simgic"]
@@ -44,7 +44,7 @@ def test_the_classic_index_is_exact(local, edges, measure, combine, data):
 
 
 @given(st.data())
-def test_a_tally_adds_each_words_best_match(data):
+def test_coverage_adds_each_words_best_match(data):
     def table(rows, columns):
         cells = st.lists(st.sampled_from([0, 0, 0.25, 0.5, 1]), min_size=columns, max_size=columns)
         return np.array(data.draw(st.lists(cells, min_size=rows, max_size=rows)), np.float32)
@@ -56,7 +56,7 @@ def test_a_tally_adds_each_words_best_match(data):
     shares, matches = table(5, 6) / 8, table(3, 5)
     weights = np.array([0.5, 0.25, 0.125], np.float32)
     postings = sparse(shares, lambda row: np.arange(len(row)))
-    found = tally(
+    found = coverages_of(
         postings, sparse(matches, lambda row: np.argsort(-row)), weights, np.ones(6, bool), 6
     )
     forward = weights @ (matches[:, :, None] * (shares > 0)).max(axis=1)

@@ -6,9 +6,8 @@ import numpy as np
 
 from semkin.engine.arrays.kernels import inner, monomorphic_kernel
 from semkin.engine.arrays.tables import Floats, Longs
-from semkin.engine.measures.blend.covering import asked_share, covering
 from semkin.engine.measures.blend.evidence import (
-    Index,
+    NodeIndex,
     Profiles,
     fetch_profiles,
     forget_words,
@@ -18,58 +17,22 @@ from semkin.engine.measures.blend.evidence import (
     vector_of,
 )
 from semkin.engine.measures.blend.kinship import KINDS_OF_EVIDENCE, MOST_MARKS, SHARED
-from semkin.engine.measures.blend.likeness import Tables, is_same, likeness, opposition
-from semkin.engine.measures.blend.profiles import FULL_ENTRIES, MAIN_ENTRIES, Records
+from semkin.engine.measures.blend.likeness import BlendTables
+from semkin.engine.measures.blend.parameters import Parameters
+from semkin.engine.measures.blend.profiles import FULL_ENTRIES, MAIN_ENTRIES, RecordArray
 from semkin.engine.measures.blend.roles import are_swapped
+from semkin.engine.measures.blend.word_pairs import asked_share, match_words
 from semkin.engine.measures.blend.words import (
     FUNCTION,
     ID,
-    IS_DENIED,
     NUMERIC,
     TERM,
     THING,
     UNORDERED,
 )
 
-OPPOSITE, COUNTERPART = 0.85, 0.42
-"""What a match loses when its words are opposites; and when they are two things by themselves,
-such as king and queen, which have more in common than they have apart."""
-DENIED_OPPOSITE = 0.75
-"""The likeness of "not big" and "small"."""
-DISPLACED = 0.2
-"""What it loses when they are at opposite ends of their texts."""
-SECOND_CHOICE = 0.7
-"""What it keeps when the partner has a better match, and is no phrase with room for two."""
-DISFAVOURED = 0.95
-"""A word prefers a partner that does not contradict it."""
-CONTRADICTION, SHORT_CONTRADICTION = 0.08, 0.65
-"""What a score loses if one side denies all that matches; the second is shared among the words."""
-OTHER_NUMBERS, EXTRA_NUMBERS = 0.075, 0.05
-"""The cost of numbers left over on both sides, and on either side."""
-OTHER_THINGS = 0.035
-"""The cost of nouns and names left over on both sides, which are swapped rather than added."""
-SWAPPED = 0.25
-"""What a score loses when "dog bites man" meets "man bites dog"."""
-RUN = 0.9
-"""The extra weight of an unmatched word after another. In a long sentence, they add a statement."""
-MATCHED = 0.65
-"""A number or a noun with a weaker match than this is partly left over."""
-STRICTNESS, STRICTNESS_FADE = 1.2, 0.48
-"""Coverage is raised to a power. One wrong word says more in a short text, so the power falls
-with length."""
-WORD_LENIENCE, TERM_LENIENCE = 0.71, 0.62
-"""It is lower again for single words, which have no others to agree on; and less so for the terms
-of a taxonomy, which have no stray senses to weaken their ties."""
-USUAL_WORDS, MANY_WORDS = 5, 12
-LUCKY_WORDS = 20
-"""Among this many words, any word finds some partner, so a low score is put down to chance."""
-
-SENTENCE, DOCUMENT = 19, 38
-"""Between these numbers of content words, gists take over from alignment."""
-MINOR_LENGTH = 1 / 8
-"""What a function word or an id adds to that number."""
 MOST_ALIGNED = 640
-"""Words, of which a text that is aligned both ways has under `DOCUMENT / MINOR_LENGTH`."""
+"""Words, of which a text aligned both ways has at most `document_length / minor_length`."""
 
 PARTNER = np.dtype(
     [
@@ -83,30 +46,30 @@ PARTNER = np.dtype(
 )
 
 
-class Side(NamedTuple):
+class WordLists(NamedTuple):
     """Input i has words `offsets[i]` to `offsets[i + 1]`."""
 
     offsets: Longs
-    words: Records
-    fresh: Records
+    words: RecordArray
+    fresh: RecordArray
 
 
 class Workspace(NamedTuple):
     """One thread's. After a pair is aligned, it holds the reasons for that pair's score."""
 
-    lookup: Index
-    partners: Records
+    lookup: NodeIndex
+    partners: RecordArray
     """For each left word and each right word."""
     factors: Floats
     """The coverage; then the factors for contradictions, numbers, nouns and roles."""
 
 
-class _Text(NamedTuple):
-    words: Records
+class _Profiled(NamedTuple):
+    words: RecordArray
     profiles: Profiles
 
 
-class _Tally(NamedTuple):
+class _Coverage(NamedTuple):
     """Of one side."""
 
     coverage: float
@@ -131,7 +94,7 @@ class _Mode(NamedTuple):
 
 
 def workspace(nodes: int) -> Workspace:
-    index = Index(
+    index = NodeIndex(
         np.zeros((2, nodes), np.int32),
         np.empty((MOST_ALIGNED * (MAIN_ENTRIES + MOST_MARKS) + FULL_ENTRIES, 2), np.int32),
         np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
@@ -140,28 +103,39 @@ def workspace(nodes: int) -> Workspace:
 
 
 @inner
-def survey(words: Records) -> tuple[int, float, int]:
+def survey(fit: Parameters, words: RecordArray) -> tuple[int, float, int]:
     """A text's number of content words, its length, and the flags that any of its words has."""
     content = minor = flags = 0
     for at in range(len(words)):
         content += not words[at].flags & FUNCTION
         minor += words[at].flags & (FUNCTION | ID) > 0
         flags |= words[at].flags
-    return max(1, content), len(words) - minor * (1 - MINOR_LENGTH), flags
+    return max(1, content), len(words) - minor * (1 - fit.minor_length), flags
 
 
 @inner
-def gist_share(length: float) -> float:
-    """The part of a score that gists give, for a text of this length."""
-    return float(min(1.0, max(0.0, np.log(length / SENTENCE) / np.log(DOCUMENT / SENTENCE))))
-
-
-@inner
-def strictness(size: float, is_technical: bool) -> float:
-    """The power of the coverage, for texts of this many content words."""
-    lenience = (TERM_LENIENCE if is_technical else WORD_LENIENCE) / size**2
+def centroid_share(fit: Parameters, length: float) -> float:
+    """The part of a score that centroids give, for a text of this length."""
     return float(
-        STRICTNESS * (min(size, MANY_WORDS) / USUAL_WORDS) ** -STRICTNESS_FADE * (1 - lenience)
+        min(
+            1.0,
+            max(
+                0.0,
+                np.log(length / fit.sentence_length)
+                / np.log(fit.document_length / fit.sentence_length),
+            ),
+        )
+    )
+
+
+@inner
+def strictness(fit: Parameters, size: float, is_technical: bool) -> float:
+    """The power of the coverage, for texts of this many content words."""
+    lenience = (fit.term_lenience if is_technical else fit.word_lenience) / size**2
+    return float(
+        fit.coverage_power
+        * (min(size, fit.many_words) / fit.usual_words) ** -fit.coverage_power_decay
+        * (1 - lenience)
     )
 
 
@@ -175,9 +149,9 @@ def _offer(partner: Any, place: int, alike: float, match: float, conflict: float
 
 @inner
 def _find_partners(
-    tables: Tables, left: _Text, right: _Text, mode: _Mode, space: Workspace
+    tables: BlendTables, left: _Profiled, right: _Profiled, mode: _Mode, space: Workspace
 ) -> None:
-    n, m = len(left.words), len(right.words)
+    fit, n, m = tables.parameters[0], len(left.words), len(right.words)
     for side in range(2):
         for place in range(n if side == 0 else min(m, MOST_ALIGNED)):
             partner = space.partners[side, place]
@@ -192,92 +166,88 @@ def _find_partners(
             a, evidence = left.words[i], space.lookup.evidence[i]
             if (a.flags ^ b.flags) & FUNCTION:
                 continue
-            alike, opposed = 1.0, 0.0
-            if not is_same(a, b):
-                both = scale * vector_of(profile_of(left.profiles, a), mode.is_full)[1]
-                alike = likeness(tables, a, b, evidence[SHARED] * both, evidence, mode.is_full)
-                if alike < 1e-9:
-                    continue
-                opposed = 0.0 if a.flags & (FUNCTION | NUMERIC) else opposition(evidence)
-                alike = covering(a, b, alike, evidence) if mode.one_way else alike
-            # "Not big" is near to "small", and far from "huge".
-            is_contrary = (a.flags ^ b.flags) & IS_DENIED
-            conflict = 0.0
-            if is_contrary:
-                # Between two opposite findings lies the normal, so neither's denial is the other.
-                opposed = 0.0 if a.flags & b.flags & TERM else opposed
-                conflict = 1 - opposed
-                alike = max(alike, DENIED_OPPOSITE * opposed)
-            else:
-                are_things = mode.is_full and a.flags & b.flags & THING > 0
-                alike *= 1 - (COUNTERPART if are_things else OPPOSITE) * opposed
-            match = alike * (1 - conflict * (1 if mode.is_strict else 1 - DISFAVOURED))
+            both = scale * vector_of(profile_of(left.profiles, a), mode.is_full)[1]
+            alike, opposed, conflict = match_words(
+                tables, a, b, evidence[SHARED] * both, evidence, mode.one_way, mode.is_full
+            )
+            if alike == 0:
+                continue
+            are_things = mode.is_full and a.flags & b.flags & THING > 0
+            alike *= 1 - (fit.counterpart_loss if are_things else fit.opposite_loss) * opposed
+            match = alike * (1 - conflict * (1 if mode.is_strict else fit.conflict_loss))
             if mode.is_prose:
                 apart = max(0, i * m - (j + 1) * n, j * n - (i + 1) * m)
-                match *= 1 - DISPLACED / (n * m) * apart
+                match *= 1 - fit.displacement_loss / (n * m) * apart
             _offer(space.partners[0, i], j, alike, match, conflict)
             if not mode.one_way:
                 _offer(space.partners[1, j], i, alike, match, conflict)
 
 
 @inner
-def _tally(text: _Text, others: Records, side: int, mode: _Mode, space: Workspace) -> _Tally:
+def _coverage(
+    fit: Parameters, text: _Profiled, others: RecordArray, side: int, mode: _Mode, space: Workspace
+) -> _Coverage:
     words, profiles = text
     total = covered = contradicted = numbers = things = missed = 0.0
-    run = RUN * min(1.0, mode.size / MANY_WORDS) ** 2 if mode.is_prose else 0.0
+    run = fit.run_weight * min(1.0, mode.size / fit.many_words) ** 2 if mode.is_prose else 0.0
     for place in range(len(words)):
         word, partner = words[place], space.partners[side, place]
         weight, match = np.float64(word.weight) * profile_of(profiles, word).weight, partner.match
         if mode.is_prose and match < space.partners[1 - side, partner.place].match - 1e-9:
-            match *= SECOND_CHOICE if others[partner.place].part_count < 2 else 1
+            match *= fit.second_choice if others[partner.place].part_count < 2 else 1
         if mode.is_strict:
-            weight *= asked_share(word, partner.relevance)
+            weight *= asked_share(fit, word, partner.relevance)
         if not word.flags & FUNCTION:
             weight, missed = weight * (1 + run * missed * (1 - match)), 1 - match
         partner.credit = weight * match
         total, covered = total + weight, covered + partner.credit
         contradicted += 0 if mode.is_strict else partner.credit * partner.conflict
-        left_over = max(0.0, 1 - match / MATCHED)
+        left_over = max(0.0, 1 - match / fit.good_match)
         numbers += left_over if word.flags & NUMERIC else 0
         things += left_over if word.flags & THING else 0
     for place in range(len(words)):
         space.partners[side, place].credit /= total
-    is_swapped = mode.is_prose and are_swapped(words, others, space.partners[side])
-    return _Tally(covered / total, contradicted / total, numbers, things, is_swapped)
+    is_swapped = mode.is_prose and are_swapped(words, others, space.partners[side], fit.sure_match)
+    return _Coverage(covered / total, contradicted / total, numbers, things, is_swapped)
 
 
 @inner
-def _score(tables: Tables, left: _Text, right: _Text, mode: _Mode, space: Workspace) -> float:
+def _score(
+    tables: BlendTables, left: _Profiled, right: _Profiled, mode: _Mode, space: Workspace
+) -> float:
     _find_partners(tables, left, right, mode, space)
-    a = b = _Tally(0.0, 0.0, 0.0, 0.0, False)
+    fit = tables.parameters[0]
+    a = b = _Coverage(0.0, 0.0, 0.0, 0.0, False)
     for side in range(1 if mode.one_way else 2):
         text, other = (right, left) if side else (left, right)
-        b = _tally(text, other.words, side, mode, space)
+        b = _coverage(fit, text, other.words, side, mode, space)
         a = b if side == 0 else a
     coverage, factors = (a.coverage + b.coverage) / 2, space.factors
     if coverage == 0:
         return 0.0
     contradicted = np.sqrt((a.contradicted + b.contradicted) / 2 / coverage)
-    numbers = OTHER_NUMBERS * np.sqrt(min(a.numbers, b.numbers))
+    numbers = fit.other_numbers_loss * np.sqrt(min(a.numbers, b.numbers))
     things = min(a.things, b.things) if mode.is_prose and not mode.is_full else 0.0
     factors[0] = coverage
-    factors[1] = 1 - contradicted * (CONTRADICTION + SHORT_CONTRADICTION / mode.size)
-    factors[2] = np.exp(-numbers - EXTRA_NUMBERS * np.sqrt(a.numbers + b.numbers))
-    factors[3] = np.exp(-OTHER_THINGS * np.sqrt(things))
-    factors[4] = 1 - SWAPPED * (a.is_swapped or b.is_swapped)
-    power = strictness(mode.size, mode.is_technical)
+    factors[1] = 1 - contradicted * (
+        fit.contradiction_loss + fit.short_contradiction_loss / mode.size
+    )
+    factors[2] = np.exp(-numbers - fit.extra_numbers_loss * np.sqrt(a.numbers + b.numbers))
+    factors[3] = np.exp(-fit.other_nouns_loss * np.sqrt(things))
+    factors[4] = 1 - fit.swap_loss * (a.is_swapped or b.is_swapped)
+    power = strictness(fit, mode.size, mode.is_technical)
     score = min(1.0, coverage**power * factors[1] * factors[2] * factors[3] * factors[4])
-    luck = min(1.0, (mode.size - 1) / LUCKY_WORDS) if mode.is_prose else 0.0
-    return float(score * (1 - luck * (1 - score) ** 4))
+    chance = min(1.0, (mode.size - 1) / fit.chance_words) if mode.is_prose else 0.0
+    return float(score * (1 - chance * (1 - score) ** fit.chance_power))
 
 
 @monomorphic_kernel
 def align(
-    tables: Tables, lefts: Side, rights: Side, left: Longs, right: Longs, one_way: bool,
-    space: Workspace,
+    tables: BlendTables, lefts: WordLists, rights: WordLists, left: Longs, right: Longs,
+    one_way: bool, space: Workspace,
 ) -> Floats:  # fmt: skip
-    """For each pair, its score by alignment, and the part of its score that gists should give."""
-    out = np.zeros((2, len(left)))
+    """For each pair, its score by alignment, and the part of its score that centroids give."""
+    out, fit = np.zeros((2, len(left))), tables.parameters[0]
     of_left, of_right = Profiles(tables.stored, lefts.fresh), Profiles(tables.stored, rights.fresh)
     # A search or a matrix has one left input in many pairs running, so its words stay indexed.
     indexed, owner, in_full = lefts.words[0:0:1], -1, False
@@ -288,7 +258,7 @@ def align(
         a = lefts.words[start:end:step]
         start, end = rights.offsets[right[pair]], rights.offsets[right[pair] + 1]
         b = rights.words[start:end:1]
-        (a_size, a_length, a_flags), (b_size, b_length, b_flags) = survey(a), survey(b)
+        (a_size, a_length, a_flags), (b_size, b_length, b_flags) = survey(fit, a), survey(fit, b)
         flags = a_flags | b_flags
         mode = _Mode(
             float(a_size) if one_way else (a_size + b_size) / 2,
@@ -299,7 +269,7 @@ def align(
             a_flags & (TERM if one_way else b_flags) & TERM > 0,
         )
         length = a_length if one_way else max(a_length, b_length)
-        out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else gist_share(length)
+        out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else centroid_share(fit, length)
         if out[1, pair] < 1:
             fetch_profiles(of_left, a[: len(a) * (owner != left[pair])])
             fetch_profiles(of_right, b[:MOST_ALIGNED])
@@ -307,6 +277,8 @@ def align(
                 forget_words(space.lookup, indexed, of_left, in_full)
                 indexed, owner, in_full = a, left[pair], mode.is_full
                 index_words(space.lookup, indexed, of_left, in_full)
-            out[0, pair] = _score(tables, _Text(a, of_left), _Text(b, of_right), mode, space)
+            out[0, pair] = _score(
+                tables, _Profiled(a, of_left), _Profiled(b, of_right), mode, space
+            )
     forget_words(space.lookup, indexed, of_left, in_full)
     return out

@@ -11,20 +11,9 @@ from semkin.engine.arrays.tables import Ragged, Singles
 from semkin.engine.data.corpus import Corpus
 from semkin.engine.knowledge.corpora.vectors import PMI_STEPS, WordVectors, vectors_of
 from semkin.engine.knowledge.opened import Opened
-from semkin.engine.measures.blend.model import Model
+from semkin.engine.measures.blend.model import BlendModel
+from semkin.engine.measures.blend.parameters import FITTED, Parameters
 from semkin.engine.measures.blend.smoothing import smoothed
-
-HALF_TRUSTED = 10
-"""A vector that stands on this many snippets counts half."""
-CLOSENESS = 3.5
-"""Related words have modest cosines, so the gap to 1 is raised to this power."""
-MIX, DEFERENCE = 0.3, 1.6
-"""The corpus's part in the likeness of two words. It falls as the ontology's likeness rises, by
-this power, because sharing contexts shows a topic rather than a meaning."""
-ASSOCIATION = 0.06
-"""The part of the gap to 1 closed by each unit of PMI, for words that occur together."""
-USUAL_POWER = 0.8
-"""Common words weigh less in a text, so the average word goes by this power of their counts."""
 
 
 class Contexts(NamedTuple):
@@ -34,7 +23,7 @@ class Contexts(NamedTuple):
     scales: Singles
     trust: Singles
     usual: Singles
-    """What the average word of the corpus adds to a text's topic."""
+    """What the average word of the corpus adds to a text's centroid."""
     associates: Ragged
     """As in `WordVectors`, whose rows are one lower."""
 
@@ -48,16 +37,18 @@ NO_CONTEXTS = Contexts(
 )
 
 
-def contexts_of(corpus: Opened[Corpus], model: Model) -> Contexts:
+def contexts_of(corpus: Opened[Corpus], model: BlendModel) -> Contexts:
     recipe = f"blend contexts {xxh3_64_hexdigest(model.background.data)}"
-    return corpus.derived(recipe, Contexts, lambda: _derive(vectors_of(corpus), model))
+    return corpus.derived(
+        recipe, Contexts, lambda: build_contexts(vectors_of(corpus), model, FITTED)
+    )
 
 
-def _derive(words: WordVectors, model: Model) -> Contexts:
-    trust = (words.counts / (words.counts + HALF_TRUSTED)).astype(np.float32)
-    matrix = np.roll(smoothed(words, trust, model), 1, axis=0)
+def build_contexts(words: WordVectors, model: BlendModel, fit: Parameters) -> Contexts:
+    trust = (words.counts / (words.counts + fit.corpus_half_trust)).astype(np.float32)
+    matrix = np.roll(smoothed(words, trust, model, fit.smoothing_prior), 1, axis=0)
     counts, trust = np.roll(words.counts, 1), np.roll(trust, 1)
-    uses = counts**USUAL_POWER * trust
+    uses = counts**fit.corpus_mean_power * trust
     usual = (uses / max(1, uses.sum())).astype(np.float32) @ matrix
     matrix *= 127 / np.abs(matrix).max(axis=1, initial=1e-9, keepdims=True)
     np.rint(matrix, out=matrix)
@@ -80,7 +71,7 @@ def _association(associates: Ragged, rarer: int, commoner: int) -> float:
 
 
 @inner
-def with_contexts(contexts: Contexts, a: Any, b: Any, alike: float) -> float:
+def with_contexts(fit: Parameters, contexts: Contexts, a: Any, b: Any, alike: float) -> float:
     """Move the ontology's likeness of two words towards the corpus's."""
     trust = min(contexts.trust[a.context], contexts.trust[b.context])
     if trust == 0:
@@ -90,7 +81,7 @@ def with_contexts(contexts: Contexts, a: Any, b: Any, alike: float) -> float:
         dot += long(first[at]) * long(second[at])
     cosine = max(0, dot) * (np.float64(contexts.scales[a.context]) * contexts.scales[b.context])
     rarer, commoner = max(a.context, b.context) - 1, min(a.context, b.context) - 1
-    mix = 1.0 if a.row == 0 or b.row == 0 else MIX
-    pull = mix * (1 - max(0.0, 1 - cosine) ** CLOSENESS - alike)
-    pull += ASSOCIATION * _association(contexts.associates, rarer, commoner) * (1 - pull)
-    return float(alike + trust * (1 - alike) ** DEFERENCE * min(1.0, pull))
+    mix = 1.0 if a.row == 0 or b.row == 0 else fit.corpus_share
+    pull = mix * (1 - max(0.0, 1 - cosine) ** fit.corpus_curve - alike)
+    pull += fit.association_gain * _association(contexts.associates, rarer, commoner) * (1 - pull)
+    return float(alike + trust * (1 - alike) ** fit.corpus_deference * min(1.0, pull))

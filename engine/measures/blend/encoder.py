@@ -12,22 +12,23 @@ from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.corpora.vectors import vectors_of
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.knowledge.opened import Opened
-from semkin.engine.measures.blend import alignment, gists, words
-from semkin.engine.measures.blend.alignment import Side, Workspace, align
-from semkin.engine.measures.blend.contexts import NO_CONTEXTS, contexts_of
-from semkin.engine.measures.blend.gists import Gists
-from semkin.engine.measures.blend.likeness import Tables
-from semkin.engine.measures.blend.model import model_of
-from semkin.engine.measures.blend.profiles import PROFILE, Records, profiles_of, spreading_space
+from semkin.engine.measures.blend import alignment, centroids, words
+from semkin.engine.measures.blend.alignment import WordLists, Workspace, align
+from semkin.engine.measures.blend.centroids import Centroids
+from semkin.engine.measures.blend.contexts import NO_CONTEXTS, Contexts, contexts_of
+from semkin.engine.measures.blend.likeness import BlendTables
+from semkin.engine.measures.blend.model import BlendModel, model_of
+from semkin.engine.measures.blend.parameters import FITTED, Parameters
+from semkin.engine.measures.blend.profiles import PROFILE, RecordArray, profiles_of, spreading_space
 from semkin.engine.text.matcher import Reading
 
 _NO_PROFILES = np.empty(0, PROFILE)
 
 
 @dataclass(slots=True)
-class Encoded:
-    side: Side
-    gists: Gists | None = None
+class BlendEncoding:
+    lists: WordLists
+    centroids: Centroids | None = None
     """Every input's, once many have been needed."""
     reading: Reading | None = None
     """The inputs as written, unless the words came from an index."""
@@ -37,7 +38,7 @@ class _Spaces(threading.local):
     def __init__(self, nodes: int) -> None:
         self.spreading = spreading_space(nodes)
         self.aligning = alignment.workspace(nodes)
-        self.summing = gists.summing_space(nodes)
+        self.summing = centroids.summing_space(nodes)
 
 
 class Blender:
@@ -46,14 +47,18 @@ class Blender:
     def __init__(self, knowledge: Knowledge, corpus: Opened[Corpus] | None = None) -> None:
         self.knowledge = knowledge
         self.matcher = knowledge.matcher
-        self.model = model = model_of(knowledge)
-        self.stored = model.profiles
+        self._corpus_words = corpus and vectors_of(corpus)
+        model = model_of(knowledge)
         self.nodes = len(model.background)
         self._spaces = knowledge.once("blend spaces", lambda: _Spaces(self.nodes))
-        self._corpus_words = corpus and vectors_of(corpus)
-        contexts = contexts_of(corpus, model) if corpus else NO_CONTEXTS
-        self.tables = Tables(self.stored, (model.sharpness[0], model.sharpness[1]), contexts)
-        has_wordnet = bool(knowledge.whole.parts_of_speech.any())
+        self.use(FITTED, model, contexts_of(corpus, model) if corpus else NO_CONTEXTS)
+
+    def use(self, fit: Parameters, model: BlendModel, contexts: Contexts) -> None:
+        """Score by these parameters, and the tables that were made with them."""
+        self.fit, self.model, self.stored = fit, model, model.profiles
+        sharpness = model.sharpness[0], model.sharpness[1]
+        self.tables = BlendTables(self.stored, sharpness, contexts, fit.array)
+        has_wordnet = bool(self.knowledge.whole.parts_of_speech.any())
         self._dictionary = words.Dictionary(
             *words.small_words(self.matcher.language),
             model.graph.lemmas,
@@ -62,6 +67,8 @@ class Blender:
             model.is_term,
             model.speller,
             words.SHORTEST_GUESS if has_wordnet else words.SHORTEST_BLIND_GUESS,
+            words.class_weights(fit),
+            fit.array,
         )
 
     @property
@@ -69,7 +76,7 @@ class Blender:
         """The calling thread's."""
         return self._spaces.aligning
 
-    def words(self, reading: Reading) -> tuple[Records, Longs, Bools]:
+    def words(self, reading: Reading) -> tuple[RecordArray, Longs, Bools]:
         """As `words_of`, with what the corpus knows."""
         found, unstored, in_full = words.words_of(
             self._dictionary, reading.tokens, reading.mentions, reading.offsets
@@ -79,59 +86,63 @@ class Blender:
             found["flags"][found["context"] > 0] &= ~words.UNKNOWN
         return found, unstored, in_full
 
-    def encode(self, inputs: Sequence[Input]) -> Encoded:
+    def encode(self, inputs: Sequence[Input]) -> BlendEncoding:
         return self.encode_reading(self.matcher.read(inputs))
 
-    def encode_reading(self, reading: Reading) -> Encoded:
+    def encode_reading(self, reading: Reading) -> BlendEncoding:
         found, unstored, in_full = self.words(reading)
         fresh = _NO_PROFILES
         if len(unstored):
             graph, kinship, space = self.model.graph, self.model.kinship, self._spaces.spreading
-            fresh = profiles_of(graph, kinship, reading.mentions, unstored, in_full, space)
+            fresh = profiles_of(
+                graph, kinship, reading.mentions, unstored, in_full, space, self.fit.array
+            )
         if reading.members is not None:
             in_set = (np.diff(reading.members) > 1)[owners_of(reading.offsets)]
             found["flags"][in_set] |= words.UNORDERED
-        return Encoded(Side(reading.offsets, found, fresh), reading=reading)
+        return BlendEncoding(WordLists(reading.offsets, found, fresh), reading=reading)
 
     def parts(
-        self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool
+        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs, one_way: bool
     ) -> Floats:
         """The rows of `align`."""
         left, right = np.ascontiguousarray(left, np.int64), np.ascontiguousarray(right, np.int64)
-        return align(self.tables, lefts.side, rights.side, left, right, one_way, self.workspace)
+        return align(self.tables, lefts.lists, rights.lists, left, right, one_way, self.workspace)
 
     def score(
-        self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs, one_way: bool
+        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs, one_way: bool
     ) -> Floats:
         parts = self.parts(lefts, rights, left, right, one_way)
         scores, long = parts[0], parts[1].nonzero()[0]
         if len(long):
-            by_gist = gists.gist_scores(self.cosines(lefts, rights, left[long], right[long]))
-            scores[long] += parts[1, long] * (by_gist - scores[long])
+            by_centroid = centroids.centroid_scores(
+                self.fit, self.cosines(lefts, rights, left[long], right[long])
+            )
+            scores[long] += parts[1, long] * (by_centroid - scores[long])
         return np.asarray(scores)
 
-    def cosines(self, lefts: Encoded, rights: Encoded, left: Longs, right: Longs) -> Floats:
-        (a, in_a), (b, in_b) = self.gists(lefts, left), self.gists(rights, right)
-        cosines = gists.gist_cosines(a, b, in_a, in_b, self._spaces.summing)
+    def cosines(
+        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs
+    ) -> Floats:
+        (a, in_a), (b, in_b) = self.centroids(lefts, left), self.centroids(rights, right)
+        cosines = centroids.centroid_cosines(a, b, in_a, in_b, self._spaces.summing)
         if self._corpus_words:
-            (first, in_a), (second, in_b) = self._topics(lefts, left), self._topics(rights, right)
-            gists.with_topics(cosines, first, second, in_a, in_b)
+            (of_left, in_a), (of_right, in_b) = (np.unique(at, False, True) for at in (left, right))
+            first = centroids.corpus_centroids(self.tables, lefts.lists, of_left)
+            second = centroids.corpus_centroids(self.tables, rights.lists, of_right)
+            centroids.add_corpus(cosines, first, second, in_a, in_b, self.fit.corpus_centroid_share)
         return cosines
 
-    def _topics(self, encoded: Encoded, wanted: Longs) -> tuple[Floats, Longs]:
-        distinct, places = np.unique(wanted, return_inverse=True)
-        return gists.topics_of(self.tables.contexts, self.stored, encoded.side, distinct), places
-
-    def gists(self, encoded: Encoded, wanted: Longs) -> tuple[Gists, Longs]:
-        """Gists that include those of these inputs, and where in them each one is."""
-        if encoded.gists is not None:
-            return encoded.gists, wanted
-        side, count = encoded.side, len(encoded.side.offsets) - 1
+    def centroids(self, encoded: BlendEncoding, wanted: Longs) -> tuple[Centroids, Longs]:
+        """Centroids that include those of these inputs, and where in them each one is."""
+        if encoded.centroids is not None:
+            return encoded.centroids, wanted
+        lists, count = encoded.lists, len(encoded.lists.offsets) - 1
         distinct, places = np.unique(wanted, return_inverse=True)
         are_few = 3 * len(distinct) < count and len(wanted) < 4 * len(distinct) + 64
         chosen, space = distinct if are_few else np.arange(count), self._spaces.summing
-        found = gists.gists_of(self.stored, side, chosen, self.model.background, space)
+        found = centroids.centroids_of(self.tables, lists, chosen, self.model.background, space)
         if are_few:
             return found, places
-        encoded.gists = found
+        encoded.centroids = found
         return found, wanted

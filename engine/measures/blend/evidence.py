@@ -7,17 +7,17 @@ import numpy as np
 from semkin.engine.arrays.kernels import inner, prefetch
 from semkin.engine.arrays.tables import Ints
 from semkin.engine.measures.blend.kinship import EVIDENCE, FULL, KINDS_OF_EVIDENCE, SHARED
-from semkin.engine.measures.blend.profiles import MAIN_ENTRIES, Records
+from semkin.engine.measures.blend.profiles import MAIN_ENTRIES, RecordArray
 
 _ENTRIES_A_LINE = 16
 
 
 class Profiles(NamedTuple):
-    stored: Records
-    fresh: Records
+    stored: RecordArray
+    fresh: RecordArray
 
 
-class Index(NamedTuple):
+class NodeIndex(NamedTuple):
     """For each node, a linked list of the words that have it. Link 0 ends a list."""
 
     heads: Ints
@@ -34,7 +34,7 @@ def profile_of(profiles: Profiles, word: Any) -> Any:
 
 
 @inner
-def fetch_profiles(profiles: Profiles, words: Records) -> None:
+def fetch_profiles(profiles: Profiles, words: RecordArray) -> None:
     """Ask at once for the parts of profiles that alignment is about to read."""
     for place in range(len(words)):
         profile = profile_of(profiles, words[place])
@@ -61,7 +61,7 @@ def _link(heads: Ints, links: Ints, used: int, place: int, entries: Any) -> int:
 
 
 @inner
-def index_words(index: Index, words: Records, profiles: Profiles, is_full: bool) -> None:
+def index_words(index: NodeIndex, words: RecordArray, profiles: Profiles, is_full: bool) -> None:
     used = 1
     for place in range(len(words)):
         profile = profile_of(profiles, words[place])
@@ -70,7 +70,7 @@ def index_words(index: Index, words: Records, profiles: Profiles, is_full: bool)
 
 
 @inner
-def forget_words(index: Index, words: Records, profiles: Profiles, is_full: bool) -> None:
+def forget_words(index: NodeIndex, words: RecordArray, profiles: Profiles, is_full: bool) -> None:
     for place in range(len(words)):
         profile = profile_of(profiles, words[place])
         for entry in vector_of(profile, is_full)[0]:
@@ -80,7 +80,14 @@ def forget_words(index: Index, words: Records, profiles: Profiles, is_full: bool
 
 
 @inner
-def gather(index: Index, count: int, profile: Any, is_full: bool) -> None:
+def add_evidence(evidence: Ints, row: int, left: int, right: int) -> None:
+    """Note what two marks on one concept show. Of each kind of evidence, the strongest counts."""
+    kind = EVIDENCE[left >> 5 & 7, right >> 5 & 7]
+    evidence[row, kind] = max(evidence[row, kind], (left & FULL) * (right & FULL))
+
+
+@inner
+def gather(index: NodeIndex, count: int, profile: Any, is_full: bool) -> None:
     """Fill in the evidence on a profile and each of the `count` indexed words."""
     heads, links, evidence = index
     for place in range(count):
@@ -96,7 +103,5 @@ def gather(index: Index, count: int, profile: Any, is_full: bool) -> None:
         mark = profile.marks[at]
         link = heads[1, mark >> 8]
         while link:
-            other = links[link, 1]
-            place, kind = other >> 8, EVIDENCE[other >> 5 & 7, mark >> 5 & 7]
-            evidence[place, kind] = max(evidence[place, kind], (other & FULL) * (mark & FULL))
+            add_evidence(evidence, links[link, 1] >> 8, links[link, 1], mark)
             link = links[link, 0]

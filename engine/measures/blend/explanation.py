@@ -1,15 +1,20 @@
 """Say why a pair scored as it did, from what the scoring left in its workspace."""
 
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 import numpy as np
 
+from semkin.engine.arrays.kernels import kernel
+from semkin.engine.arrays.tables import Ints
 from semkin.engine.data.inputs import ConceptRef, Input, Word
-from semkin.engine.measures.blend import alignment, gists, kinship, words
+from semkin.engine.measures.blend import alignment, centroids, kinship, words
 from semkin.engine.measures.blend.encoder import Blender
-from semkin.engine.measures.blend.evidence import Profiles
+from semkin.engine.measures.blend.evidence import Profiles, add_evidence, profile_of
+from semkin.engine.measures.blend.kinship import KINDS_OF_EVIDENCE
+from semkin.engine.measures.blend.likeness import opposition
+from semkin.engine.measures.blend.profiles import RecordArray
+from semkin.engine.measures.blend.word_pairs import is_contrary
 from semkin.engine.scoring.measure import Explanation, Match
 from semkin.engine.text.terms import PROPER
 from semkin.engine.text.tokens import AFTER_STOP, CAPITAL
@@ -17,7 +22,7 @@ from semkin.engine.text.tokens import AFTER_STOP, CAPITAL
 MOST_MATCHES = 200
 """Beyond these, the smallest shares are reported as one."""
 _MOST_SENSES, _MOST_SHARED, _MOST_LISTED = 3, 3, 12
-_PAIR = np.array([0]), np.array([1])
+PAIR = np.array([0]), np.array([1])
 _PENALTIES = (
     "One side denies what the other states",
     "Numbers that differ or are missing count against the match",
@@ -36,49 +41,78 @@ _WEAK_EVIDENCE, _CLOSE_COUSINS = 0.15 * kinship.FULL**2, 0.4 * kinship.FULL**2
 
 Reason = tuple[str, list[int]]
 """A relation in words, and the concepts that it goes through."""
-Link = tuple[int | None, int | None]
+MentionPair = tuple[int | None, int | None]
 """The mentions that a share of the score belongs to."""
 
 
+@kernel
+def _evidence_on(pair: RecordArray, profiles: Profiles) -> tuple[Ints, float]:
+    """The evidence on two words: a row for each of the left one's marks, then a row for all of
+    them. And how far the words are opposites."""
+    a, b = profile_of(profiles, pair[0]), profile_of(profiles, pair[1])
+    evidence = np.zeros((a.mark_count + 1, KINDS_OF_EVIDENCE), np.int32)
+    for at in range(a.mark_count):
+        for mark in b.marks[: b.mark_count]:
+            if mark >> 8 == a.marks[at] >> 8:
+                add_evidence(evidence, at, a.marks[at], mark)
+                add_evidence(evidence, a.mark_count, a.marks[at], mark)
+    return evidence, opposition(evidence[-1])
+
+
+@kernel
+def _are_contrary(pair: RecordArray) -> bool:
+    return is_contrary(pair[0], pair[1])
+
+
+def explain_best_match(blender: Blender, a: Input, b: Input) -> Explanation:
+    explainer = Explainer(blender, a, b)
+    _, (by_centroid,) = blender.parts(explainer.encoded, explainer.encoded, *PAIR, False)
+    explainer.add_alignment(1 - by_centroid, False)
+    if by_centroid:
+        explainer.add_centroids(by_centroid)
+    return explainer.explanation()
+
+
 class Explainer:
-    def __init__(self, blender: Blender, a: Input, b: Input, one_way: bool) -> None:
-        self._blender, self._one_way = blender, one_way
+    """Gathers the shares of a score, one part of it at a time."""
+
+    def __init__(self, blender: Blender, a: Input, b: Input) -> None:
+        self._blender = blender
         self._reading = blender.matcher.read([a, b])
-        self._encoded = blender.encode_reading(self._reading)
-        self._words = self._encoded.side.words
+        self.encoded = blender.encode_reading(self._reading)
+        self._words = self.encoded.lists.words
         start, middle, end = self._reading.offsets.tolist()
         self._sides = range(start, middle), range(middle, end)
-        self._is_full = not one_way and np.sum(self._words["flags"] & words.FUNCTION == 0) == 2
-        self._shares: dict[Link, float] = {}
-        self._likeness: dict[Link, float] = {}
-        self._notes: list[str] = []
+        self._profiles, self._is_full = Profiles(blender.stored, self.encoded.lists.fresh), False
+        self._shares: dict[MentionPair, float] = {}
+        self._likeness: dict[MentionPair, float] = {}
+        self.notes: list[str] = []
 
     def explanation(self) -> Explanation:
-        encoded = self._encoded
-        (aligned,), (by_gist,) = self._blender.parts(encoded, encoded, *_PAIR, self._one_way)
-        if aligned > 0:
-            self._share_by_partners(aligned * (1 - by_gist))
-        if by_gist > 0:
-            self._share_by_gists(by_gist)
-            self._notes.append(f"Long texts: {by_gist:.0%} of the score compares overall topics.")
         ranked = sorted(self._shares, key=lambda link: -self._shares[link])
         matches = [self._match(link) for link in ranked[:MOST_MATCHES]]
         if rest := sum(self._shares[link] for link in ranked[MOST_MATCHES:]):
             matches.append(Match(None, None, rest, "many smaller matches"))
         if not matches:
-            self._notes.append(
+            self.notes.append(
                 "No word is like any on the other side, so there is nothing to go on."
             )
         left, right = ([*map(self._word, side)] for side in self._sides)
         matches.sort(key=lambda match: -match.share)
-        return Explanation(left, right, matches, self._notes + list(self._guesses()))
+        return Explanation(left, right, matches, self.notes + list(self._guesses()))
 
-    def _share_by_partners(self, score: float) -> None:
+    def add_alignment(self, part: float, one_way: bool, power: float = 1) -> None:
+        """For a part of the score that is the alignment's, raised to a power."""
+        (aligned,), _ = self._blender.parts(self.encoded, self.encoded, *PAIR, one_way)
+        if not aligned * part:
+            return
+        self._is_full = not one_way and np.sum(self._words["flags"] & words.FUNCTION == 0) == 2
         space, (lefts, rights) = self._blender.workspace, self._sides
-        if self._one_way:
+        if one_way:
             lefts = lefts[:: (len(lefts) - 1) // alignment.MOST_ALIGNED + 1]
-        sides = [(lefts, rights)] if self._one_way else [(lefts, rights), (rights, lefts)]
-        scale = score / space.factors[0] / len(sides)
+        sides = [(lefts, rights)] if one_way else [(lefts, rights), (rights, lefts)]
+        # What each unit of coverage is worth, after the curve and the penalties.
+        scale = part * aligned**power / space.factors[0] / len(sides)
         for side, (own, others) in enumerate(sides):
             unmatched = []
             for mention, partner in zip(own, space.partners[side], strict=False):
@@ -91,22 +125,26 @@ class Explainer:
                     unmatched.append(mention)
             if unmatched:
                 place = ("left", "right")[side]
-                self._notes.append(f"No good match, on the {place}: {self._listed(unmatched)}.")
+                self.notes.append(f"No good match, on the {place}: {self._listed(unmatched)}.")
         for penalty, factor in zip(_PENALTIES, space.factors[1:], strict=True):
             if factor < 0.995:
-                self._notes.append(f"{penalty}, which takes {1 - factor:.0%} off the score.")
+                self.notes.append(f"{penalty}, which takes {1 - factor:.0%} off the score.")
 
-    def _share_by_gists(self, by_gist: float) -> None:
+    def add_centroids(self, part: float, kept: float = 1) -> None:
         """Give each left lemma its part of the dot product, beside the same word on the right."""
-        blender, side = self._blender, self._encoded.side
-        found, _ = blender.gists(self._encoded, np.arange(2))
-        (cosine,) = cosines = blender.cosines(self._encoded, self._encoded, *_PAIR)
-        (own,) = gists.gist_cosines(found, found, *_PAIR, gists.summing_space(blender.nodes))
-        score = by_gist * gists.gist_scores(cosines)[0]
-        if score and own < cosine:
-            self._add((None, None), by_corpus := score * (1 - max(0, own) / cosine))
-            score -= by_corpus
-        dense = np.zeros((2, blender.nodes + gists.LITERAL_NODES))
+        self.notes.append(f"Long texts: {part:.0%} of the score compares overall topics.")
+        blender = self._blender
+        found, _ = blender.centroids(self.encoded, np.arange(2))
+        (cosine,) = cosines = blender.cosines(self.encoded, self.encoded, *PAIR)
+        (own,) = centroids.centroid_cosines(
+            found, found, *PAIR, centroids.summing_space(blender.nodes)
+        )
+        if cosine <= 0:
+            return
+        scale = part * kept * centroids.centroid_scores(blender.fit, cosines)[0] / max(own, cosine)
+        if own < cosine:
+            self._add((None, None), scale * (cosine - max(0, own)))
+        dense = np.zeros((2, blender.nodes + centroids.LITERAL_NODES))
         for text in (0, 1):
             span = slice(*found.offsets[text : text + 2])
             dense[text, found.nodes[span]] = found.values[span]
@@ -115,18 +153,22 @@ class Explainer:
             found.usual[1] * blender.model.background * (dense[0, : blender.nodes] > 0)
         )
         lefts, rights = (self._words[mentions.start : mentions.stop] for mentions in self._sides)
-        parts = gists.gist_parts(lefts, Profiles(blender.stored, side.fresh), pull)
+        dots = (
+            centroids.centroid_parts(blender.tables, lefts, self._profiles, pull) / found.lengths[0]
+        )
         lemmas, firsts, repeats = np.unique(lefts["lemma"], return_index=True, return_inverse=True)
-        parts = np.bincount(repeats, parts).clip(0)
+        dots = np.bincount(repeats, dots)
+        # Words that count against the match take from the others' shares, in proportion.
+        scale *= max(0, dots.sum()) / max(1e-30, dots.clip(0).sum())
         same = dict(zip(rights["lemma"][::-1].tolist(), self._sides[1][::-1], strict=True))
-        for lemma, first, part in zip(lemmas.tolist(), firsts.tolist(), parts, strict=True):
-            if score and part:
-                self._add((first, same.get(lemma)), score * part / parts.sum())
+        for lemma, first, dot in zip(lemmas.tolist(), firsts.tolist(), dots, strict=True):
+            if scale * dot > 0:
+                self._add((first, same.get(lemma)), scale * dot)
 
-    def _add(self, link: Link, share: float) -> None:
+    def _add(self, link: MentionPair, share: float) -> None:
         self._shares[link] = self._shares.get(link, 0) + float(share)
 
-    def _match(self, link: Link) -> Match:
+    def _match(self, link: MentionPair) -> Match:
         left, right = link
         if left is None:
             return Match(None, None, self._shares[link], "close topics in the corpus")
@@ -134,7 +176,7 @@ class Explainer:
             return Match(self._word(left), None, self._shares[link], "fits the other text's topic")
         relation, via = self._reason(left, right)
         a, b = self._word(left, via), self._word(right, via)
-        if a.denied != b.denied:
+        if _are_contrary(self._words[[left, right]]):
             relation += ", but one is denied"
         refs = tuple(map(self._blender.knowledge.ref, via))
         return Match(a, b, self._shares[link], relation, refs, self._likeness.get(link, 1.0))
@@ -152,7 +194,7 @@ class Explainer:
         if either & words.GUESSED and a["row"] == b["row"]:
             return "likely misspelling", []
         first, second = self._profile(a), self._profile(b)
-        if found := self._kinship(first, second):
+        if found := self._kinship(self._words[[left, right]]):
             return found
         if a["part_count"] + b["part_count"] > 2 and {*a["parts"]} & {*b["parts"]} - {0}:
             return "shared word", []
@@ -162,24 +204,18 @@ class Explainer:
             return "used in like contexts", []
         return "similar spelling" if either & words.ODD else "used in like definitions", []
 
-    def _kinship(self, a: Any, b: Any) -> Reason | None:
-        """The strongest relation that two profiles' marks show."""
-        found, agreed = [], 0
-        for mine, other in product(*(p["marks"][: p["mark_count"]].tolist() for p in (a, b))):
-            kind = int(kinship.EVIDENCE[mine >> 5 & 7, other >> 5 & 7])
-            strength = (mine & kinship.FULL) * (other & kinship.FULL)
-            if mine >> 8 != other >> 8:
-                continue
-            if kind in (kinship.SYNONYM, kinship.SAME_POLE):
-                agreed = max(agreed, strength)
-            least = _CLOSE_COUSINS if kind == kinship.COUSIN else _WEAK_EVIDENCE
-            if kind in _RELATIONS and strength > least:
-                found.append((-strength, [*_RELATIONS].index(kind), kind, mine >> 8))
-        found = [row for row in found if row[2] != kinship.OPPOSED or -row[0] > agreed]
-        if not found:
-            return None
+    def _kinship(self, pair: RecordArray) -> Reason | None:
+        """The strongest relation that two words' marks show."""
+        (evidence, opposed), (a, b) = _evidence_on(pair, self._profiles), map(self._profile, pair)
+        strengths = evidence[-1].tolist()
+        strengths[kinship.OPPOSED] *= opposed > 0
         # A shared ancestor is the reason only where there is no other.
-        *_, kind, concept = min(found, key=lambda row: (row[2] == kinship.COUSIN, row))
+        kind = max(_RELATIONS, key=lambda kind: strengths[kind] * (kind != kinship.COUSIN))
+        if strengths[kind] <= _WEAK_EVIDENCE:
+            kind = kinship.COUSIN
+            if strengths[kind] <= _CLOSE_COUSINS:
+                return None
+        concept = int(a["marks"][np.flatnonzero(evidence[:-1, kind] == strengths[kind])].min() >> 8)
         if kind == kinship.COUSIN:
             return _RELATIONS[kind], self._route_up(a, concept) + self._route_up(b, concept)[-2::-1]
         if kind not in (kinship.NARROWER, kinship.BROADER):
@@ -213,7 +249,7 @@ class Explainer:
 
     def _profile(self, word: Any) -> Any:
         row = word["row"]
-        return self._blender.stored[row] if row >= 0 else self._encoded.side.fresh[-1 - row]
+        return self._blender.stored[row] if row >= 0 else self.encoded.lists.fresh[-1 - row]
 
     def _word(self, mention: int, via: list[int] | None = None) -> Word:
         """A mention with its commonest senses, after any that the match goes through."""

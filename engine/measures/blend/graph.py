@@ -12,43 +12,11 @@ from semkin.engine.arrays.keys import claim_slots, empty_slots
 from semkin.engine.arrays.tables import Floats, Ints, Longs, Singles, offsets_of, owners_of
 from semkin.engine.data.ontology import VERB, Ontology
 from semkin.engine.measures.blend.kinship import ANTONYM
+from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.usage import Usage, Uses
 
-PULL = {
-    "is_a": (2.0, 0.125),
-    "verb_is_a": (2.0, 0.5),
-    "definition": (3.3, 0.6),
-    "example": (0.7, 0.12),
-    "name": (1.0, 1.0),
-    "name_part": (0.8, 0.15),
-    "label_part": (3.0, 0.5),
-    "same_root": (1.5, 1.5),
-    "derived_from": (2.2, 2.2),
-    "pertains_to": (2.7, 2.7),
-    "participle_of": (2.7, 2.7),
-    "similar_to": (1.0, 1.0),
-    "verb_group": (1.0, 1.0),
-    "part_of": (0.25, 0.5),
-    "member_of": (0.25, 0.5),
-    "substance_of": (0.25, 0.5),
-    "in_topic": (0.5, 0.2),
-    "other": (0.3, 0.3),
-    **dict.fromkeys([ANTONYM, "instance_of", "in_region", "in_usage", "disjoint_with"], (0.0, 0.0)),
-}
-"""How strongly each kind of edge draws weight, along it and against it."""
-SENSE_POWER = 0.5
-"""Flattens the counts of a word's senses."""
-LATENESS = 0.25
-"""A definition's nth word pulls less, by this power of n, as the first ones say the most."""
-CROWDING = 0.15
-"""A node's n edges of one kind each pull less, by this power of n."""
-FAMILIARITY = 0.27
-"""Against an edge, weight prefers well-known concepts, by this power of their use."""
-COMPANY = 0.12
-"""The part of a word's weight that goes to the words which it is often used with."""
-MOST_EDGES, MOST_COMPANIONS = 80, 16
-HUB_DISCOUNT = 0.75
-"""A node that much weight reaches says less, by this power of that weight."""
+_UNFOLLOWED = ANTONYM, "instance_of", "in_region", "in_usage", "disjoint_with"
+MOST_EDGES, MOST_COOCCURRING = 80, 16
 _MOST_WORDS = 100
 
 
@@ -64,13 +32,13 @@ class Graph(NamedTuple):
     """A hash table from a lemma to its node, or to -1."""
 
 
-class _Edges(NamedTuple):
+class _Arcs(NamedTuple):
     sources: Ints
     targets: Ints
-    pulls: Floats
+    weights: Floats
 
 
-def graph_of(ontology: Ontology, usage: Usage) -> Graph:
+def graph_of(ontology: Ontology, usage: Usage, fit: Parameters) -> Graph:
     concepts = len(ontology)
     texts = (usage.definitions, usage.examples, usage.names, usage.name_parts)
     lemmas = np.unique(np.concatenate([uses.lemmas[uses.only_senses < 0] for uses in texts]))
@@ -83,24 +51,32 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
     defined, shown, named, parts = map(links, texts)
     is_plain = ontology.parts_of_speech[parts[0]] == 0
     used = np.bincount(np.concatenate([defined[1], shown[1], parts[1][is_plain]]), minlength=size)
-    rarity = np.clip(1 - np.log1p(used) / np.log(concepts + 100), 0.05, 1)
+    rarity = np.clip(1 - np.log1p(used) / np.log(concepts + 100), fit.least_word_rarity, 1)
     children = owners_of(ontology.parents.offsets)
     tagged = np.bincount(owners_of(ontology.names.offsets), ontology.names.tagged, size)
     degree = np.bincount(np.concatenate([ontology.parents.values, defined[0]]), minlength=size)
-    familiarity = (1 + tagged + degree / 10) ** FAMILIARITY
+    familiarity = (1 + tagged + degree * fit.familiarity_degree) ** fit.familiarity_power
 
-    def both_ways(kind: str, sources: Ints, targets: Ints, is_word: bool) -> Iterator[_Edges]:
-        along, against = PULL.get(kind, PULL["other"])
+    def damped(sources: Ints, targets: Ints, weights: Floats) -> _Arcs:
+        kept = (sources != targets) & (weights > 0)
+        sources = sources[kept]
+        damping = np.maximum(np.bincount(sources), 1) ** fit.degree_decay
+        return _Arcs(sources, targets[kept], weights[kept] / damping[sources])
+
+    def both_ways(kind: str, sources: Ints, targets: Ints, is_word: bool) -> Iterator[_Arcs]:
+        along, against = _weights(kind, fit)
         specific = rarity[targets] ** 2 if is_word else np.ones(len(targets))
         if kind == "definition":
-            specific /= (1 + np.arange(len(sources)) - sources.searchsorted(sources)) ** LATENESS
-        yield _crowded(sources, targets, along * specific)
-        yield _crowded(targets, sources, against * _relative(targets, familiarity[sources]))
+            specific /= (
+                1 + np.arange(len(sources)) - sources.searchsorted(sources)
+            ) ** fit.position_decay
+        yield damped(sources, targets, along * specific)
+        yield damped(targets, sources, against * _relative(targets, familiarity[sources]))
 
     parents = ontology.parents.values
     is_verb = ontology.parts_of_speech[children] == VERB
     relations = ontology.relations
-    senses = _relative(named[1], usage.name_weights.astype(np.float64) ** SENSE_POWER)
+    senses = _relative(named[1], usage.name_weights.astype(np.float64) ** fit.sense_count_power)
     edges = [
         *both_ways("is_a", children[~is_verb], parents[~is_verb], False),
         *both_ways("verb_is_a", children[is_verb], parents[is_verb], False),
@@ -109,8 +85,8 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
         *both_ways("name_part", parts[0][~is_plain], parts[1][~is_plain], True),
         *both_ways("label_part", parts[0][is_plain], parts[1][is_plain], True),
         *both_ways("same_root", *_families(named[1], usage.name_roots), False),
-        _crowded(named[0], named[1], np.full(len(senses), PULL["name"][0])),
-        _crowded(named[1], named[0], PULL["name"][1] * senses),
+        damped(named[0], named[1], np.full(len(senses), fit.name_along)),
+        damped(named[1], named[0], fit.name_against * senses),
     ]
     for kind, name in enumerate(relations.names):
         chosen = relations.kinds == kind
@@ -120,16 +96,26 @@ def graph_of(ontology: Ontology, usage: Usage) -> Graph:
     nodes = np.full(len(slots), -1, np.int32)
     nodes[claim_slots(slots, lemmas)] = np.arange(concepts, size)
     owners, words = map(np.concatenate, zip(defined, shown, named, parts, strict=True))
-    strongest = _strongest(_joined(edges), MOST_EDGES - MOST_COMPANIONS)
-    sources, targets, shares = _with_company(strongest, _company(owners, words, concepts))
+    strongest = _strongest(_joined(edges), MOST_EDGES - MOST_COOCCURRING)
+    sources, targets, shares = _mixed(
+        strongest, _cooccurring(owners, words, concepts, fit), fit.cooccurrence_share
+    )
     wave = np.sqrt(used + tagged)
-    reach = wave + 0.1
+    reach = wave + fit.reach_prior
     for _ in range(4):
         wave = np.bincount(targets, wave[sources] * shares, size)
         reach = reach + wave
     offsets = offsets_of(np.bincount(sources, minlength=size))
-    discounts = (reach**-HUB_DISCOUNT).astype(np.float32)
+    discounts = (reach**-fit.hub_discount).astype(np.float32)
     return Graph(offsets, targets, shares.astype(np.float32), discounts, slots, nodes)
+
+
+def _weights(kind: str, fit: Parameters) -> tuple[float, float]:
+    """How strongly a kind of edge draws weight, along it and against it."""
+    if kind in _UNFOLLOWED:
+        return 0.0, 0.0
+    kind = kind if f"{kind}_along" in fit.values else "other"
+    return fit.values[f"{kind}_along"], fit.values[f"{kind}_against"]
 
 
 def _families(words: Ints, roots: Longs) -> tuple[Ints, Ints]:
@@ -145,18 +131,11 @@ def _relative(groups: Ints, values: Floats) -> Floats:
     return values * np.bincount(groups)[groups] / np.bincount(groups, values)[groups]
 
 
-def _crowded(sources: Ints, targets: Ints, pulls: Floats) -> _Edges:
-    kept = (sources != targets) & (pulls > 0)
-    sources = sources[kept]
-    crowding = np.maximum(np.bincount(sources), 1) ** CROWDING
-    return _Edges(sources, targets[kept], pulls[kept] / crowding[sources])
+def _joined(edges: Iterable[_Arcs]) -> _Arcs:
+    return _Arcs(*map(np.concatenate, zip(*edges, strict=True)))
 
 
-def _joined(edges: Iterable[_Edges]) -> _Edges:
-    return _Edges(*map(np.concatenate, zip(*edges, strict=True)))
-
-
-def _company(owners: Ints, words: Ints, concepts: int) -> _Edges:
+def _cooccurring(owners: Ints, words: Ints, concepts: int, fit: Parameters) -> _Arcs:
     """Edges between words that the same concepts use, more than once and more than by chance."""
     from scipy.sparse import csr_array
 
@@ -170,25 +149,31 @@ def _company(owners: Ints, words: Ints, concepts: int) -> _Edges:
     sources, targets, together = pairs.row[repeated], pairs.col[repeated], pairs.data[repeated]
     surprise = np.log(together * concepts / (counts[sources] * counts[targets]))
     kept = surprise > 0
-    pulls = np.sqrt((together - 1)[kept] * surprise[kept] / counts[targets[kept]] ** 0.35)
-    edges = _Edges(sources[kept].astype(np.int32), targets[kept].astype(np.int32), pulls)
-    # The second round shares all of a word's weight among the companions that it keeps.
-    return _strongest(_strongest(edges, MOST_COMPANIONS), MOST_COMPANIONS)
-
-
-def _with_company(edges: _Edges, company: _Edges) -> _Edges:
-    kept = 1 - COMPANY * np.isin(edges.sources, company.sources)
-    both = _joined(
-        [edges._replace(pulls=edges.pulls * kept), company._replace(pulls=company.pulls * COMPANY)]
+    weights = np.sqrt(
+        (together - 1)[kept] * surprise[kept] / counts[targets[kept]] ** fit.cooccurrence_damping
     )
-    order = np.argsort(both.sources - both.pulls / 2, kind="stable")
-    return _Edges(both.sources[order], both.targets[order], both.pulls[order])
+    edges = _Arcs(sources[kept].astype(np.int32), targets[kept].astype(np.int32), weights)
+    # The second round shares all of a word's weight among the edges that it keeps.
+    return _strongest(_strongest(edges, MOST_COOCCURRING), MOST_COOCCURRING)
 
 
-def _strongest(edges: _Edges, most: int) -> _Edges:
+def _mixed(edges: _Arcs, others: _Arcs, share: float) -> _Arcs:
+    """A node that has other edges gives them a share of its weight."""
+    kept = 1 - share * np.isin(edges.sources, others.sources)
+    both = _joined(
+        [
+            edges._replace(weights=edges.weights * kept),
+            others._replace(weights=others.weights * share),
+        ]
+    )
+    order = np.argsort(both.sources - both.weights / 2, kind="stable")
+    return _Arcs(both.sources[order], both.targets[order], both.weights[order])
+
+
+def _strongest(edges: _Arcs, most: int) -> _Arcs:
     """Share out each node's weight among its edges, and keep those that get the most, in order."""
-    shares = edges.pulls / np.bincount(edges.sources, edges.pulls)[edges.sources]
+    shares = edges.weights / np.bincount(edges.sources, edges.weights)[edges.sources]
     order = np.argsort(edges.sources - shares / 2, kind="stable")
     sources = edges.sources[order]
     kept = order[np.arange(len(order)) - offsets_of(np.bincount(sources))[sources] < most]
-    return _Edges(edges.sources[kept], edges.targets[kept], shares[kept])
+    return _Arcs(edges.sources[kept], edges.targets[kept], shares[kept])

@@ -11,6 +11,7 @@ from semkin.engine.arrays.kernels import inner
 from semkin.engine.arrays.tables import Ints, Longs, Ragged, Singles, owners_of
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.measures.blend.labels import is_privative, labels_of, namesakes, opposed_terms
+from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.text.mentions import Mentions
 
 SENSE, ANCESTOR, DERIVED, POLE, OPPOSITE = range(5)
@@ -34,18 +35,10 @@ MOST_MARKS = 48
 FULL = 31
 """A mark is a concept, three bits of kind and five of strength."""
 MOST_MARKED_SENSES = 12
-SENSE_FADE = 0.25
-"""A rarer sense's marks are weaker, by this power of its share of the commonest's count."""
-STEP_UP = 0.95
-GENERALITY = 0.5
-"""An ancestor's mark is weaker at each step, and by this power of the information that it keeps."""
-INDIRECT = 0.7
-WEAKEST = 0.2
 
 ANTONYM = "antonym_of"
 DERIVATIONS = ("derived_from", "pertains_to", "participle_of")
 _CONCRETE = ("artifact", "body", "food", "object", "plant", "substance")
-_VIVIDNESS = {"noun.animal": 0.85, "noun.person": 0.1} | {f"noun.{kind}": 0.5 for kind in _CONCRETE}
 
 
 class Kinship(NamedTuple):
@@ -54,11 +47,11 @@ class Kinship(NamedTuple):
     """Concept c has `links[offsets[c]:offsets[c + 1]]`: each a concept, then three bits of kind."""
     information: Singles
     """Seco's information content in the concept tree: 1 for a leaf, and near 0 for the root."""
-    vividness: Singles
+    concreteness: Singles
     """What a concept's category adds to the logarithm of its weight in a text."""
 
 
-def kinship_of(ontology: Ontology) -> Kinship:
+def kinship_of(ontology: Ontology, fit: Parameters) -> Kinship:
     size, relations = len(ontology), ontology.relations
 
     def related(*names: str) -> Ints:
@@ -83,12 +76,14 @@ def kinship_of(ontology: Ontology) -> Kinship:
     )
     below = ontology.tree.last - np.arange(size) + 1
     information = 1 - np.log(below) / np.log(size + 1)
-    vividness = np.array([_VIVIDNESS.get(kind, 0) for kind in ontology.categories], np.float32)
-    return Kinship(links.offsets, links.values, information.astype(np.float32), vividness)
+    by_category = {f"noun.{kind}": fit.object_concreteness for kind in _CONCRETE}
+    by_category |= {"noun.animal": fit.animal_concreteness, "noun.person": fit.person_concreteness}
+    concreteness = np.array([by_category.get(kind, 0) for kind in ontology.categories], np.float32)
+    return Kinship(links.offsets, links.values, information.astype(np.float32), concreteness)
 
 
 @inner
-def _mark(profile: Any, concept: int, kind: int, strength: float) -> None:
+def _mark(fit: Parameters, profile: Any, concept: int, kind: int, strength: float) -> None:
     """Add a mark or strengthen it. When the profile is full, its weakest mark gives way."""
     mark, marks = concept << 8 | kind << 5 | int(strength * FULL + 0.5), profile.marks
     place = weakest = 0
@@ -97,28 +92,30 @@ def _mark(profile: Any, concept: int, kind: int, strength: float) -> None:
         place += 1
     if place == MOST_MARKS:
         place = weakest
-    if strength >= WEAKEST and mark & FULL > marks[place] & FULL:
+    if strength >= fit.weakest_mark and mark & FULL > marks[place] & FULL:
         marks[place] = mark
         profile.mark_count = max(profile.mark_count, place + 1)
 
 
 @inner
-def add_marks(kinship: Kinship, mentions: Mentions, mention: int, profile: Any) -> None:
+def add_marks(
+    fit: Parameters, kinship: Kinship, mentions: Mentions, mention: int, profile: Any
+) -> None:
     """Mark a word's senses, and then whatever each mark leads to. `profile` starts as zeros."""
     first = mentions.senses[mention]
     for row in range(first, min(mentions.senses[mention + 1], first + MOST_MARKED_SENSES)):
-        strength = (mentions.weights[row] / mentions.weights[first]) ** SENSE_FADE
-        _mark(profile, mentions.concepts[row], SENSE, strength)
+        strength = (mentions.weights[row] / mentions.weights[first]) ** fit.sense_fade
+        _mark(fit, profile, mentions.concepts[row], SENSE, strength)
     place = 0
     while place < profile.mark_count:
         mark = profile.marks[place]
         concept, kind, strength = mark >> 8, mark >> 5 & 7, (mark & FULL) / FULL
         for at in range(kinship.offsets[concept], kinship.offsets[concept + 1]):
             other, link = kinship.links[at] >> 3, kinship.links[at] & 7
-            factor = INDIRECT if link == POLE else 1.0
+            factor = fit.indirect_pole if link == POLE else 1.0
             if link == ANCESTOR:
                 kept = min(1.0, kinship.information[other] / kinship.information[concept])
-                factor = STEP_UP * kept**GENERALITY
+                factor = fit.ancestor_step * kept**fit.ancestor_generality
             if kind == SENSE or kind == link == ANCESTOR or (kind == POLE and link == OPPOSITE):
-                _mark(profile, other, link, strength * factor)
+                _mark(fit, profile, other, link, strength * factor)
         place += 1

@@ -9,7 +9,8 @@ from semkin.engine.arrays.tables import Bools, Bytes, Ints, Longs, Singles, Stri
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.measures.blend.graph import Graph, graph_of
 from semkin.engine.measures.blend.kinship import Kinship, kinship_of
-from semkin.engine.measures.blend.profiles import PROFILE, Records, profiles_of, spreading_space
+from semkin.engine.measures.blend.parameters import FITTED, Parameters
+from semkin.engine.measures.blend.profiles import PROFILE, RecordArray, profiles_of, spreading_space
 from semkin.engine.measures.blend.spelling import Speller, speller_of
 from semkin.engine.measures.blend.usage import Usage, as_text, forms_of, usage_of
 from semkin.engine.progress import track
@@ -18,8 +19,8 @@ from semkin.engine.text.terms import PART_OF_SPEECH, PROPER
 
 MOST_STORED = 65_000
 """The commonest words have their profiles worked out ahead. Others take tens of microseconds."""
-CHANCE, MOST_CHANCE = 0.003, 0.8
-"""The cosine that two concepts at random should have, and the most that is put down to chance."""
+_MOST_CHANCE = 0.8
+"""The highest cosine that is put down to chance."""
 _SAMPLE = 100
 _STORED_NUMBERS = 32
 """Definitions are read without their numbers, but a wordnet knows these and texts use them."""
@@ -28,7 +29,7 @@ _BACKGROUND_FORMS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class BlendModel:
     graph: Graph
     kinship: Kinship
     forms: Longs
@@ -45,67 +46,75 @@ class Model:
     """By node: the direction, of length 1, in which any long text's words add up."""
 
     @property
-    def profiles(self) -> Records:
+    def profiles(self) -> RecordArray:
         return self.profile_bytes.view(PROFILE)
 
 
-def model_of(knowledge: Knowledge) -> Model:
-    return knowledge.derived("blend", Model, lambda: _derive(knowledge))
+def model_of(knowledge: Knowledge) -> BlendModel:
+    return knowledge.derived("blend", BlendModel, lambda: ModelBuilder(knowledge).build(FITTED))
 
 
-def _derive(knowledge: Knowledge) -> Model:
-    usage = usage_of(knowledge.whole, knowledge.matcher)
-    graph, kinship = graph_of(knowledge.whole, usage), kinship_of(knowledge.whole)
-    spellings, counts = _commonest(usage)
-    plain = np.flatnonzero(knowledge.whole.parts_of_speech == 0)[: MOST_STORED - len(spellings)]
-    ids = [knowledge.whole.ids[concept] for concept in plain.tolist()]
-    spellings += map(str, range(_STORED_NUMBERS if knowledge.whole.parts_of_speech.any() else 0))
-    reading = knowledge.matcher.read([*map(as_text, spellings), *ids])
-    spellings += ids
-    counts = np.pad(counts, (0, len(spellings) - len(counts)), constant_values=1)
-    mentions, tokens = reading.mentions, reading.tokens
-    firsts = mentions.offsets[:-1]
-    forms, examples, rows = np.unique(
-        forms_of(mentions)[firsts], return_index=True, return_inverse=True
-    )
-    # Rows go by use, which keeps the pages that are read together and ranks spelling guesses.
-    order = np.argsort(examples)
-    row_of = np.argsort(order) + 1
+class ModelBuilder:
+    """Reads an ontology's words once, to make a model for any parameters."""
 
-    profiles = np.zeros(len(forms) + 1, PROFILE)
-    profiles["weight"][0] = 1
-    for start in track(range(0, len(forms), _FORMS_A_BATCH), "Spreading words", every=1):
-        chosen = firsts[examples[order[start : start + _FORMS_A_BATCH]]]
-        profiles[start + 1 :][: len(chosen)] = _in_full(graph, kinship, mentions, chosen)
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge, ontology = knowledge, knowledge.whole
+        self._usage = usage_of(ontology, knowledge.matcher)
+        spellings, counts = _commonest(self._usage)
+        plain = np.flatnonzero(ontology.parts_of_speech == 0)[: MOST_STORED - len(spellings)]
+        ids = [ontology.ids[concept] for concept in plain.tolist()]
+        spellings += map(str, range(_STORED_NUMBERS if ontology.parts_of_speech.any() else 0))
+        reading = knowledge.matcher.read([*map(as_text, spellings), *ids])
+        spellings += ids
+        counts = np.pad(counts, (0, len(spellings) - len(counts)), constant_values=1)
+        mentions, tokens = reading.mentions, reading.tokens
+        firsts = mentions.offsets[:-1]
+        forms, examples, rows = np.unique(forms_of(mentions)[firsts], True, True)
+        # Rows go by use, which keeps the pages that are read together and ranks spelling guesses.
+        examples, row_of = np.sort(examples), np.argsort(np.argsort(examples)) + 1
+        self._mentions, self._chosen, self._counts = mentions, firsts[examples], counts[examples]
+        self._slots = empty_slots(len(forms))
+        self._rows = np.zeros(len(self._slots), np.int32)
+        self._rows[claim_slots(self._slots, forms)] = row_of
+        has_senses = np.diff(mentions.senses)[firsts] > 0
+        traits = np.append(mentions.traits, 0)[mentions.senses[firsts]]
+        is_name = has_senses & (traits & PROPER > 0) | (mentions.flags[firsts] & IS_ID > 0)
+        words = np.flatnonzero((np.diff(tokens.offsets) == 1) & ~is_name)
+        self._spellings = Strings.of(["", *(spellings[at] for at in examples.tolist())])
+        self._is_term = np.append(False, (has_senses & (traits & PART_OF_SPEECH == 0))[examples])
+        self._speller = speller_of(tokens, tokens.offsets[words], row_of[rows[words]])
 
-    slots = empty_slots(len(forms))
-    stored = np.zeros(len(slots), np.int32)
-    stored[claim_slots(slots, forms)] = row_of
-    has_senses = np.diff(mentions.senses)[firsts] > 0
-    traits = np.append(mentions.traits, 0)[mentions.senses[firsts]]
-    is_proper, is_term = (
-        has_senses & (traits & PROPER > 0),
-        has_senses & (traits & PART_OF_SPEECH == 0),
-    )
-    is_id = mentions.flags[firsts] & IS_ID > 0
-    words = np.flatnonzero((np.diff(tokens.offsets) == 1) & ~is_proper & ~is_id)
-    return Model(
-        graph,
-        kinship,
-        slots,
-        stored,
-        profiles.view(np.uint8),
-        Strings.of(["", *(spellings[at] for at in examples[order].tolist())]),
-        np.append(False, is_term[examples[order]]),
-        speller_of(tokens, tokens.offsets[words], row_of[rows[words]]),
-        _sharpness(knowledge, graph, kinship),
-        _background(profiles[1:], counts[examples[order]], len(graph.discounts)),
-    )
+    def build(
+        self, fit: Parameters, graph: Graph | None = None, in_full: Bools | None = None
+    ) -> BlendModel:
+        """Fitting saves time by giving a graph that still holds, and the rows to spread in full."""
+        ontology = self._knowledge.whole
+        graph, kinship = graph or graph_of(ontology, self._usage, fit), kinship_of(ontology, fit)
+        space = spreading_space(len(graph.discounts))
 
+        def spread(mentions: Mentions, chosen: Longs, in_full: Bools) -> RecordArray:
+            return profiles_of(graph, kinship, mentions, chosen, in_full, space, fit.array)
 
-def _in_full(graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs) -> Records:
-    space = spreading_space(len(graph.discounts))
-    return profiles_of(graph, kinship, mentions, chosen, np.ones(len(chosen), np.bool_), space)
+        profiles = np.zeros(len(self._chosen) + 1, PROFILE)
+        profiles["weight"][0] = 1
+        in_full = np.ones(len(profiles), np.bool_) if in_full is None else in_full
+        for start in track(range(0, len(self._chosen), _FORMS_A_BATCH), "Spreading words", every=1):
+            batch = slice(start, start + _FORMS_A_BATCH)
+            profiles[1:][batch] = spread(self._mentions, self._chosen[batch], in_full[1:][batch])
+        sample = np.unique(np.linspace(0, len(ontology) - 1, _SAMPLE).astype(int)).tolist()
+        ids = self._knowledge.matcher.read([ontology.ids[concept] for concept in sample]).mentions
+        return BlendModel(
+            graph,
+            kinship,
+            self._slots,
+            self._rows,
+            profiles.view(np.uint8),
+            self._spellings,
+            self._is_term,
+            self._speller,
+            _sharpness(spread(ids, ids.offsets[:-1], np.ones(len(sample), np.bool_)), fit),
+            _background(profiles[1:], self._counts, len(graph.discounts)),
+        )
 
 
 def _commonest(usage: Usage) -> tuple[list[str], Longs]:
@@ -118,25 +127,21 @@ def _commonest(usage: Usage) -> tuple[list[str], Longs]:
     return [text for *_, text in kept], -np.array([count for count, *_ in kept], np.int64)
 
 
-def _sharpness(knowledge: Knowledge, graph: Graph, kinship: Kinship) -> list[float]:
-    """In a small ontology weight reaches every node, so all concepts have high cosines."""
-    ontology = knowledge.whole
-    sample = np.unique(np.linspace(0, len(ontology) - 1, _SAMPLE).astype(int)).tolist()
-    mentions = knowledge.matcher.read([ontology.ids[concept] for concept in sample]).mentions
-    profiles = _in_full(graph, kinship, mentions, mentions.offsets[:-1])
+def _sharpness(profiles: RecordArray, fit: Parameters) -> list[float]:
+    """In a small ontology weight reaches every node, so a sample of concepts has high cosines."""
     powers = []
     for entries, scales in (("entries", "scale"), ("full", "full_scale")):
         rows, _ = used = profiles[entries].nonzero()
         nodes, columns = np.unique(profiles[entries][used] >> 8, return_inverse=True)
-        vectors = np.zeros((len(sample), len(nodes)))
+        vectors = np.zeros((len(profiles), len(nodes)))
         vectors[rows, columns] = profiles[entries][used] & 255
         cosines = vectors @ vectors.T * np.outer(profiles[scales], profiles[scales])
-        chance = np.clip(np.median(cosines), CHANCE, MOST_CHANCE)
-        powers.append(float(np.log(CHANCE) / np.log(chance)))
+        chance = np.clip(np.median(cosines), fit.chance_cosine, _MOST_CHANCE)
+        powers.append(float(np.log(fit.chance_cosine) / np.log(chance)))
     return powers
 
 
-def _background(profiles: Records, counts: Longs, nodes: int) -> Singles:
+def _background(profiles: RecordArray, counts: Longs, nodes: int) -> Singles:
     common = profiles[:_BACKGROUND_FORMS]
     weights = common["scale"] * common["weight"] * counts[: len(common)]
     values = (common["entries"] & 255) * weights[:, None]

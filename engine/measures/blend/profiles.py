@@ -9,12 +9,13 @@ from semkin.engine.arrays.kernels import inner, monomorphic_kernel, prefetch
 from semkin.engine.arrays.keys import slot_of
 from semkin.engine.arrays.tables import Bools, Ints, Longs, Singles
 from semkin.engine.data.ontology import ADVERB
-from semkin.engine.measures.blend.graph import HUB_DISCOUNT, MOST_EDGES, Graph
+from semkin.engine.measures.blend.graph import MOST_EDGES, Graph
 from semkin.engine.measures.blend.kinship import MOST_MARKS, Kinship, add_marks
+from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.text.mentions import MOST_SENSES, Mentions
 from semkin.engine.text.terms import PART_OF_SPEECH
 
-Records = NDArray[Any]
+RecordArray = NDArray[Any]
 
 MAIN_ENTRIES, FULL_ENTRIES = 128, 640
 """Texts use a word's main vector. Two single words use full ones, which tell weak ties apart."""
@@ -24,16 +25,6 @@ LEAST_SPREAD = 0.015, 0.003
 before it passes any on."""
 TRICKLE = 0.015
 """An edge that would carry less than this part of that weight carries none."""
-CONCRETE_OVERLAP = 0.22
-"""Concrete things share far neighbours by chance, so their full vectors shrink, by vividness."""
-OWN_SHARE = 0.5
-"""The part of a word's weight that starts on its own node; its senses share the rest."""
-FLATTENING = 0.35
-"""Weights are raised to this power, so that a word's far neighbours count beside its near ones."""
-
-# The logarithm of a word's weight in a text, by what its senses are.
-W_REACH, W_TAGGED, W_ADVERB = -0.11, -0.09, -1.2
-W_TERM, W_SPECIFIC = 0.3, 0.8
 
 PROFILE = np.dtype(
     [
@@ -91,11 +82,13 @@ def _pour(space: Spreading, count: int, node: int, amount: float) -> int:
 
 
 @inner
-def _start(graph: Graph, mentions: Mentions, mention: int, space: Spreading) -> int:
+def _start(
+    fit: Parameters, graph: Graph, mentions: Mentions, mention: int, space: Spreading
+) -> int:
     """Put a word's weight on its own node and its senses, from place 1. Returns the next place."""
     first, end = mentions.senses[mention], mentions.senses[mention + 1]
     own, count, total = own_node(graph, mentions, mention), 1, 0.0
-    own_share = 0.0 if own < 0 else OWN_SHARE if end > first else 1.0
+    own_share = 0.0 if own < 0 else fit.own_share if end > first else 1.0
     for row in range(first, end):
         total += np.sqrt(mentions.weights[row])
     for row in range(first - (own >= 0), end):
@@ -142,14 +135,16 @@ def least_kept(values: Singles, most: int) -> float:
 
 
 @inner
-def _keep_largest(graph: Graph, space: Spreading, count: int, entries: Any) -> tuple[int, float]:
+def _keep_largest(
+    fit: Parameters, graph: Graph, space: Spreading, count: int, entries: Any
+) -> tuple[int, float]:
     """Fill a vector's entries. Returns their number and their scale."""
     arrived, values = space.amounts[0], space.amounts[2]
     floor, size, largest = least_kept(arrived[1:count], len(entries)), 0, 0.0
     for place in range(1, count):
         if arrived[place] > floor:
             node = space.nodes[place]
-            values[size] = (arrived[place] * graph.discounts[node]) ** np.float32(FLATTENING)
+            values[size] = (arrived[place] * graph.discounts[node]) ** np.float32(fit.flattening)
             largest = max(largest, values[size])
             entries[size] = node << 8
             size += 1
@@ -162,17 +157,19 @@ def _keep_largest(graph: Graph, space: Spreading, count: int, entries: Any) -> t
 
 
 @inner
-def _vividness(kinship: Kinship, mentions: Mentions, mention: int) -> float:
+def _concreteness(kinship: Kinship, mentions: Mentions, mention: int) -> float:
     """The mean over a word's senses, by their use."""
-    total, vividness = 1e-9, 0.0
+    total, concreteness = 1e-9, 0.0
     for row in range(mentions.senses[mention], mentions.senses[mention + 1]):
         total += mentions.weights[row]
-        vividness += mentions.weights[row] * kinship.vividness[mentions.concepts[row]]
-    return vividness / total
+        concreteness += mentions.weights[row] * kinship.concreteness[mentions.concepts[row]]
+    return concreteness / total
 
 
 @inner
-def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) -> float:
+def _weight(
+    fit: Parameters, graph: Graph, kinship: Kinship, mentions: Mentions, mention: int
+) -> float:
     """How much a word counts in a text: more if it is rare, concrete or specific."""
     total = adverbs = 0.0
     first = mentions.senses[mention]
@@ -181,34 +178,43 @@ def _weight(graph: Graph, kinship: Kinship, mentions: Mentions, mention: int) ->
         total += weight
         adverbs += weight * (part == ADVERB)
     if total > 0 and not mentions.traits[first] & PART_OF_SPEECH:
-        return float(np.exp(W_TERM + W_SPECIFIC * kinship.information[mentions.concepts[first]]))
+        return float(
+            np.exp(
+                fit.term_weight
+                + fit.term_specificity * kinship.information[mentions.concepts[first]]
+            )
+        )
     own = own_node(graph, mentions, mention)
-    reach = np.log(graph.discounts[own]) / -HUB_DISCOUNT if own >= 0 else 0.0
-    by_kind = W_ADVERB * adverbs / max(total, 1e-9) + _vividness(kinship, mentions, mention)
-    return float(np.exp(W_REACH * reach + W_TAGGED * np.log1p(total) + by_kind))
+    reach = np.log(graph.discounts[own]) / -fit.hub_discount if own >= 0 else 0.0
+    by_kind = _concreteness(kinship, mentions, mention) - fit.adverb_penalty * adverbs / max(
+        total, 1e-9
+    )
+    return float(
+        np.exp(by_kind - fit.reach_penalty * reach - fit.frequency_penalty * np.log1p(total))
+    )
 
 
 @monomorphic_kernel
 def profiles_of(
     graph: Graph, kinship: Kinship, mentions: Mentions, chosen: Longs, in_full: Bools,
-    space: Spreading,
-) -> Records:  # fmt: skip
+    space: Spreading, parameters: RecordArray,
+) -> RecordArray:  # fmt: skip
     """The profiles of some mentions, of which only those `in_full` get their full vectors."""
-    profiles = np.zeros(len(chosen), PROFILE)
+    profiles, fit = np.zeros(len(chosen), PROFILE), parameters[0]
     for index, mention in enumerate(chosen):
-        profile, count = profiles[index], _start(graph, mentions, mention, space)
+        profile, count = profiles[index], _start(fit, graph, mentions, mention, space)
         for is_full in range(1 + in_full[index]):
             for _ in range(STEPS[is_full]):
                 count = _step(graph, space, count, LEAST_SPREAD[is_full])
             entries = profile.full[:] if is_full else profile.entries[:]
-            size, scale = _keep_largest(graph, space, count, entries)
+            size, scale = _keep_largest(fit, graph, space, count, entries)
             if is_full:
                 profile.full_size, profile.full_scale = size, scale
             else:
                 profile.size, profile.scale = size, scale
         for place in range(1, count):
             space.places[space.nodes[place]] = 0
-        profile.full_scale *= 1 - CONCRETE_OVERLAP * _vividness(kinship, mentions, mention)
-        add_marks(kinship, mentions, mention, profile)
-        profile.weight = _weight(graph, kinship, mentions, mention)
+        profile.full_scale *= 1 - fit.concrete_overlap * _concreteness(kinship, mentions, mention)
+        add_marks(fit, kinship, mentions, mention, profile)
+        profile.weight = _weight(fit, graph, kinship, mentions, mention)
     return profiles

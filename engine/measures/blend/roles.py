@@ -1,15 +1,12 @@
 """Who does what to whom: the same words can say opposite things in another order."""
 
 from semkin.engine.arrays.kernels import inner
-from semkin.engine.measures.blend.profiles import Records
+from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.words import ACTION, AGENT, ARTICLES, FUNCTION, NUMERIC, THING
-
-_SURE = 0.8
-"""Only a match as good as this shows where a word went."""
 
 
 @inner
-def _roles(words: Records, verb: int) -> tuple[int, int]:
+def _roles(words: RecordArray, verb: int) -> tuple[int, int]:
     """The places of the nouns that do and undergo what a verb says, or -1s if that is not plain."""
     before, after = verb - 1, verb + 1
     while before >= 0 and not words[before].flags & THING:
@@ -26,24 +23,28 @@ def _roles(words: Records, verb: int) -> tuple[int, int]:
 
 
 @inner
-def _went_to(partners: Records, place: int, other: int) -> bool:
-    return bool(place >= 0 and partners[place].match >= _SURE and partners[place].place == other)
+def _went_to(partners: RecordArray, place: int, other: int, sure: float) -> bool:
+    return bool(place >= 0 and partners[place].match >= sure and partners[place].place == other)
 
 
 @inner
-def are_swapped(words: Records, others: Records, partners: Records) -> bool:
+def are_swapped(
+    words: RecordArray, others: RecordArray, partners: RecordArray, sure: float
+) -> bool:
     """Whether the other text swaps the nouns around a verb, or two neighbouring numbers."""
     for place in range(1, len(words)):
         word, previous, other = words[place], words[place - 1], partners[place].place
-        if partners[place].match < _SURE or not word.flags & (ACTION | NUMERIC):
+        if partners[place].match < sure or not word.flags & (ACTION | NUMERIC):
             continue
         if word.flags & NUMERIC:
             is_pair = previous.flags & NUMERIC and previous.value != word.value
-            if is_pair and _went_to(partners, place - 1, other + 1):
+            if is_pair and _went_to(partners, place - 1, other + 1, sure):
                 return True
             continue
         doer, done = _roles(words, place)
         other_doer, other_done = _roles(others, other)
-        if _went_to(partners, doer, other_done) and _went_to(partners, done, other_doer):
+        if _went_to(partners, doer, other_done, sure) and _went_to(
+            partners, done, other_doer, sure
+        ):
             return True
     return False

@@ -5,13 +5,10 @@ import numpy as np
 from semkin.engine.arrays.keys import keys_of
 from semkin.engine.arrays.tables import ABSENT, Singles, offsets_of, unit_rows
 from semkin.engine.knowledge.corpora.vectors import WordVectors
-from semkin.engine.measures.blend.model import Model
-
-_PRIOR = 0.05
-"""Keeps a node that few words reach from speaking for them alone."""
+from semkin.engine.measures.blend.model import BlendModel
 
 
-def smoothed(words: WordVectors, trust: Singles, model: Model) -> Singles:
+def smoothed(words: WordVectors, trust: Singles, model: BlendModel, prior: float) -> Singles:
     """Each node takes the mean vector of the words that reach it, and hands it back to them."""
     from scipy.sparse import csr_array
 
@@ -31,7 +28,7 @@ def smoothed(words: WordVectors, trust: Singles, model: Model) -> Singles:
         rows, None
     ]
     means = reach.T @ own.astype(np.float32)
-    means /= (reach.T @ trust[rows] + _PRIOR)[:, None]
+    means /= (reach.T @ trust[rows] + prior)[:, None]
     around = unit_rows(reach @ means)
     matrix[rows] = unit_rows(matrix[rows] + around)
     return matrix

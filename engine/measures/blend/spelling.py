@@ -23,7 +23,7 @@ class Speller(NamedTuple):
 
 
 @inner
-def _mended(letters: Codes, start: int, end: int, at: int, slip: int) -> int:
+def _corrected(letters: Codes, start: int, end: int, at: int, slip: int) -> int:
     """The key of a word with a slip at `at` undone."""
     key = key_of(letters, start, at)
     if slip == _SWAPPED:
@@ -42,7 +42,9 @@ def _fill(speller: Speller, tokens: Tokens, chosen: Longs, rows: Longs) -> None:
         for at in range(start, end):
             is_whole = at == start
             key = (
-                tokens.keys[token] if is_whole else _mended(tokens.letters, start, end, at, _WRONG)
+                tokens.keys[token]
+                if is_whole
+                else _corrected(tokens.letters, start, end, at, _WRONG)
             )
             slot = slot_of(speller.slots, key)
             if speller.slots[slot] == 0:
@@ -65,7 +67,7 @@ def likeliest_word(speller: Speller, letters: Codes, start: int, end: int) -> in
     best = 0
     for slip in range(_WRONG + 1 if end - start <= LONGEST_WORD else 0):
         for at in range(start + 1, end + (slip == _MISSING) - (slip == _SWAPPED)):
-            row = speller.rows[slot_of(speller.slots, _mended(letters, start, end, at, slip))]
+            row = speller.rows[slot_of(speller.slots, _corrected(letters, start, end, at, slip))]
             if row and not 0 < best < row:
                 best = row
         if best:

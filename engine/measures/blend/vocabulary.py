@@ -23,18 +23,18 @@ from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.ontology import NO_CONCEPT
 from semkin.engine.knowledge.catalogue import Catalogue, stamp_of
 from semkin.engine.knowledge.opened import Opened
-from semkin.engine.measures.blend.alignment import Side, gist_share, survey
-from semkin.engine.measures.blend.encoder import Blender, Encoded
+from semkin.engine.measures.blend.alignment import WordLists, centroid_share, survey
+from semkin.engine.measures.blend.encoder import BlendEncoding, Blender
 from semkin.engine.measures.blend.evidence import Profiles, profile_of
-from semkin.engine.measures.blend.profiles import PROFILE, Records
+from semkin.engine.measures.blend.profiles import PROFILE, RecordArray
 from semkin.engine.measures.blend.words import FUNCTION, ID, TERM, WORD
 
 
 class Outlines(NamedTuple):
-    """For each text: its content words, the part of a score that gists give, and its flags."""
+    """For each text: its content words, the part of a score that centroids give, and its flags."""
 
     sizes: Ints
-    by_gist: Singles
+    by_centroid: Singles
     flags: Ints
 
 
@@ -52,33 +52,39 @@ class Vocabulary:
     """By term, as from `weighed`."""
 
     @cached_property
-    def words(self) -> Records:
+    def words(self) -> RecordArray:
         return self.word_bytes.view(WORD)
 
     @cached_property
-    def fresh(self) -> Records:
+    def fresh(self) -> RecordArray:
         return self.fresh_bytes.view(PROFILE)
 
-    def encoded(self, items: Longs) -> Encoded:
+    def encoded(self, items: Longs) -> BlendEncoding:
         """What the scorer would make of these items, without reading them again."""
         offsets, terms = self.terms.take(items)
-        return Encoded(Side(offsets, self.words.take(terms), self.fresh))
+        return BlendEncoding(WordLists(offsets, self.words.take(terms), self.fresh))
 
 
 @kernel
-def outlines_of(side: Side) -> Outlines:
-    count = len(side.offsets) - 1
+def outlines_of(lists: WordLists, parameters: RecordArray) -> Outlines:
+    count, fit = len(lists.offsets) - 1, parameters[0]
     out = Outlines(
         np.empty(count, np.int32), np.empty(count, np.float32), np.empty(count, np.int32)
     )
     for text in range(count):
-        size, length, flags = survey(side.words[side.offsets[text] : side.offsets[text + 1]])
-        out.sizes[text], out.by_gist[text], out.flags[text] = size, gist_share(length), flags
+        size, length, flags = survey(
+            fit, lists.words[lists.offsets[text] : lists.offsets[text + 1]]
+        )
+        out.sizes[text], out.by_centroid[text], out.flags[text] = (
+            size,
+            centroid_share(fit, length),
+            flags,
+        )
     return out
 
 
 @kernel
-def weighed(words: Records, profiles: Profiles) -> tuple[Singles, Ints]:
+def weighed(words: RecordArray, profiles: Profiles) -> tuple[Singles, Ints]:
     """Each word's weight, and its concept if it is an id or a term from outside a wordnet."""
     weights, concepts = np.empty(len(words), np.float32), np.empty(len(words), np.int32)
     for at in range(len(words)):
@@ -98,7 +104,7 @@ def _digests(rows: NDArray[np.uint32]) -> Longs:
     return keys
 
 
-def keys_of_records(records: Records) -> Longs:
+def keys_of_records(records: RecordArray) -> Longs:
     """Equal for records with the same bytes."""
     return _digests(records.view(np.uint32).reshape(len(records), records.itemsize // 4))
 
@@ -115,8 +121,8 @@ def _read(catalogue: Catalogue, blender: Blender) -> Vocabulary:
     of_profiles, of_words = Numbering(), Numbering()
     profiles, records, terms, lengths, outlines = bytearray(), bytearray(), [], [], []
     for inputs in catalogue.batches("Indexing"):
-        offsets, words, fresh = side = blender.encode(inputs).side
-        outlines.append(outlines_of(side))
+        offsets, words, fresh = lists = blender.encode(inputs).lists
+        outlines.append(outlines_of(lists, blender.fit.array))
         rows, new = of_profiles.add(keys_of_records(fresh))
         profiles += fresh[new].tobytes()
         is_fresh = words["row"] < 0

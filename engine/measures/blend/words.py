@@ -19,7 +19,8 @@ from semkin.engine.arrays.keys import (
 )
 from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs
 from semkin.engine.data.ontology import NOUN, VERB
-from semkin.engine.measures.blend.profiles import Records
+from semkin.engine.measures.blend.parameters import Parameters
+from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.spelling import Speller, likeliest_word
 from semkin.engine.measures.blend.usage import form_of
 from semkin.engine.text.mentions import DENIAL, DENIED, IS_ID, Mentions
@@ -52,34 +53,28 @@ WORD = np.dtype(
     ]
 )
 
-FUNCTION_WEIGHTS = {
-    "a an the this that these those some any": 0.01,
-    "am is are was were be been being": 0.04,
-    "have has had having": 0.06,
-    "of in on at by for with to from into onto upon about through": 0.02,
-    "no not never neither nor none without cannot": 0.35,
-    "will would shall should can could may might must": 0.24,
-    "do does did doing": 0.16,
-    "i me my mine myself we us our": 0.17,
-    "you your yours": 0.17,
-    "he him his himself": 0.17,
-    "she her hers herself": 0.17,
-    "it its they them their": 0.17,
-    **dict.fromkeys(["up above", "down below under", "before until", "after since"], 0.25),
+FUNCTION_CLASSES = {
+    "a an the this that these those some any": "article_weight",
+    "am is are was were be been being": "be_weight",
+    "have has had having": "have_weight",
+    "of in on at by for with to from into onto upon about through": "preposition_weight",
+    "no not never neither nor none without cannot": "negation_weight",
+    "will would shall should can could may might must": "modal_weight",
+    "do does did doing": "do_weight",
+    "i me my mine myself we us our": "first_person_weight",
+    "you your yours": "second_person_weight",
+    "he him his himself": "he_weight",
+    "she her hers herself": "she_weight",
+    "it its they them their": "it_weight",
+    **dict.fromkeys(
+        ["up above", "down below under", "before until", "after since"], "direction_weight"
+    ),
 }
-"""Classes of English function words that can stand for each other, and their weight in a text."""
+"""English function words that can stand for each other, and the parameter that weighs them."""
 ARTICLES, DENIALS = 1, 5
 """The classes of "the" and of "no", counting from 1."""
-OTHER_FUNCTION_WEIGHT = 0.14
-LENGTH_POWER = 0.16
-"""Longer words are rarer, in any language."""
-USUAL_LENGTH = 5
-CAPITAL_WEIGHT = 0.85
-"""Names come in runs, as in "Jane Smith", so each word of one counts for less."""
-UNKNOWN_WEIGHT = 0.7
-DENIED_WEIGHT = 1.7
 SHORTEST_GUESS, SHORTEST_BLIND_GUESS = 5, 7
-"""Letters in the shortest word whose spelling is mended: with a wordnet, and without one."""
+"""Letters in the shortest word whose spelling is corrected: with a wordnet, and without one."""
 
 _NUMBER_WORDS = dict(
     zip(
@@ -90,10 +85,9 @@ _NUMBER_WORDS = dict(
         strict=True,
     )
 )
-_CLASS_WEIGHTS = np.array([OTHER_FUNCTION_WEIGHT, *FUNCTION_WEIGHTS.values()])
 _ZERO, _NINE, _DOT, _MINUS, _SPACE, _A, _B, _S, _Y = map(ord, "09.- absy")
 _STUB_LENGTH = 6
-_MOST_DIGITS = 15
+_MOST_DIGITS = _MOST_LETTERS = 15
 _LONGEST_USUAL_NAME = 8
 _MOST_BIGRAMS = 40
 
@@ -110,12 +104,19 @@ class Dictionary(NamedTuple):
     is_term: Bools
     speller: Speller
     shortest_guess: int
+    class_weights: Floats
+    parameters: RecordArray
+
+
+def class_weights(fit: Parameters) -> Floats:
+    """By class of function word. Class 0 is for all the others."""
+    return np.array([fit.values[name] for name in ("function_weight", *FUNCTION_CLASSES.values())])
 
 
 @cache
 def small_words(language: str) -> tuple[Longs, Floats]:
     """Each function word's class, and each number word's value plus 1."""
-    classes = {w: at + 1.0 for at, words in enumerate(FUNCTION_WEIGHTS) for w in words.split()}
+    classes = {w: at + 1.0 for at, words in enumerate(FUNCTION_CLASSES) for w in words.split()}
     known = classes | {word: value + 1.0 for word, value in _NUMBER_WORDS.items()}
     known = known if language == "en" else {}
     slots = empty_slots(4 * len(known))
@@ -161,7 +162,7 @@ def _whole_number(before: float, after: float) -> float:
 
 
 @inner
-def _join_number(words: Records, first: int, last: int) -> int:
+def _join_number(words: RecordArray, first: int, last: int) -> int:
     """If a word continues the number that starts at `first`, give all its words the whole value.
 
     Returns where the word's own number starts.
@@ -231,7 +232,7 @@ def _describe(
 ) -> None:
     """Fill in all but the row. The weight is yet to be multiplied by the profile's."""
     first, after, flags = mentions.tokens[at], mentions.tokens[at + 1], mentions.flags[at]
-    sense = mentions.senses[at]
+    sense, fit = mentions.senses[at], dictionary.parameters[0]
     has_senses = mentions.senses[at + 1] > sense
     word.lemma = word.letters = mentions.lemmas[at]
     word.concept = mentions.concepts[sense] if mentions.senses[at + 1] == sense + 1 else -1
@@ -249,7 +250,7 @@ def _describe(
         word.concept = -1
         kind = dictionary.values[slot_of(dictionary.slots, mentions.keys[at])]
         word.value = DENIALS if flags & DENIAL else kind
-        word.weight = _CLASS_WEIGHTS[int(word.value)]
+        word.weight = dictionary.class_weights[int(word.value)]
         return
 
     length = _spell(tokens, first, after, word)
@@ -272,11 +273,11 @@ def _describe(
     for row in range(sense, mentions.senses[at + 1]):
         may_act |= mentions.traits[row] & VERB > 0
     word.flags |= ACTION if may_act and not flags & AFTER_BREAK else 0
-    word.weight = DENIED_WEIGHT if flags & DENIED else 1
+    word.weight = fit.denied_weight if flags & DENIED else 1
     if not word.flags & TERM:
-        word.weight *= (min(length, 3 * USUAL_LENGTH) / USUAL_LENGTH) ** LENGTH_POWER
-        word.weight *= CAPITAL_WEIGHT if is_capital else 1
-        word.weight *= UNKNOWN_WEIGHT if word.flags & UNKNOWN else 1
+        word.weight *= (min(length, _MOST_LETTERS) / fit.usual_length) ** fit.length_power
+        word.weight *= fit.capital_weight if is_capital else 1
+        word.weight *= fit.unknown_weight if word.flags & UNKNOWN else 1
 
 
 @inner
@@ -311,7 +312,7 @@ def _find_row(
 @monomorphic_kernel
 def words_of(
     dictionary: Dictionary, tokens: Tokens, mentions: Mentions, offsets: Longs
-) -> tuple[Records, Longs, Bools]:
+) -> tuple[RecordArray, Longs, Bools]:
     """A record for each mention. Then, for each profile that must be made afresh, a mention that
     has it, and whether it is ever an input's only content word."""
     count, made = len(mentions.keys), 0

@@ -1,4 +1,4 @@
-"""The themes of a collection's texts, by latent semantic analysis (Deerwester et al. 1990).
+"""The latent topics of a collection's texts, by latent semantic analysis (Deerwester et al. 1990).
 
 An ontology cannot know that "striker" and "injury" go together here. The collection shows it.
 """
@@ -8,50 +8,55 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semkin.engine.arrays.sparse import Sparse
-from semkin.engine.arrays.tables import Bools, Floats, Longs, Singles, spans, unit_rows
-from semkin.engine.measures.blend.alignment import Side
-from semkin.engine.measures.blend.profiles import Records
+from semkin.engine.arrays.tables import (
+    ABSENT,
+    Bools,
+    Floats,
+    Longs,
+    Singles,
+    places_in,
+    spans,
+    unit_rows,
+)
+from semkin.engine.measures.blend.alignment import WordLists
+from semkin.engine.measures.blend.parameters import Parameters
+from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.vocabulary import Vocabulary
 from semkin.engine.measures.blend.words import FUNCTION, NUMERIC
 
-THEMES = 20
-HALF_TRUSTED = 200
-"""The themes of this many items count half."""
-SWAY = 3
-"""The power of the themes' agreement, which runs from 0 to 1."""
+TOPICS = 20
 _MOST_SAMPLED = 20_000
 _DECIMALS = 6
 
 
-class Themes(NamedTuple):
+class LatentTopics(NamedTuple):
     lemmas: Longs
-    """Sorted, and ending with one that is no word's."""
+    """Sorted."""
     axes: Singles
-    """By lemma: how far it goes along each theme, times its rarity."""
+    """By lemma: how far it goes along each topic, times its rarity."""
     items: Singles
-    """By item: its direction among the themes."""
-    trust: float
+    """By item: its direction among the topics."""
 
-    def directions(self, side: Side, wanted: Longs) -> Floats:
-        """Of these inputs, among the themes. All zeros for one with no word of the collection."""
+    def directions(self, lists: WordLists, wanted: Longs) -> Floats:
+        """Of these inputs, among the topics. All zeros for one with no word of the collection."""
         distinct, repeats = np.unique(wanted, return_inverse=True)
-        offsets, places = spans(side.offsets[distinct], side.offsets[distinct + 1])
-        lemmas = side.words["lemma"][places]
-        rows = self.lemmas.searchsorted(lemmas)
-        counted = _is_topical(side.words["flags"][places]) & (self.lemmas[rows] == lemmas)
+        offsets, places = spans(lists.offsets[distinct], lists.offsets[distinct + 1])
+        rows = places_in(self.lemmas, lists.words["lemma"][places])
+        counted = _is_topical(lists.words["flags"][places]) & (rows != ABSENT)
         used, columns = np.unique(rows, return_inverse=True)
         counts = _counts(offsets, columns, counted, len(used))
         return unit_rows(counts @ self.axes[used].astype(np.float64))[repeats]
 
-    def factors(self, a: Any, b: Any) -> Floats:
+    def factors(self, fit: Parameters, a: Any, b: Any) -> Floats:
         """What scores are multiplied by, given two lists of directions."""
         # Rounding keeps it 1 for a text and itself.
         cosines = np.where(a.any(axis=1) & b.any(axis=1), np.vecdot(a, b).round(_DECIMALS), 1)
         agreement: Floats = (1 + cosines.astype(np.float64).clip(-1)) / 2
-        return agreement ** (SWAY * self.trust)
+        trust = len(self.items) / (len(self.items) + fit.topics_half_trust)
+        return np.asarray(agreement ** (fit.topics_power * trust))
 
 
-def _is_topical(flags: Records) -> Bools:
+def _is_topical(flags: RecordArray) -> Bools:
     return np.asarray(flags & (FUNCTION | NUMERIC) == 0)
 
 
@@ -64,19 +69,18 @@ def _counts(offsets: Longs, columns: Any, counted: Bools, width: int) -> Any:
     return matrix
 
 
-def themes_of(vocabulary: Vocabulary) -> Themes:
+def topics_of(vocabulary: Vocabulary) -> LatentTopics:
     from scipy.sparse.linalg import norm, svds
 
     words, (offsets, terms) = vocabulary.words, vocabulary.terms
-    every = np.append(words["lemma"], np.iinfo(np.int64).max)
-    lemmas, rows = np.unique(every, return_inverse=True)
+    lemmas, rows = np.unique(words["lemma"], return_inverse=True)
     size = len(offsets) - 1
     counts = _counts(offsets, rows[terms], _is_topical(words["flags"])[terms], len(lemmas))
     holders = np.bincount(counts.indices, minlength=len(lemmas))
     rarity = np.log((size + 1) / holders.clip(1))
     sample = counts[:: size // _MOST_SAMPLED + 1].multiply(rarity).tocsr()
     sample = sample.multiply(1 / norm(sample, axis=1).clip(1e-30)[:, None]).multiply(holders > 1)
-    count = min(THEMES + 1, size // 4, int((holders > 1).sum()) - 1)
+    count = min(TOPICS + 1, size // 4, int((holders > 1).sum()) - 1)
     axes = np.zeros((len(lemmas), 1), np.float32)
     if count > 2 and sample.count_nonzero():
         start = np.random.default_rng(0).random(min(sample.shape))
@@ -84,5 +88,4 @@ def themes_of(vocabulary: Vocabulary) -> Themes:
         # The strongest direction is what all the texts share, so it tells none apart.
         kept = np.argsort(strengths)[:-1]
         axes = np.ascontiguousarray(found[kept].T * strengths[kept] * rarity[:, None], np.float32)
-    trust = size / (size + HALF_TRUSTED) if axes.any() else 0.0
-    return Themes(lemmas, axes, unit_rows(counts @ axes).astype(np.float32), trust)
+    return LatentTopics(lemmas, axes, unit_rows(counts @ axes).astype(np.float32))

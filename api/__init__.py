@@ -1,6 +1,10 @@
 """The ways in: Python, the command line and HTTP."""
 
 from semkin.api.facade import Semkin
+from semkin.api.results import Group, Groups, Hit, Hits, Nearest, Neighbour, Pair
+from semkin.api.scoring import Comparison, Scoring
+from semkin.engine.data.collection import Item
+from semkin.engine.data.inputs import ConceptRef, Word
 from semkin.engine.errors import (
     ConflictError,
     InputError,
@@ -9,13 +13,19 @@ from semkin.engine.errors import (
     SemkinError,
     StoreError,
 )
+from semkin.engine.knowledge.annotation import Annotation
+from semkin.engine.knowledge.browsing import ConceptDetails, FoundConcept, RelatedConcept
+from semkin.engine.knowledge.subgraph import Edge, Subgraph
+from semkin.engine.measures.snippets.association import Rule
+from semkin.engine.scoring.agreement import Evaluation
+from semkin.engine.scoring.bound import Scores
+from semkin.engine.scoring.matrix import Matrix
+from semkin.engine.scoring.measure import Explanation, Match, Measure, Setting
 
 __all__ = [
-    "ConflictError",
-    "InputError",
-    "LimitError",
-    "NotFoundError",
-    "Semkin",
-    "SemkinError",
-    "StoreError",
-]
+    "Annotation", "Comparison", "ConceptDetails", "ConceptRef", "ConflictError", "Edge",
+    "Evaluation", "Explanation", "FoundConcept", "Group", "Groups", "Hit", "Hits", "InputError",
+    "Item", "LimitError", "Match", "Matrix", "Measure", "Nearest", "Neighbour", "NotFoundError",
+    "Pair", "RelatedConcept", "Rule", "Scores", "Scoring", "Semkin", "SemkinError", "Setting",
+    "StoreError", "Subgraph", "Word",
+]  # fmt: skip

@@ -1,18 +1,406 @@
 """The one object behind Python, the command line and HTTP."""
 
-from semkin.api.corpora import Corpora
-from semkin.api.datasets import Datasets
-from semkin.api.evaluating import Evaluating
-from semkin.api.graphs import Graphs
-from semkin.api.matrices import Matrices
-from semkin.api.ontologies import Ontologies
-from semkin.api.searching import Searching
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from functools import wraps
+from typing import Any, Concatenate, Literal, ParamSpec, Self, overload
+
+from semkin.api import arguments, collections, corpora, evaluating, ontologies, searching
+from semkin.api.arguments import K, OneOrMore, reusable
+from semkin.api.evaluating import Rated
+from semkin.api.results import Groups, Hits, Nearest
+from semkin.api.scoring import Comparison, Scoring, scoring_for
+from semkin.api.session import Info, Outcome, Session, StoreName, info_of, open_store
+from semkin.engine.arrays.tables import Floats
+from semkin.engine.data.collection import Collection, Item
+from semkin.engine.data.corpus import Corpus
+from semkin.engine.data.editing import place_of, places_of
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import Content, Store
+from semkin.engine.errors import InputError
+from semkin.engine.knowledge import browsing
+from semkin.engine.knowledge.annotation import Annotation, annotations_of
+from semkin.engine.knowledge.browsing import ConceptDetails, FoundConcept
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.knowledge.subgraph import Subgraph, subgraph_of
+from semkin.engine.measures import MEASURES
+from semkin.engine.measures.snippets.association import Rule, rules_of
+from semkin.engine.measures.snippets.finders import finder_of
+from semkin.engine.measures.snippets.queries import queries_of
+from semkin.engine.scoring.agreement import Evaluation
+from semkin.engine.scoring.batches import as_input, numbered
+from semkin.engine.scoring.bound import Given, Scores
+from semkin.engine.scoring.matrix import Matrix
+from semkin.engine.scoring.measure import Measure
+from semkin.engine.search.filters import Where
+from semkin.loaders.files import Source
+
+_Parameters = ParamSpec("_Parameters")
+
+_KINDS: dict[str, type[Content]] = {k.kind: k for k in (Ontology, Corpus, Collection)}
 
 
-class Semkin(Matrices, Graphs, Searching, Evaluating, Corpora, Ontologies, Datasets):
+def _reader(
+    method: Callable[Concatenate["Semkin", _Parameters], Outcome],
+) -> Callable[Concatenate["Semkin", _Parameters], Outcome]:
+    @wraps(method)
+    def read(self: "Semkin", /, *args: _Parameters.args, **kwargs: _Parameters.kwargs) -> Outcome:
+        return self._session.restarting(lambda: method(self, *args, **kwargs))
+
+    return read
+
+
+class Semkin:
     """Says how alike words, texts and sets of concepts are, and why. Safe to share among threads.
 
     `Semkin()` uses the local store, and `Semkin("neo4j://localhost")` a Neo4j server.
     """
 
-    list = Datasets.datasets
+    def __init__(self, store: StoreName | None = None, *, threads: int | None = None) -> None:
+        """`store` is a Neo4j URL or a folder. Large batches run on `threads` cores, or all."""
+        self._session = Session(open_store(store), threads)
+
+    @property
+    def store(self) -> Store:
+        return self._session.store
+
+    def close(self) -> None:
+        self._session.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def restarting(self, work: Callable[[], Outcome]) -> Outcome:
+        """Call `work`, and again from its start if a version that it reads is swept away."""
+        return self._session.restarting(work)
+
+    # Scoring
+
+    @staticmethod
+    def measures() -> list[Measure]:
+        """Every measure, with its settings."""
+        return list(MEASURES.values())
+
+    @_reader
+    def scoring(self, /, measure: str | None = None, **options: Any) -> Scoring:
+        """A measure, fixed on today's versions of its datasets.
+
+        `options` are `ontology` (a name or a list of them), `corpus`, `collection`,
+        `snippets_from` (a search service's URL), and the measure's own settings.
+        """
+        return scoring_for(self._session, measure, options)
+
+    def compare(self, a: Given, b: Given, measure: str | None = None, **options: Any) -> Comparison:
+        """Score one pair. `options` are those of `scoring`: datasets and the measure's settings."""
+        session = self._session
+        return session.restarting(lambda: scoring_for(session, measure, options).compare(a, b))
+
+    @overload
+    def score(
+        self,
+        lefts: Iterable[Given],
+        rights: Iterable[Given],
+        measure: str | None = None,
+        *,
+        details: Literal[False] = False,
+        **options: Any,
+    ) -> Floats: ...
+
+    @overload
+    def score(
+        self,
+        lefts: Iterable[Given],
+        rights: Iterable[Given],
+        measure: str | None = None,
+        *,
+        details: Literal[True],
+        **options: Any,
+    ) -> Scores: ...
+
+    def score(
+        self,
+        lefts: Iterable[Given],
+        rights: Iterable[Given],
+        measure: str | None = None,
+        *,
+        details: bool = False,
+        **options: Any,
+    ) -> Floats | Scores:
+        """One score a pair. With `details`, also each pair's unknown words."""
+        lefts, rights = reusable(lefts), reusable(rights)
+        score = Scoring.score_in_detail if details else Scoring.score
+        return self.restarting(lambda: score(self.scoring(measure, **options), lefts, rights))
+
+    def matrix(
+        self,
+        rows: Iterable[Given] | None = None,
+        columns: Iterable[Given] | None = None,
+        measure: str | None = None,
+        **options: Any,
+    ) -> Floats:
+        """The score of each row against each column, as `matrix_blocks` describes."""
+        sides = reusable(rows), reusable(columns)
+        return self.restarting(lambda: self.matrix_blocks(*sides, measure, **options).array())
+
+    def matrix_blocks(
+        self,
+        rows: Iterable[Given] | None = None,
+        columns: Iterable[Given] | None = None,
+        measure: str | None = None,
+        **options: Any,
+    ) -> Matrix:
+        """A matrix of any size, to read in blocks.
+
+        With no `columns`, they are the items of the `collection` if one is named, or else the rows.
+        A collection alone is scored against itself.
+        """
+        sides = reusable(rows), reusable(columns)
+        return self.restarting(lambda: searching.matrix(self._session, *sides, measure, **options))
+
+    @overload
+    def evaluate(self, pairs: Rated, measure: str | None = None, **options: Any) -> Evaluation: ...
+
+    @overload
+    def evaluate(self, pairs: Rated, measure: list[str], **options: Any) -> list[Evaluation]: ...
+
+    def evaluate(
+        self, pairs: Rated, measure: OneOrMore | None = None, **options: Any
+    ) -> Evaluation | list[Evaluation]:
+        """Score rated pairs with one measure, or with each of a list.
+
+        With 0/1 labels, a score at or above `threshold` is a yes; `threshold_from` instead takes
+        the most accurate threshold on other pairs. `a`, `b`, `rating` and `sheet` name a file's
+        columns and sheet. Other `options` are those of `scoring`.
+        """
+        if measure is None or isinstance(measure, str):
+            return evaluating.evaluate(self._session, pairs, [measure], **options)[0]
+        return evaluating.evaluate(self._session, pairs, measure or [None], **options)
+
+    def browser_link(self, comparison: Comparison) -> str | None:
+        """With Neo4j, an address that opens the explanation's concepts in Neo4j Browser."""
+        from semkin.cypher.browser import explanation_link
+
+        names = comparison.provenance.options.get("ontology", [])
+        return explanation_link(self.store.address, names, comparison.explanation)
+
+    # Finding
+
+    def search(
+        self, query: Given, collection: str, k: int = 10, measure: str | None = None, **options: Any
+    ) -> Hits:
+        """The k items that best cover a text or a set of concepts. See `search_many`."""
+        given = as_input(query, "The query")
+        return self.search_many([given], collection, k, measure, **options)[0]
+
+    def search_many(
+        self,
+        queries: Iterable[Given],
+        collection: str,
+        k: int = 10,
+        measure: str | None = None,
+        *,
+        min_score: float = 0,
+        where: Where | None = None,
+        exhaustive: bool = False,
+        **options: Any,
+    ) -> list[Hits]:
+        """The hits for each query.
+
+        `where` keeps items by their columns: {"status": "open", "year": {">=": 2020}}.
+        `exhaustive` scores every item, where an index would pick candidates.
+        `options` are those of `scoring`; `combine` is "one-way" unless it is given.
+        """
+        distinct, [places] = numbered(queries=queries)
+        k, least = int(K.parse(k)), float(arguments.MIN_SCORE.parse(min_score))
+        options = searching.one_way(measure) | options
+
+        def search() -> list[Hits]:
+            target = searching.searchable(self._session, collection, measure, options)
+            return searching.search(target, distinct, k, least, where, exhaustive)
+
+        answers = self.restarting(search)
+        return [answers[place] for place in places.tolist()]
+
+    @_reader
+    def nearest(
+        self, /, query: Given, k: int = 10, measure: str | None = None, **options: Any
+    ) -> Nearest:
+        """The concepts closest to a word, concept or text; or with a `corpus`, the closest terms.
+
+        A word stands for its common senses, and a concept is not its own neighbour.
+        """
+        given, k = as_input(query, "The query"), int(K.parse(k))
+        is_of_corpus = options.get("corpus") and not (measure or options.get("ontology"))
+        scoring = self.scoring("cooccurrence" if is_of_corpus else measure, **options)
+        return searching.nearest(scoring, given, k)
+
+    @_reader
+    def duplicates(
+        self,
+        /,
+        collection: str,
+        threshold: float = arguments.THRESHOLD,
+        measure: str | None = None,
+        *,
+        k: int | None = None,
+        where: Where | None = None,
+        exhaustive: bool = False,
+        **options: Any,
+    ) -> Groups:
+        """Groups of items joined by scores of `threshold` or more: all, or the k tightest."""
+        least = float(arguments.LEAST_LIKENESS.parse(threshold))
+        k = None if k is None else int(K.parse(k))
+        target = searching.searchable(self._session, collection, measure, options)
+        return searching.duplicates(target, least, k, where, exhaustive)
+
+    @_reader
+    def rules(
+        self,
+        /,
+        term: Given,
+        corpus: str,
+        k: int = 20,
+        *,
+        min_support: float = 2,
+        min_confidence: float = 0,
+    ) -> list[Rule]:
+        """The strongest rules "a snippet with this word also holds the term", over a whole corpus.
+
+        `min_support` is a number of snippets, or below 1 a share of them. It is lowered to the
+        term's own support. A term that no snippet holds raises `NotFoundError`.
+        """
+        [query] = queries_of([as_input(term, "The term")])
+        finder = finder_of(self._session.current(corpus, Corpus))
+        support = float(arguments.MIN_SUPPORT.parse(min_support))
+        confidence = float(arguments.MIN_CONFIDENCE.parse(min_confidence))
+        return rules_of(finder, query, int(K.parse(k)), support, confidence)
+
+    # Concepts
+
+    @_reader
+    def annotate(self, /, text: str, ontology: OneOrMore | None = None) -> list[Annotation]:
+        """The concepts that a text mentions, in order, with spans and whether each is denied."""
+        if not isinstance(as_input(text, "The text"), str):
+            raise InputError("annotate takes one text. Call it for each.")
+        return annotations_of(self._knowledge(ontology), text)
+
+    @_reader
+    def concept(
+        self, /, id: str, ontology: OneOrMore | None = None, most: int = 100
+    ) -> ConceptDetails:
+        """All that is known of a concept. Lists stop at `most`, and their counts do not."""
+        given, most = str(as_input(id, "The id")), int(arguments.MOST.parse(most))
+        return browsing.details_of(self._knowledge(ontology), given, most)
+
+    @_reader
+    def find_concepts(
+        self, /, text: str = "", k: int = 20, ontology: OneOrMore | None = None
+    ) -> list[FoundConcept]:
+        """Concepts by id, name or part of a name. With no text, the roots."""
+        return browsing.find_concepts(self._knowledge(ontology), str(text or ""), int(K.parse(k)))
+
+    @_reader
+    def subgraph(
+        self, /, routes: Sequence[Sequence[str]], ontology: OneOrMore | None = None
+    ) -> Subgraph:
+        """The concepts and edges along routes of ids, such as the `via` of each match.
+
+        Where a route goes from a concept to an ancestor, the concepts between are filled in.
+        """
+        return subgraph_of(self._knowledge(ontology), routes)
+
+    def _knowledge(self, ontology: OneOrMore | None) -> Knowledge:
+        return self._session.knowledge(self._session.ontologies(ontology))
+
+    # Loading. Each load takes a `name`, and refuses one that is in use unless told to `replace`.
+
+    def load_ontology(self, *sources: Any, name: str | None = None, **options: Any) -> Info:
+        """Load files, a WordNet folder, a networkx graph or a Neo4j URL as one ontology.
+
+        `options` are such as `language="de"`, `relations="part_of"` and `replace`. A `dry_run`
+        makes the same report and stores nothing. Returns the ontology's `info`, with "notes".
+        """
+        return ontologies.load_ontology(self._session, *sources, name=name, **options)
+
+    def load_corpus(self, *files: Any, name: str | None = None, **options: Any) -> Info:
+        """Load files and folders, `texts`, the definitions `from_ontology`, or `snippets` results
+        for each of some `terms` from the search service `snippets_from`.
+
+        `split` is "sentences", "lines" or "rows". `text`, `sheet` and `header` describe a table.
+        Other `options` are `language`, `append`, `replace` and Dask's `scheduler`.
+        Returns the corpus's `info`, with how many snippets were "added", and "notes".
+        """
+        return corpora.load_corpus(self._session, *files, name=name, **options)
+
+    def load_collection(self, *sources: Any, name: str | None = None, **options: Any) -> Info:
+        """Load items from files and folders, or from Python objects, under an `ontology`.
+
+        Objects are texts, lists of concepts, (id, either) pairs, a dict of either by id, dicts of
+        columns, or a DataFrame. As `items`, they are never taken for paths. `id`, `text` and
+        `concept` name columns, and `keep` those to hand back; `sheet` and `header` describe a
+        table. With `append`, an item replaces any that has its id; `replace` replaces them all.
+        Returns the collection's `info`, with "added", "replaced" and "notes".
+        """
+        return collections.load_collection(self._session, *sources, name=name, **options)
+
+    def add_items(self, collection: str, items: Any, **options: Any) -> Info:
+        """Add Python objects to a collection. Each replaces any item that has its id."""
+        self._session.dataset(collection, Collection)
+        return self.load_collection(name=collection, items=items, append=True, **options)
+
+    def remove_items(self, collection: str, ids: OneOrMore) -> Info:
+        """Remove items. If any id is not there, nothing is removed."""
+        return collections.remove_items(self._session, collection, ids)
+
+    # Datasets
+
+    @_reader
+    def item(self, /, id: str, collection: str) -> Item:
+        """One item as it is stored: its `id`, `input` and `columns`."""
+        opened = self._session.current(collection, Collection)
+        places = opened.once("places", lambda: places_of(opened.whole))
+        return opened.whole.item(place_of(places, str(id)))
+
+    @_reader
+    def export(self, /, name: str, path: Source, *, replace: bool = False) -> None:
+        """Write an ontology as CSV, TSV or SKOS Turtle, as the file's name says."""
+        from semkin.loaders.ontologies.export import export
+
+        export(self._session.current(name, Ontology).whole, path, replace)
+
+    @_reader
+    def to_networkx(self, /, name: str) -> Any:
+        """A MultiDiGraph of ids, with edges from child to parent under the key "is_a"."""
+        from semkin.loaders.ontologies.export import to_networkx
+
+        return to_networkx(self._session.current(name, Ontology).whole)
+
+    @_reader
+    def copy(
+        self, /, name: str, to: StoreName, *, new_name: str | None = None, replace: bool = False
+    ) -> Info:
+        """Copy a dataset to another store, or under another name, without its source files."""
+        with closing(Session(open_store(to))) as target:
+            target.store.datasets()  # A wrong password should be told before a long read.
+            dataset = self._session.dataset(name)
+            kind = _KINDS[dataset.kind]
+            opened = self._session.open(dataset, kind)
+            made = target.publish(new_name or name, kind, lambda _: opened.whole, overwrite=replace)
+            return info_of(made)
+
+    def drop(self, name: str) -> None:
+        """Remove a dataset for good."""
+        self._session.drop(name)
+
+    def info(self, name: str) -> Info:
+        """A dataset's kind, counts and version."""
+        return info_of(self._session.dataset(name))
+
+    def datasets(self) -> list[Info]:
+        """The `info` of each dataset in the store."""
+        return [info_of(dataset) for dataset in self.store.datasets()]
+
+    list = datasets

@@ -1,70 +1,45 @@
-"""The facade's ways to load an ontology, and to get one out again."""
+"""Load an ontology from files, a graph or Neo4j."""
 
 from dataclasses import fields
 from typing import Any
 
-from semkin.api.comparing import Comparing
-from semkin.api.datasets import info_of
-from semkin.api.session import restarting
+from semkin.api.session import Info, Session, info_of
 from semkin.engine.data.draft import Draft
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import dataset_name
 from semkin.engine.errors import InputError, offer
-from semkin.loaders.files import Source
+from semkin.engine.messages import Option
 from semkin.loaders.ontologies.common.options import OntologyOptions
 
-Report = dict[str, Any]
-"""A dataset's `info`, and under "notes" what was skipped or looks wrong."""
 
+def load_ontology(
+    session: Session,
+    *sources: Any,
+    name: str | None = None,
+    replace: bool = False,
+    dry_run: bool = False,
+    **options: Any,
+) -> Info:
+    from semkin.engine.data.build import build
 
-class Ontologies(Comparing):
-    def load_ontology(
-        self,
-        *sources: Any,
-        name: str | None = None,
-        replace: bool = False,
-        dry_run: bool = False,
-        **options: Any,
-    ) -> Report:
-        """Load files, a WordNet folder, a networkx graph or a Neo4j URL as one ontology.
+    if name is None and not dry_run:
+        raise InputError(
+            "The ontology needs a name to be stored under. Give one with ", Option("name"), "."
+        )
+    given = [s for item in sources for s in (item if isinstance(item, list | tuple) else [item])]
+    chosen = _options(options)
+    notes: list[str] = []
 
-        `options` are the fields of `OntologyOptions`, such as `language="de"`.
-        A dry run makes the same report and stores nothing.
-        """
-        from semkin.engine.data.build import build
+    def make(_: object) -> Ontology:
+        draft = _read(given, chosen)
+        ontology = build(draft)
+        notes.extend(draft.notes)
+        return ontology
 
-        if name is None and not dry_run:
-            raise InputError("The ontology needs a name to be stored under. Give one with --name.")
-        given = [
-            s for item in sources for s in (item if isinstance(item, list | tuple) else [item])
-        ]
-        chosen = _options(options)
-        notes: list[str] = []
-
-        def make(_: object) -> Ontology:
-            draft = _read(given, chosen)
-            ontology = build(draft)
-            notes.extend(draft.notes)
-            return ontology
-
-        if name is not None and not dry_run:
-            return {**info_of(self._load(name, Ontology, make, overwrite=replace)), "notes": notes}
-        named = {"name": name and dataset_name(name), "kind": Ontology.kind}
-        return {**named, **make(None).summary(), "notes": notes}
-
-    @restarting
-    def export(self, /, name: str, path: Source, *, replace: bool = False) -> None:
-        """Write an ontology as CSV, TSV or SKOS Turtle, as the file's name says."""
-        from semkin.loaders.ontologies.export import export
-
-        export(self._open(self._dataset(name, Ontology), Ontology).whole, path, replace)
-
-    @restarting
-    def to_networkx(self, /, name: str) -> Any:
-        """A MultiDiGraph of ids, with edges from child to parent under the key "is_a"."""
-        from semkin.loaders.ontologies.export import to_networkx
-
-        return to_networkx(self._open(self._dataset(name, Ontology), Ontology).whole)
+    if name is not None and not dry_run:
+        return {**info_of(session.publish(name, Ontology, make, overwrite=replace)), "notes": notes}
+    named = {"name": name and dataset_name(name), "kind": Ontology.kind}
+    return {**named, **make(None).summary(), "notes": notes}
 
 
 def _options(given: dict[str, Any]) -> OntologyOptions:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from semkin.api.evaluating import Evaluation
+from semkin.api import Evaluation
 from semkin.engine.arrays.tables import Floats
 from semkin.engine.errors import InputError
 from semkin.engine.scoring.evaluation import curve_of

@@ -1,126 +1,183 @@
-"""A measure bound to its settings and to fixed versions of its datasets, and its results."""
+"""A measure fixed on versions of its datasets, and the comparisons that it makes."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import InitVar, dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from semkin.engine.arrays.tables import Floats, Longs
+from semkin.api.session import Outcome, Session
+from semkin.engine.data.collection import Collection
+from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.inputs import Input
+from semkin.engine.data.records import Record, lazy, record
 from semkin.engine.data.store import Dataset
-from semkin.engine.errors import InputError
+from semkin.engine.errors import InputError, SweptError
 from semkin.engine.knowledge.resources import Resources
-from semkin.engine.scoring.batches import as_input, numbered, score_pairs
-from semkin.engine.scoring.measure import Explanation, Match, Measure, Scorer
-
-Given = str | Sequence[str]
-"""A text, a concept's id, or a list of those, which is a set."""
-
-_FIRST, _SECOND = np.array([0]), np.array([1])
-_INPUTS_A_BATCH = 2000
+from semkin.engine.measures import DEFAULT_MEASURE, measure_named
+from semkin.engine.messages import Call, Option
+from semkin.engine.scoring.batches import as_input
+from semkin.engine.scoring.bound import BoundMeasure, Given, Keywords, merged
+from semkin.engine.scoring.measure import Explanation, Match, Measure
 
 
-class Comparison:
-    """How alike two inputs are. The reasons are worked out when they are first asked for."""
+@dataclass
+class Scoring(BoundMeasure):
+    session: Session
+    datasets: tuple[Dataset, ...]
 
-    def __init__(
-        self, scoring: "Scoring", a: Input, b: Input, score: float, encoded: Any = None
-    ) -> None:
-        self.scoring = scoring
-        self.a, self.b = a, b
-        self.score = score
-        self._encoded = encoded
+    def compare(self, a: Given, b: Given) -> "Comparison":
+        first, second = as_input(a, "The first input"), as_input(b, "The second input")
+        score, encoded = self.score_pair(first, second)
+        return Comparison(Provenance(self), first, second, score, encoded)
 
-    @property
-    def measure(self) -> str:
-        return self.scoring.measure.name
+    def __reduce__(self) -> tuple[Any, ...]:
+        return scoring_for, (self.session, self.measure.name, self.options)
 
-    @cached_property
-    def unknown(self) -> list[str]:
-        """The words of either input that the datasets do not know."""
-        scorer = self.scoring.scorer
-        return _merged(*scorer.unknown(self._encoded or scorer.encode([self.a, self.b])))
+
+class Provenance:
+    """The scoring behind a result, for what is worked out later, perhaps in another process."""
+
+    def __init__(self, scoring: Scoring) -> None:
+        self.measure, self.options = scoring.measure.name, scoring.options
+        self.session, self.datasets = scoring.session, scoring.datasets
+        self.scoring: Scoring | None = scoring
+
+    def ask(self, work: Callable[[Scoring], Outcome]) -> Outcome:
+        """Use the result's own versions for as long as they can be read, and then the current."""
+
+        def attempt() -> Outcome:
+            try:
+                return work(self.scoring or scoring_for(self.session, self.measure, self.options))
+            except SweptError:
+                self.scoring = None
+                raise
+
+        return self.session.restarting(attempt)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"scoring": None}
+
+
+class Explained(Record):
+    """A score, whose reasons are worked out when they are first asked for."""
+
+    provenance: Provenance
+    score: float
+    sides: tuple[Input, Input]
 
     @cached_property
     def explanation(self) -> Explanation:
-        return self.scoring.scorer.explain(self.a, self.b)
+        return self.provenance.ask(self._explain)
 
     @property
     def matches(self) -> list[Match]:
         return self.explanation.matches
+
+    def as_dict(self, explain: bool = False) -> dict[str, Any]:
+        return super().as_dict(explain) | (self.explanation.as_dict() if explain else {})
+
+    def _explain(self, scoring: Scoring) -> Explanation:
+        explanation = scoring.scorer.explain(*self.sides)
+        if scoring.datasets == self.provenance.datasets:
+            return explanation
+        note = (
+            "A dataset was replaced after this was scored. These reasons are from its new "
+            f"version, where the score is {scoring.score_pair(*self.sides)[0]:.4f}."
+        )
+        return replace(explanation, notes=[note, *explanation.notes])
+
+
+@record(eq=False, repr=False)
+class Comparison(Explained):
+    """How alike two inputs are. `unknown` has the words that the datasets do not know."""
+
+    source: InitVar[Provenance]
+    first: InitVar[Input]
+    second: InitVar[Input]
+    score: float
+    encoded: InitVar[Any]
+    measure: str = lazy(lambda self: self.provenance.measure)
+    settings: Keywords = lazy(lambda self: dict(self.provenance.options))
+    unknown: list[str] = lazy(lambda self: self.provenance.ask(self._unknown))
+
+    def __post_init__(self, source: Provenance, first: Input, second: Input, encoded: Any) -> None:
+        self.provenance, self._encoded = source, encoded
+        self.a, self.b = self.sides = first, second
 
     @property
     def notes(self) -> list[str]:
         return self.explanation.notes
 
     def as_dict(self, explain: bool = False) -> dict[str, Any]:
-        """The result as JSON values. A score of 0 always comes with its notes."""
-        result = {
-            "score": self.score,
-            "measure": self.measure,
-            "settings": self.scoring.options,
-            "unknown": self.unknown,
-        }
-        if explain:
-            return result | self.explanation.as_dict()
-        return result | {"notes": [] if self.score else self.notes}
+        """A score of 0 always comes with its notes."""
+        return super().as_dict(explain) | {"notes": self.notes if explain or not self.score else []}
+
+    def _unknown(self, scoring: Scoring) -> list[str]:
+        is_own = scoring is self.provenance.scoring
+        found = scoring.scorer.unknown(self._encoded) if is_own else scoring.unknown(self.sides)
+        return merged(*found)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_encoded": None}
 
     def __repr__(self) -> str:
         return f"Comparison(score={self.score:.4f}, measure={self.measure!r})"
 
 
-class Scores(NamedTuple):
-    scores: Floats
-    unknown: list[list[str]]
-    """For each pair, the words that the datasets do not know."""
+def scoring_for(session: Session, measure: str | None, options: dict[str, Any]) -> Scoring:
+    """On today's versions. It is kept, with all that it learns, until one of them is replaced."""
+    return session.remembered(
+        (measure, repr(options) if options else ""),
+        lambda: _new_scoring(session, measure_named(measure or DEFAULT_MEASURE), **options),
+    )
 
 
-@dataclass
-class Scoring:
-    measure: Measure
-    options: dict[str, Any]
-    """The keywords that give this scoring again: its datasets' names and every setting."""
-    datasets: tuple[Dataset, ...]
-    resources: Resources
-    scorer: Scorer[Any]
-    threads: int
-    has_compared: bool = False
-    """If so, its tables have been derived and its kernels compiled."""
-
-    def compare(self, a: Given, b: Given) -> Comparison:
-        first, second = as_input(a, "The first input"), as_input(b, "The second input")
-        encoded = self.scorer.encode((first, second))
-        score = self.scorer.score(encoded, encoded, _FIRST, _SECOND).item()
-        self.has_compared = True
-        return Comparison(self, first, second, score, encoded)
-
-    def score(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Floats:
-        return score_pairs(self.scorer, *_paired(lefts, rights), self.threads)
-
-    def score_in_detail(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Scores:
-        inputs, left, right = _paired(lefts, rights)
-        unknown: dict[int, list[str]] = {}
-        scores = score_pairs(self.scorer, inputs, left, right, self.threads, unknown)
-        pairs = zip(left.tolist(), right.tolist(), strict=True)
-        return Scores(scores, [_merged(unknown[i], unknown[j]) for i, j in pairs])
-
-    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
-        """For each input, the words that the datasets do not know."""
-        starts = range(0, len(inputs), _INPUTS_A_BATCH)
-        batches = (self.scorer.encode(inputs[start : start + _INPUTS_A_BATCH]) for start in starts)
-        return [words for encoded in batches for words in self.scorer.unknown(encoded)]
-
-
-def _paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input], Longs, Longs]:
-    inputs, (left, right) = numbered(lefts=lefts, rights=rights)
-    if len(left) != len(right):
+def _new_scoring(
+    session: Session,
+    measure: Measure,
+    /,
+    ontology: str | Sequence[str] | None = None,
+    corpus: str | None = None,
+    collection: str | None = None,
+    snippets_from: str | None = None,
+    **given: object,
+) -> Scoring:
+    settings = measure.resolve(given)
+    if measure.needs == "corpus" and not (corpus or snippets_from):
         raise InputError(
-            f"There are {len(left):,} lefts and {len(right):,} rights. Give one of each a pair."
+            f"{measure.name} needs a corpus. Name one with ",
+            Option("corpus"),
+            "; ",
+            Call("load_corpus", Option("from_ontology", "wordnet")),
+            " makes one.",
         )
-    return inputs, left, right
+    if snippets_from and measure.needs != "corpus":
+        raise InputError(
+            f"{measure.name} does not use live snippets. Add ",
+            Option("measure", "association"),
+            ".",
+        )
+    texts = session.dataset(corpus, Corpus) if corpus else None
+    items = session.dataset(collection, Collection) if collection else None
+    ontologies = session.ontologies(ontology) if measure.needs == "ontology" else []
+    snippets = None
+    if snippets_from:
+        from semkin.loaders.snippets import open_source
 
-
-def _merged(first: list[str], second: list[str]) -> list[str]:
-    return list(dict.fromkeys(first + second)) if first and second else first + second
+        snippets = open_source(snippets_from, session.cache_folder / "snippets")
+    resources = Resources(
+        session.knowledge(ontologies) if ontologies else None,
+        session.open(texts, Corpus) if texts else None,
+        session.open(items, Collection) if items else None,
+        snippets,
+    )
+    names = {
+        "ontology": [dataset.name for dataset in ontologies],
+        "corpus": texts and texts.name,
+        "collection": items and items.name,
+        "snippets_from": snippets_from,
+    }
+    options = {name: value for name, value in names.items() if value} | settings
+    datasets = tuple(dataset for dataset in (*ontologies, texts, items) if dataset)
+    scorer = measure.scorer(resources, settings)
+    return Scoring(measure, options, resources, scorer, session.threads, session, datasets)

@@ -1,13 +1,14 @@
-"""What every part of the facade stands on: the store, and the versions that are open in it."""
+"""What the facade stands on: the store, and the versions that are open in it."""
 
 import gc
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import wraps
+from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 from threading import RLock
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from xxhash import xxh3_64_hexdigest
 
@@ -17,17 +18,33 @@ from semkin.engine.data.store import DAMAGED, Content, Dataset, Kind, Store, dat
 from semkin.engine.errors import ConflictError, InputError, NotFoundError, SweptError, offer
 from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Opened, Origin
+from semkin.engine.messages import Call, Option
 from semkin.loaders.store.cache import DiskCache, clear_caches
 from semkin.loaders.store.local import LocalStore, data_folder
 
 WORDNET = "wordnet"
 
 StoreName = str | os.PathLike[str]
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-Facade = TypeVar("Facade", bound="Session")
+Info = dict[str, Any]
+"""A dataset's name, kind, counts and version. A load adds "notes": what was skipped or is odd."""
+Outcome = TypeVar("Outcome")
 
 _RESTARTS = 5
+_MOST_REMEMBERED = 64
+_MOST_ONTOLOGIES = 8
+_restarter: ContextVar["Session | None"] = ContextVar("restarter", default=None)
+
+
+class _OnVersions(Protocol):
+    datasets: tuple[Dataset, ...]
+
+
+_Remembered = TypeVar("_Remembered", bound=_OnVersions)
+
+
+def info_of(dataset: Dataset) -> Info:
+    named: Info = {"name": dataset.name, "kind": dataset.kind}
+    return named | dataset.summary | {"version": dataset.version, "format": dataset.format}
 
 
 def open_store(name: StoreName | None) -> Store:
@@ -38,23 +55,6 @@ def open_store(name: StoreName | None) -> Store:
 
         return Neo4jStore(chosen)
     return LocalStore(Path(chosen).expanduser())
-
-
-def restarting(
-    method: Callable[Concatenate[Facade, Arguments], Result],
-) -> Callable[Concatenate[Facade, Arguments], Result]:
-    """Start a reader again if a version that it was using is swept away."""
-
-    @wraps(method)
-    def restarted(self: Facade, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        for _ in range(_RESTARTS):
-            try:
-                return method(self, *args, **kwargs)
-            except SweptError:
-                self._refresh()
-        return method(self, *args, **kwargs)
-
-    return restarted
 
 
 @contextmanager
@@ -70,9 +70,9 @@ def _collector_paused() -> Iterator[None]:
 
 
 class Session:
-    def __init__(self, store: StoreName | None = None, *, threads: int | None = None) -> None:
-        """`store` is a Neo4j URL or a folder. Large batches run on `threads` cores, or all."""
-        self.store = open_store(store)
+    def __init__(self, store: Store, threads: int | None = None, is_shared: bool = False) -> None:
+        self.store = store
+        self._is_shared = is_shared
         self.threads = max(1, threads or os.cpu_count() or 1)
         if isinstance(self.store, LocalStore):
             self.cache_folder = self.store.folder / "cache"
@@ -81,20 +81,38 @@ class Session:
             self.cache_folder = data_folder() / "cache"
             self._derived = self.cache_folder / xxh3_64_hexdigest(self.store.address.encode())
         self._opened: dict[tuple[str, ...], tuple[tuple[Dataset, ...], Any]] = {}
+        self._remembered: dict[Hashable, Any] = {}
         self._lock = RLock()
         self._first_run = RLock()
 
     def close(self) -> None:
-        self._opened.clear()
-        self.store.close()
+        if not self._is_shared:
+            self._forget(lambda _: True)
+            self.store.close()
 
-    def __enter__(self) -> Self:
-        return self
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the address travels. A copy finds its login in its own environment."""
+        return _copied, (self.store.address, self.threads)
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def restarting(self, work: Callable[[], Outcome]) -> Outcome:
+        """Start a reader again if a version that it was using is swept away.
 
-    def _dataset(self, name: str, kind: type[Content] | None = None) -> Dataset:
+        Of nested readers the outermost starts again, so that none of its answer is from before.
+        """
+        if _restarter.get() is self:
+            return work()
+        token = _restarter.set(self)
+        try:
+            for _ in range(_RESTARTS):
+                try:
+                    return work()
+                except SweptError:
+                    self._forget(lambda old: self.store.find(old.name, fresh=True) != old)
+            return work()
+        finally:
+            _restarter.reset(token)
+
+    def dataset(self, name: str, kind: type[Content] | None = None) -> Dataset:
         """A name's current version. WordNet loads itself when it is first asked for."""
         name = dataset_name(name)
         dataset = self.store.find(name) or self.store.find(name, fresh=True)
@@ -105,10 +123,18 @@ class Session:
         dataset.check_format()
         if kind and dataset.kind != kind.kind:
             raise InputError(
-                f"Dataset {name!r} is of kind {dataset.kind!r}, not {kind.kind!r}. "
-                "`semkin list` shows what each one is."
+                f"Dataset {name!r} is of kind {dataset.kind!r}, not {kind.kind!r}. ",
+                Call("list"),
+                " shows what each one is.",
             )
         return dataset
+
+    def ontologies(self, ontology: str | Sequence[str] | None) -> list[Dataset]:
+        given = [ontology] if isinstance(ontology, str) else ontology or [WORDNET]
+        names = dict.fromkeys(map(dataset_name, given))
+        if len(names) > _MOST_ONTOLOGIES:
+            raise InputError(f"Name at most {_MOST_ONTOLOGIES} ontologies at once.")
+        return [self.dataset(name, Ontology) for name in names]
 
     def _not_found(self, name: str, kind: type[Content] | None = None) -> NotFoundError:
         names = {d.name for d in self.store.datasets() if kind is None or d.kind == kind.kind}
@@ -117,7 +143,7 @@ class Session:
         what = kind.kind if kind else "dataset"
         return NotFoundError(f"There is no {what} {name!r}. {offer(name, sorted(names))}")
 
-    def _open(self, dataset: Dataset, kind: type[Kind]) -> Opened[Kind]:
+    def open(self, dataset: Dataset, kind: type[Kind]) -> Opened[Kind]:
         def open_version(cache: DiskCache) -> Opened[Any]:
             def read() -> Any:
                 if isinstance(self.store, LocalStore):
@@ -129,22 +155,37 @@ class Session:
 
         return self._kept([dataset], open_version)
 
-    def _knowledge(self, datasets: Sequence[Dataset]) -> Knowledge:
+    def current(self, name: str, kind: type[Kind]) -> Opened[Kind]:
+        return self.open(self.dataset(name, kind), kind)
+
+    def knowledge(self, datasets: Sequence[Dataset]) -> Knowledge:
         """One ontology, or the union of several."""
-        parts = [cast(Knowledge, self._open(dataset, Ontology)) for dataset in datasets]
+        parts = [cast(Knowledge, self.open(dataset, Ontology)) for dataset in datasets]
         if len(parts) == 1:
             return parts[0]
         return self._kept(datasets, lambda cache: Union(parts, cache))
 
-    def _kept(self, datasets: Sequence[Dataset], make: Callable[[DiskCache], Result]) -> Result:
+    def _kept(self, datasets: Sequence[Dataset], make: Callable[[DiskCache], Outcome]) -> Outcome:
         """What is open for these names, opened again if any has a new version."""
         names, versions = tuple(dataset.name for dataset in datasets), tuple(datasets)
         with self._lock:
             if names not in self._opened or self._opened[names][0] != versions:
                 self._forget(lambda old: old.name in names and old not in versions)
                 self._opened[names] = versions, make(DiskCache(self._derived, datasets))
-            opened: Result = self._opened[names][1]
+            opened: Outcome = self._opened[names][1]
             return opened
+
+    def remembered(self, key: Hashable, make: Callable[[], _Remembered]) -> _Remembered:
+        """What `make` returned for this key, for as long as its versions are the current ones."""
+        known: _Remembered | None = self._remembered.get(key)
+        if known and all(self.store.find(old.name) == old for old in known.datasets):
+            return known
+        made = make()
+        with self._lock:
+            self._remembered[key] = made
+            if len(self._remembered) > _MOST_REMEMBERED:
+                del self._remembered[next(iter(self._remembered))]
+        return made
 
     def _forget(self, is_gone: Callable[[Dataset], bool]) -> None:
         """Let go of versions, so that their memory and disk space are freed."""
@@ -152,11 +193,11 @@ class Session:
             for names, (datasets, _) in list(self._opened.items()):
                 if any(map(is_gone, datasets)):
                     del self._opened[names]
+            for key, known in list(self._remembered.items()):
+                if any(map(is_gone, known.datasets)):
+                    del self._remembered[key]
 
-    def _refresh(self) -> None:
-        self._forget(lambda dataset: self.store.find(dataset.name, fresh=True) != dataset)
-
-    def _load(
+    def publish(
         self,
         name: str,
         kind: type[Kind],
@@ -172,11 +213,15 @@ class Session:
         if current and current.kind not in (kind.kind, DAMAGED):
             raise ConflictError(
                 f"{name!r} already names a dataset of kind {current.kind!r}. "
-                f"Choose another name, or run `semkin drop {name}`."
+                "Choose another name, or use ",
+                Call("drop", name),
+                ".",
             )
         if current and not overwrite:
             raise ConflictError(
-                f"{name!r} is already loaded. Add --replace, or choose another name."
+                f"{name!r} is already loaded. Add ",
+                Option("replace", True),
+                ", or choose another name.",
             )
         with _collector_paused():
             content = make(current)
@@ -186,6 +231,13 @@ class Session:
         if current:
             self._release(name)
         return dataset
+
+    def drop(self, name: str) -> None:
+        name = dataset_name(name)
+        if self.store.find(name, fresh=True) is None:
+            raise self._not_found(name)
+        self.store.drop(name)
+        self._release(name)
 
     def _release(self, name: str) -> None:
         self._forget(lambda dataset: dataset.name == name)
@@ -201,5 +253,19 @@ class Session:
 
         # Another thread or process may get there first, which is just as good.
         with self._first_run, showing_progress(), suppress(ConflictError):
-            self._load(WORDNET, Ontology, make, overwrite=False)
+            self.publish(WORDNET, Ontology, make, overwrite=False)
         return self.store.find(WORDNET, fresh=True)
+
+
+def _copied(address: str, threads: int) -> Session:
+    return _shared(address, threads, os.getpid())  # A fork must not use its parent's sockets.
+
+
+@lru_cache(maxsize=8)
+def _shared(address: str, threads: int, process: int) -> Session:
+    """A pool sends a copy with each task, so those in one process share what they have opened."""
+    if "://" not in address:
+        return Session(open_store(address), threads, is_shared=True)
+    from semkin.cypher.store import Neo4jStore
+
+    return Session(Neo4jStore.at(address), threads, is_shared=True)

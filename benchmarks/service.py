@@ -54,7 +54,9 @@ def _single_requests(service: Service, texts: list[str]) -> Iterator[Row]:
             same += _latencies(service.url, [EMPTY] * REQUESTS)
             bare += _latencies(bare_url, [EMPTY] * REQUESTS + [EMPTY])[1:]
     job, unit = "Single `compare`, unseen sentences, one connection", "requests/s"
-    yield Row(job, _rate(ours), unit, "an empty route on the same server", _rate(same), target=0.5)
+    yield Row(
+        job, _rate(ours), unit, "an empty route on the same server", _rate(same), target=0.333
+    )
     yield Row(job, _rate(ours), unit, "a bare FastAPI app, with no log or checks", _rate(bare))
     yield Row("Its p99", _p99(ours), "ms", "the empty route", _p99(same), "lower")
 

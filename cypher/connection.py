@@ -32,13 +32,13 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 class Connection:
     """Logs in with NEO4J_USERNAME, NEO4J_PASSWORD and NEO4J_DATABASE, on first use."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, database: str | None = None) -> None:
         if "@" in url:
             raise InputError(
                 "A Neo4j URL cannot hold a login. Set NEO4J_USERNAME and NEO4J_PASSWORD instead."
             )
         self.username = os.environ.get("NEO4J_USERNAME") or "neo4j"
-        self.database = os.environ.get("NEO4J_DATABASE") or None
+        self.database = (os.environ.get("NEO4J_DATABASE") if database is None else database) or None
         self.round_trips = 0
         """Queries sent so far. Each is one exchange with the server, whatever it returns."""
         self._counting = Lock()

@@ -10,7 +10,7 @@ import math
 from contextlib import suppress
 from importlib import import_module
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, Self, cast
 
 from semkin.cypher.connection import Connection
 from semkin.cypher.files import query
@@ -60,11 +60,18 @@ class Neo4jStore:
 
     lag = 1.0
 
-    def __init__(self, url: str) -> None:
-        self.connection = Connection(url)
+    def __init__(self, url: str, database: str | None = None) -> None:
+        self.connection = Connection(url, database)
         self.address = f"{self.connection.url}/{self.connection.database or ''}".rstrip("/")
         self._listing: tuple[float, dict[str, Dataset]] = (-math.inf, {})
         self._changed_at = -math.inf
+
+    @classmethod
+    def at(cls, address: str) -> Self:
+        """The store with this `address`, whatever database the environment names."""
+        scheme, _, rest = address.partition("://")
+        server, _, database = rest.partition("/")
+        return cls(f"{scheme}://{server}", database)
 
     @property
     def round_trips(self) -> int:

@@ -1,7 +1,7 @@
 """Messages that mention an option or a call, which each interface spells in its own way."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 
 class Option(NamedTuple):
@@ -45,3 +45,7 @@ def worded(part: str | Option | Call, spelling: Spelling) -> str:
     if isinstance(part, Message):
         return "".join(worded(inner, spelling) for inner in part.parts)
     return part if isinstance(part, str) else spelling(part)
+
+
+def with_worded_notes(report: dict[str, Any], spelling: Spelling) -> dict[str, Any]:
+    return report | {"notes": [worded(note, spelling) for note in report["notes"]]}

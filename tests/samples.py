@@ -29,7 +29,7 @@ def draft_of(edges, names=None):
 
 def load(kin, name, edges, names=None):
     ontology = build(draft_of(edges, names))
-    return kin._load(name, Ontology, lambda _: ontology, overwrite=True)
+    return kin._session.publish(name, Ontology, lambda _: ontology, overwrite=True)
 
 
 def knowledge_of(draft):

@@ -54,7 +54,7 @@ def test_a_batch_may_be_any_iterable_and_reports_unknown_words(wordnet):
 def test_nothing_is_rebuilt_until_the_ontology_is_replaced(local):
     load(local, "mine", "a>b c>b")
     before = local.compare("a", "c", "hct", ontology="mine")
-    assert local.compare("a", "c", "hct", ontology="mine").scoring is before.scoring
+    assert local.scoring("hct", ontology="mine") is local.scoring("hct", ontology="mine")
     load(Semkin(), "mine", "a>c")
     assert local.compare("a", "c", "hct", ontology="mine").score > before.score
     assert before.matches[0].via[0].id == "b"
@@ -88,7 +88,7 @@ def test_a_reader_whose_version_is_swept_starts_again(local, monkeypatch):
 def test_copy_list_and_drop(kin, tmp_path):
     load(kin, "paper", PAPER)
     assert kin.copy("Paper", tmp_path / "other")["concepts"] == 10
-    with pytest.raises(ConflictError, match="--replace"):
+    with pytest.raises(ConflictError, match="replace=True"):
         kin.copy("paper", tmp_path / "other")
     kin.drop("paper")
     assert "paper" not in [info["name"] for info in kin.list()]
@@ -96,16 +96,3 @@ def test_copy_list_and_drop(kin, tmp_path):
         kin.drop("paper")
     copied = Semkin(tmp_path / "other").scoring("hct", ontology="paper").resources.ontology
     assert copied.whole.draft() == build(draft_of(PAPER)).draft()
-
-
-def test_a_scoring_is_warm_only_while_nothing_could_make_it_wait(kin):
-    is_local = not kin.store.lag
-    load(kin, "paper", PAPER)
-    kin.scoring("hct", ontology="paper")
-    assert not kin._warm_scoring("hct", ontology="paper")
-    kin.compare("C2", "C3", "hct", ontology="paper")
-    assert bool(kin._warm_scoring("hct", ontology="paper")) == is_local
-    assert not kin._warm_scoring("lin", ontology="paper")
-    with Semkin(kin.store.address) as other:
-        load(other, "paper", "C2>C3")
-    assert not kin._warm_scoring("hct", ontology="paper")

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from semkin.api import Semkin, matrices
+from semkin.api import Semkin
 from semkin.api.cli import matrices as command
 from semkin.engine.errors import LimitError
 from semkin.engine.measures import MEASURES
@@ -51,7 +51,7 @@ def test_every_cell_is_its_pairs_score(things, monkeypatch, measure, settings, c
 def test_empty_lists_and_lists_too_long_to_hold(things, monkeypatch):
     assert things.matrix([], measure="path", ontology="things").shape == (0, 0)
     assert things.matrix(["dog"], [], "path", ontology="things").shape == (1, 0)
-    monkeypatch.setattr(matrices, "MOST_CELLS", 48)
+    monkeypatch.setattr("semkin.engine.scoring.matrix.MOST_CELLS", 48)
     with pytest.raises(LimitError, match="matrix_blocks"):
         things.matrix(TEXTS, measure="path", ontology="things")
 

@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import wraps
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 from semkin.api import Semkin
 from semkin.api.cli.wording import SETTING_NAMES
 from semkin.api.display import announce, showing_progress
+from semkin.engine.data.records import Record
 from semkin.engine.errors import InputError, offer
 from semkin.engine.measures import DEFAULT_MEASURE
 
@@ -28,20 +30,21 @@ app.add_typer(load_app, name="load")
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace a dataset of the same name.")]
-Measure = Annotated[
+MeasureOption = Annotated[
     str | None,
     typer.Option("--measure", "-m", help=f"See `semkin measures`. [default: {DEFAULT_MEASURE}]"),
 ]
-Ontologies = Annotated[
+OntologyOption = Annotated[
     list[str] | None,
     typer.Option("--ontology", help="Repeat it to join several. [default: wordnet]"),
 ]
-Store = Annotated[
+StoreOption = Annotated[
     str | None,
     typer.Option("--store", help="A Neo4j URL or a folder. [default: SEMKIN_STORE, or local]"),
 ]
-Options = dict[str, Any]
+ScoringOptions = dict[str, Any]
 """The facade's keywords for datasets and settings."""
+_Shown = TypeVar("_Shown", bound=Record | Sequence[Record])
 
 
 @dataclass
@@ -54,7 +57,7 @@ _before_command = _Global()
 
 @app.callback()
 def _semkin(
-    store: Store = None,
+    store: StoreOption = None,
     version: Annotated[
         bool, typer.Option("--version", is_eager=True, callback=lambda asked: _version(asked))
     ] = False,
@@ -71,12 +74,12 @@ def _version(asked: bool) -> None:
         raise typer.Exit
 
 
-def _kin(store: Store = None) -> Semkin:
+def _kin(store: StoreOption = None) -> Semkin:
     return Semkin(store or _before_command.store)
 
 
 def _options(
-    ontology: Ontologies = None,
+    ontology: OntologyOption = None,
     corpus: Annotated[str | None, typer.Option(help="A corpus for the measure to use.")] = None,
     collection: Annotated[str | None, typer.Option(help="A collection to use.")] = None,
     snippets_from: Annotated[
@@ -85,14 +88,14 @@ def _options(
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A measure's setting.")
     ] = None,
-) -> Options:
+) -> ScoringOptions:
     named = {
         "ontology": ontology,
         "corpus": corpus,
         "collection": collection,
         "snippets_from": snippets_from,
     }
-    options: Options = {name: value for name, value in named.items() if value}
+    options: ScoringOptions = {name: value for name, value in named.items() if value}
     for setting in settings or ():
         key, equals, value = setting.partition("=")
         key = key.strip().lower().replace("-", "_")
@@ -144,6 +147,26 @@ def as_given(argument: str) -> str | list[str]:
             if members and all(isinstance(member, str) for member in members):
                 return list(members)
     return argument
+
+
+def read_text(path: str | Path) -> str:
+    """With its line breaks as they are, so that spans count the file's own characters."""
+    from semkin.loaders.files import open_text
+
+    with open_text(path, newline="") as file:
+        return file.read()
+
+
+def worked_out(kin: Semkin, find: Callable[[], _Shown], explain: bool) -> _Shown:
+    """A result with its lazy parts, all from the same versions, before any of it is printed."""
+
+    def work() -> _Shown:
+        found = find()
+        for result in [found] if isinstance(found, Record) else found:
+            result.as_dict(explain)
+        return found
+
+    return kin.restarting(work)
 
 
 def print_json(value: object) -> None:

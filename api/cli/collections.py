@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.base import Json, Ontologies, Replace, command, load_app, print_json
-from semkin.api.cli.wording import with_notes_in_flags
+from semkin.api.cli.base import Json, OntologyOption, Replace, command, load_app, print_json
+from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
+from semkin.engine.messages import with_worded_notes
 
 
 @command("collection", load_app)
@@ -18,7 +19,7 @@ def load_collection(
         list[Path], typer.Argument(help="Tables, JSON Lines, .hpoa, .gaf, text files or folders.")
     ],
     name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
-    ontology: Ontologies = None,
+    ontology: OntologyOption = None,
     id: Annotated[str | None, typer.Option(help="The column of ids. [default: numbers]")] = None,
     text: Annotated[
         list[str] | None, typer.Option(help="The column of text. Repeat it to join several.")
@@ -53,7 +54,7 @@ def load_collection(
         append=append,
         replace=replace,
     )
-    report = with_notes_in_flags(report)
+    report = with_worded_notes(report, in_flags)
     if as_json:
         print_json(report)
         return

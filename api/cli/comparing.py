@@ -2,35 +2,39 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
-from semkin.api import Semkin
+from semkin.api import Scores, Scoring, Semkin
 from semkin.api.cli.base import (
     Json,
-    Measure,
-    Options,
+    MeasureOption,
+    ScoringOptions,
     as_given,
     command,
     print_json,
     print_table,
+    read_text,
     warn_unknown,
+    worked_out,
 )
 from semkin.api.cli.explaining import print_explanation
 from semkin.api.display import announce
-from semkin.api.scoring import Scoring
 from semkin.engine.measures import DEFAULT_MEASURE, MEASURES
 
 if TYPE_CHECKING:
     from semkin.loaders.tables.pairs import PairFile
 
-Text = Annotated[str, typer.Argument(help='A text, a concept\'s id, or a set: \'["a", "b"]\'.')]
-Column = Annotated[str | None, typer.Option(help="That side's column, if it is not found.")]
+InputArgument = Annotated[
+    str, typer.Argument(help='A text, a concept\'s id, or a set: \'["a", "b"]\'.')
+]
+ColumnOption = Annotated[str | None, typer.Option(help="That side's column, if it is not found.")]
 ScoredRow = tuple[list[str], float, list[str]]
 
 _ADDED_COLUMNS = ("similarity", "unknown")
@@ -39,17 +43,17 @@ _ADDED_COLUMNS = ("similarity", "unknown")
 @command("compare")
 def compare(
     kin: Semkin,
-    options: Options,
-    a: Text,
-    b: Text,
+    options: ScoringOptions,
+    a: InputArgument,
+    b: InputArgument,
     explain: Annotated[bool, typer.Option("--explain", help="Say why.")] = False,
     files: Annotated[bool, typer.Option("--files", help="A and B are text files.")] = False,
-    measure: Measure = None,
+    measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Score two words, sentences, documents or sets of concepts."""
-    first, second = (_text_of(side) if files else as_given(side) for side in (a, b))
-    result = kin.compare(first, second, measure, **options)
+    first, second = (read_text(side) if files else as_given(side) for side in (a, b))
+    result = worked_out(kin, lambda: kin.compare(first, second, measure, **options), explain)
     if as_json:
         print_json(result.as_dict(explain))
         return
@@ -64,23 +68,16 @@ def compare(
     warn_unknown(result.unknown)
 
 
-def _text_of(path: str) -> str:
-    from semkin.loaders.files import open_text
-
-    with open_text(path) as file:
-        return file.read()
-
-
 @command("score")
 def score(
     kin: Semkin,
-    options: Options,
+    options: ScoringOptions,
     file: Annotated[Path, typer.Argument(help="A table with a pair in each row.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write here.")] = None,
-    a: Column = None,
-    b: Column = None,
+    a: ColumnOption = None,
+    b: ColumnOption = None,
     sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
-    measure: Measure = None,
+    measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Add "similarity" and "unknown" columns to a table of pairs."""
@@ -93,7 +90,7 @@ def score(
         open_pairs(file, a, b, sheet=sheet) as pairs,
     ):
         table = pairs.table
-        batches = _scored(pairs, kin.scoring(measure, **options))
+        batches = _scored(kin, pairs, partial(kin.scoring, measure, **options))
         header = [*table.columns, *(_unused(name, table.columns) for name in _ADDED_COLUMNS)]
         if as_json:
             _write_json(out, header, batches)
@@ -112,12 +109,25 @@ def _unused(name: str, columns: list[str]) -> str:
     return _unused(f"semkin_{name}", columns) if name in map(str.lower, columns) else name
 
 
-def _scored(pairs: "PairFile", scoring: Scoring) -> Iterator[list[ScoredRow]]:
+def _scored(
+    kin: Semkin, pairs: "PairFile", today: Callable[[], Scoring]
+) -> Iterator[list[ScoredRow]]:
+    """The first batch may start again. The rest keep to its versions, as it has been written."""
+
+    def start(lefts: list[str], rights: list[str]) -> tuple[Scoring, Scores]:
+        scoring = today()
+        return scoring, scoring.score_in_detail(lefts, rights)
+
+    today()  # A mistake in the options is told even if there are no rows.
+    scoring = None
     for lefts, rights, rows in pairs.batches():
         for left, right, row in zip(lefts, rights, rows, strict=True):
             if not (left and right):
                 raise pairs.table.error("one side of the pair is empty. Fill or remove it.", row)
-        scores, unknown = scoring.score_in_detail(lefts, rights)
+        if scoring is None:
+            scoring, (scores, unknown) = kin.restarting(partial(start, lefts, rights))
+        else:
+            scores, unknown = scoring.score_in_detail(lefts, rights)
         yield list(zip((row.cells for row in rows), scores.tolist(), unknown, strict=True))
 
 

@@ -1,6 +1,6 @@
 """The commands `load corpus` and `rules`."""
 
-from dataclasses import asdict, astuple, fields
+from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +9,11 @@ import typer
 from semkin.api import Semkin
 from semkin.api.cli.base import Json, Replace, as_given, command, load_app, print_json, print_table
 from semkin.api.cli.datasets import describe
-from semkin.api.cli.wording import with_notes_in_flags
+from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
 from semkin.engine.measures.snippets.association import Rule
 from semkin.engine.measures.snippets.samples import SNIPPETS
+from semkin.engine.messages import with_worded_notes
 
 
 @command("corpus", load_app)
@@ -79,7 +80,7 @@ def load_corpus(
         replace=replace,
         scheduler=scheduler,
     )
-    report = with_notes_in_flags(report)
+    report = with_worded_notes(report, in_flags)
     for note in report["notes"]:
         announce(f"Note: {''.join(c if c.isprintable() else ' ' for c in note)}")
     if as_json:
@@ -107,7 +108,7 @@ def rules(
         as_given(term), corpus, k, min_support=min_support, min_confidence=min_confidence
     )
     if as_json:
-        print_json(list(map(asdict, found)))
+        print_json([rule.as_dict() for rule in found])
     elif found:
         print_table([field.name for field in fields(Rule)], map(astuple, found))
     if not found:

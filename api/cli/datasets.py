@@ -6,9 +6,9 @@ import typer
 
 from semkin.api import Semkin
 from semkin.api.cli.base import Json, Replace, command, print_json, print_table
-from semkin.api.datasets import Info
+from semkin.api.session import Info
 
-Name = Annotated[str, typer.Argument(help="A dataset's name.")]
+NameArgument = Annotated[str, typer.Argument(help="A dataset's name.")]
 
 _COUNTS_IN_A_LIST = ("concepts", "is_a", "snippets", "terms", "items")
 
@@ -33,7 +33,7 @@ def list_datasets(kin: Semkin, as_json: Json = False) -> None:
 
 
 @command("info")
-def info(kin: Semkin, name: Name, as_json: Json = False) -> None:
+def info(kin: Semkin, name: NameArgument, as_json: Json = False) -> None:
     """Show a dataset's counts and version."""
     found = kin.info(name)
     if as_json:
@@ -44,7 +44,7 @@ def info(kin: Semkin, name: Name, as_json: Json = False) -> None:
 
 
 @command("drop")
-def drop(kin: Semkin, name: Name, as_json: Json = False) -> None:
+def drop(kin: Semkin, name: NameArgument, as_json: Json = False) -> None:
     """Remove a dataset for good."""
     kin.drop(name)
     if as_json:
@@ -56,7 +56,7 @@ def drop(kin: Semkin, name: Name, as_json: Json = False) -> None:
 @command("copy")
 def copy(
     kin: Semkin,
-    name: Name,
+    name: NameArgument,
     to: Annotated[str, typer.Option(help="A Neo4j URL or a folder.")],
     new_name: Annotated[str | None, typer.Option("--name", help="Its name there.")] = None,
     replace: Replace = False,

@@ -5,18 +5,19 @@ from typing import Annotated
 
 import typer
 
-from semkin.api import Semkin
-from semkin.api.cli.base import Json, Options, command, print_json, print_table, warn_unknown
-from semkin.api.cli.comparing import Column
+from semkin.api import Evaluation, Semkin
+from semkin.api.cli.base import Json, ScoringOptions, command, print_json, print_table, warn_unknown
+from semkin.api.cli.comparing import ColumnOption
+from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
-from semkin.api.evaluating import Evaluation
 from semkin.api.plots import check_plot, plot_evaluations
+from semkin.engine.messages import with_worded_notes, worded
 
 
 @command("evaluate")
 def evaluate(
     kin: Semkin,
-    options: Options,
+    options: ScoringOptions,
     file: Annotated[Path, typer.Argument(help="A table of pairs, with ratings or 0/1 labels.")],
     measures: Annotated[
         list[str] | None,
@@ -29,8 +30,8 @@ def evaluate(
         Path | None, typer.Option(help="Take the most accurate threshold on these other pairs.")
     ] = None,
     plot: Annotated[Path | None, typer.Option(help="Draw it, as .png, .svg or .pdf.")] = None,
-    a: Column = None,
-    b: Column = None,
+    a: ColumnOption = None,
+    b: ColumnOption = None,
     rating: Annotated[str | None, typer.Option(help="The column of ratings.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
     as_json: Json = False,
@@ -43,12 +44,13 @@ def evaluate(
     results = kin.evaluate(
         file, names, threshold=threshold, threshold_from=threshold_from, **options
     )
+    records = [with_worded_notes(result.as_dict(), in_flags) for result in results]
     if not as_json:
         _print_results(results)
     elif len(results) == 1:
-        print_json(results[0].as_dict())
+        print_json(records[0])
     else:
-        print_json({"pairs": results[0].pairs, "measures": [r.as_dict() for r in results]})
+        print_json({"pairs": results[0].pairs, "measures": records})
     if plot:
         plot_evaluations(results, plot)
 
@@ -61,7 +63,7 @@ def _print_results(results: list[Evaluation]) -> None:
         | {name: _figure(result, name) for name in result.figures}
         for result in results
     ]
-    if first.threshold is not None:
+    if first.always_yes:
         rows.append({"measure": "always yes", "pairs": first.pairs, **first.always_yes})
     # Six figures with their intervals are too wide for one table.
     tables = [["measure", "pairs", "coverage", "pearson", "spearman"]]
@@ -73,7 +75,8 @@ def _print_results(results: list[Evaluation]) -> None:
     print("In brackets: 95% confidence intervals. Coverage: pairs with no unknown word.")
     for note in dict.fromkeys(note for result in results for note in result.notes):
         about = [result.measure for result in results if note in result.notes]
-        announce(note if len(about) == len(results) else f"{', '.join(about)}: {note}")
+        said = worded(note, in_flags)
+        announce(said if len(about) == len(results) else f"{', '.join(about)}: {said}")
     warn_unknown(list(dict.fromkeys(word for result in results for word in result.unknown)))
 
 

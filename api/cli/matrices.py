@@ -5,16 +5,15 @@ import json
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Annotated, Any, NamedTuple, cast
 
 import numpy as np
 import typer
 
-from semkin.api import Semkin
-from semkin.api.cli.base import Json, Measure, Options, as_given, command, warn_unknown
-from semkin.api.matrices import Matrix
+from semkin.api import Matrix, Semkin
+from semkin.api.cli.base import Json, MeasureOption, ScoringOptions, as_given, command, warn_unknown
 from semkin.api.plots import check_plot, plot_matrix
 from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.errors import InputError
@@ -30,7 +29,7 @@ class _Labels(NamedTuple):
 @command("matrix")
 def matrix(
     kin: Semkin,
-    options: Options,
+    options: ScoringOptions,
     file: Annotated[
         Path | None, typer.Argument(help="The rows: a text a line, or a table of texts.")
     ] = None,
@@ -46,7 +45,7 @@ def matrix(
     text: Annotated[str | None, typer.Option(help="A table's column of texts.")] = None,
     id: Annotated[str | None, typer.Option(help="A table's column of labels.")] = None,
     sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
-    measure: Measure = None,
+    measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Score every pair within a list or a collection, or between two."""
@@ -63,11 +62,18 @@ def matrix(
         raise InputError(f"{output} cannot be written so. Use .csv, .tsv, .json or .npy.")
     lists = [read_list(path, text, id, sheet) for path in (file, other) if path]
     rows, columns = ([list(map(as_given, side.texts)) for side in lists] + [None, None])[:2]
-    found = kin.matrix_blocks(rows, columns, measure, **options)
+
+    def start() -> tuple[Matrix, list[str], Iterator[Floats]]:
+        """Until a block is written, it can all start again."""
+        found = kin.matrix_blocks(rows, columns, measure, **options)
+        blocks = found.blocks()
+        return found, found.unknown(), chain(list(islice(blocks, 1)), blocks)
+
+    found, unknown, blocks = kin.restarting(start)
     labels = _Labels(lists[0].labels if lists else found.ids, found.ids or lists[-1].labels)
 
-    unknown, sample = found.unknown(), _Sample(found)
-    blocks = sample.watching(found.blocks()) if plot else found.blocks()
+    sample = _Sample(found)
+    blocks = sample.watching(blocks) if plot else blocks
     with create_text(output) if output else nullcontext(sys.stdout) as out:
         if suffix == ".npy":
             _write_npy(cast(Any, out).buffer, found.shape, blocks)

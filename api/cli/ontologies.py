@@ -7,9 +7,10 @@ import typer
 
 from semkin.api import Semkin
 from semkin.api.cli.base import Json, Replace, command, load_app, print_json
-from semkin.api.cli.datasets import Name, describe
-from semkin.api.cli.wording import with_notes_in_flags
+from semkin.api.cli.datasets import NameArgument, describe
+from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
+from semkin.engine.messages import with_worded_notes
 
 
 def _column(what: str) -> Any:
@@ -81,7 +82,7 @@ def load_ontology(
         relationship=relationship,
         direction=direction,
     )
-    report = with_notes_in_flags(report)
+    report = with_worded_notes(report, in_flags)
     for note in report["notes"]:
         announce("Note: " + "".join(c if c.isprintable() else " " for c in note))
     if as_json:
@@ -97,7 +98,7 @@ def load_ontology(
 @command("export")
 def export(
     kin: Semkin,
-    name: Name,
+    name: NameArgument,
     file: Annotated[Path, typer.Argument(help="A name that ends in .csv, .tsv or .ttl (SKOS).")],
     replace: Annotated[
         bool, typer.Option("--replace", help="Write over a file that is not an earlier export.")

@@ -1,38 +1,43 @@
 """The commands `search`, `nearest`, `annotate`, `duplicates` and `concept`."""
 
 import re
+import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from semkin.api import Semkin
+from semkin.api import Groups, Hits, Semkin
+from semkin.api.arguments import THRESHOLD
 from semkin.api.cli import collections  # noqa: F401
 from semkin.api.cli.base import (
     Json,
-    Measure,
-    Ontologies,
-    Options,
+    MeasureOption,
+    OntologyOption,
+    ScoringOptions,
     as_given,
     command,
     print_json,
     print_table,
+    read_text,
     warn_unknown,
+    worked_out,
 )
 from semkin.api.cli.explaining import print_explanation
 from semkin.api.display import announce
-from semkin.api.findings import Groups, Hits, reason_of
-from semkin.api.searching import THRESHOLD
 from semkin.engine.data.inputs import ConceptRef, Input
 from semkin.engine.errors import InputError
+from semkin.engine.measures import MEASURES
+from semkin.engine.scoring.reasons import reason_of
 from semkin.engine.search.filters import OPERATORS
 
-Query = Annotated[
+QueryArgument = Annotated[
     list[str] | None, typer.Argument(help="A text or a concept's id. Several make a set.")
 ]
 TextFile = Annotated[Path | None, typer.Option(help="Read the text from this file.")]
-Count = Annotated[int, typer.Option("-k", help="The most results.")]
+CountOption = Annotated[int, typer.Option("-k", help="The most results.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Say why, in full.")]
 Exhaustive = Annotated[bool, typer.Option("--exhaustive", help="Score everything, with no index.")]
 Conditions = Annotated[
@@ -51,19 +56,19 @@ _MOST_COLUMNS = 4
 @command("search")
 def search(
     kin: Semkin,
-    options: Options,
-    query: Query = None,
+    options: ScoringOptions,
+    query: QueryArgument = None,
     file: TextFile = None,
     queries: Annotated[
         Path | None, typer.Option(help="Search for each line of this file, or each row of a table.")
     ] = None,
     text: Annotated[str | None, typer.Option(help="That table's column of queries.")] = None,
-    k: Count = 10,
+    k: CountOption = 10,
     min_score: Annotated[float, typer.Option(help="Leave out hits below this.")] = 0,
     where: Conditions = None,
     explain: Explain = False,
     exhaustive: Exhaustive = False,
-    measure: Measure = None,
+    measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Rank a collection's items for a text or a set of concepts."""
@@ -75,10 +80,11 @@ def search(
         if query or file:
             raise InputError("Give either one query, or --queries.")
         labels, texts = read_list(queries, text)
-        answers = kin.search_many(list(map(as_given, texts)), k=k, measure=measure, **options)
-        _print_batch(labels, answers, explain, as_json)
+        find = partial(kin.search_many, list(map(as_given, texts)), k=k, measure=measure, **options)
+        _print_batch(labels, worked_out(kin, find, explain), explain, as_json)
         return
-    hits = kin.search(_given(query, file), k=k, measure=measure, **options)
+    find_one = partial(kin.search, _given(query, file), k=k, measure=measure, **options)
+    hits = worked_out(kin, find_one, explain or not as_json)
     if as_json:
         print_json(hits.as_dict(explain))
         return
@@ -109,8 +115,6 @@ def _print_hits(hits: Hits, explain: bool) -> None:
 
 
 def _print_batch(labels: list[str], answers: list[Hits], explain: bool, as_json: bool) -> None:
-    import sys
-
     from semkin.loaders.tables.writer import write_rows
 
     labelled = list(zip(labels, answers, strict=True))
@@ -135,21 +139,23 @@ def _print_batch(labels: list[str], answers: list[Hits], explain: bool, as_json:
 @command("nearest")
 def nearest(
     kin: Semkin,
-    options: Options,
-    query: Query = None,
-    k: Count = 10,
+    options: ScoringOptions,
+    query: QueryArgument = None,
+    k: CountOption = 10,
     explain: Explain = False,
-    measure: Measure = None,
+    measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """List the concepts closest to a word, concept or text; with --corpus, the closest terms."""
-    found = kin.nearest(_given(query, None), k, measure, **options)
+    found = worked_out(
+        kin, partial(kin.nearest, _given(query, None), k, measure, **options), explain
+    )
     if as_json:
         print_json(found.as_dict(explain))
         return
     if not found:
         announce("Nothing is related to the query.")
-    elif found.scoring.measure.needs == "corpus":
+    elif MEASURES[found.measure].needs == "corpus":
         print_table(["score", "term"], ((near.score, near.label) for near in found))
     else:
         rows = ((near.score, near.id, near.label, _short(near.definition)) for near in found)
@@ -165,11 +171,11 @@ def annotate(
     kin: Semkin,
     text: Annotated[str | None, typer.Argument(help="A text.")] = None,
     file: TextFile = None,
-    ontology: Ontologies = None,
+    ontology: OntologyOption = None,
     as_json: Json = False,
 ) -> None:
     """Find the concepts in a text, and mark those that it denies."""
-    found = kin.annotate(_text(file) if file and not text else _one(text, file), ontology)
+    found = kin.annotate(read_text(file) if file and not text else _one(text, file), ontology)
     if as_json:
         print_json([annotation.as_dict() for annotation in found])
     elif found:
@@ -185,19 +191,20 @@ def annotate(
 @command("duplicates")
 def duplicates(
     kin: Semkin,
-    options: Options,
+    options: ScoringOptions,
     threshold: Annotated[float, typer.Option(help="The least score of a pair.")] = THRESHOLD,
     k: Annotated[int | None, typer.Option("-k", help="Show only the k tightest groups.")] = None,
     where: Conditions = None,
     explain: Explain = False,
     exhaustive: Exhaustive = False,
-    measure: Measure = None,
+    measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Group the items of a collection that say the same thing."""
     _require_collection(options)
     options |= {"k": k, "where": _where(where), "exhaustive": exhaustive}
-    groups = kin.duplicates(threshold=threshold, measure=measure, **options)
+    find = partial(kin.duplicates, threshold=threshold, measure=measure, **options)
+    groups = worked_out(kin, find, explain)
     if as_json:
         print_json(groups.as_dict(explain))
     elif groups:
@@ -227,7 +234,7 @@ def concept(
     id: Annotated[str, typer.Argument(help="An id or a name. With --find, part of a name.")] = "",
     find: Annotated[bool, typer.Option("--find", help="List the concepts that match.")] = False,
     k: Annotated[int, typer.Option("-k", help="The longest list.")] = 20,
-    ontology: Ontologies = None,
+    ontology: OntologyOption = None,
     as_json: Json = False,
 ) -> None:
     """Show a concept's names, definition and relatives. With no id, list the roots."""
@@ -260,14 +267,14 @@ def concept(
     print_table([details.id, details.label], (fact for fact in facts if fact[1]))
 
 
-def _require_collection(options: Options) -> None:
+def _require_collection(options: ScoringOptions) -> None:
     if "collection" not in options:
         raise InputError("Name the collection with --collection. `semkin list` shows each one.")
 
 
 def _given(query: list[str] | None, file: Path | None) -> str | list[str]:
     if file and not query:
-        return _text(file)
+        return read_text(file)
     first = _one(query[0] if query else None, file)
     return query if query and len(query) > 1 else as_given(first)
 
@@ -276,13 +283,6 @@ def _one(text: str | None, file: Path | None) -> str:
     if text is None or file:
         raise InputError("Give the text either as an argument or with --file.")
     return text
-
-
-def _text(path: Path) -> str:
-    from semkin.loaders.files import open_text
-
-    with open_text(path, newline="") as file:
-        return file.read()
 
 
 def _where(conditions: list[str] | None) -> dict[str, dict[str, Any]]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from semkin.api.cli.base import Json, Store, command, print_json
+from semkin.api.cli.base import Json, StoreOption, command, print_json
 from semkin.api.display import announce
 
 
@@ -17,7 +17,7 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to answer with.")] = 1,
-    store: Store = None,
+    store: StoreOption = None,
     as_json: Json = False,
 ) -> None:
     """Run the HTTP API, with a page to try it at / and its reference at /docs."""

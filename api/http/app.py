@@ -15,12 +15,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from semkin.api import Semkin, SemkinError
-from semkin.api.http import comparing, datasets, health, searching, site  # noqa: F401
+from semkin.api.http import comparing, datasets, health, searching, site
+from semkin.api.http.answers import Lanes
 from semkin.api.http.errors import Failure, error_response
 from semkin.api.http.gate import Gate
 from semkin.api.http.journal import Journal
 from semkin.api.http.loads import Loads
-from semkin.api.http.operations import OPERATIONS, Dispatcher
 
 _DESCRIPTION = """
 Says how alike two words, sentences, documents or sets of concepts are, and why. Each route under
@@ -34,7 +34,10 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
 
 def create_app(store: str | None, token: str | None, folder: Path) -> ASGIApp:
     """One worker's service. All of a server's workers are given the same scratch `folder`."""
-    kin = Semkin(store)
+    return Journal(Gate(create_api(store, token, folder), token))
+
+
+def create_api(store: str | None, token: str | None, folder: Path) -> FastAPI:
     api = FastAPIOffline(
         title="Semkin",
         version="1",
@@ -47,7 +50,7 @@ def create_app(store: str | None, token: str | None, folder: Path) -> ASGIApp:
             (SemkinError, HTTPException, RequestValidationError), _answer_error
         ),
     )
-    api.state.kin, api.state.folder = kin, folder
+    api.state.kin, api.state.lanes, api.state.folder = Semkin(store), Lanes(), folder
     api.state.loads, api.state.warm = Loads(store, folder / "loads"), Event()
 
     # The gate checks the token. This gives the docs their button for it.
@@ -55,14 +58,12 @@ def create_app(store: str | None, token: str | None, folder: Path) -> ASGIApp:
         "dependencies": [Depends(HTTPBearer(auto_error=False))] if token else [],
         "responses": _FAILURES,
     }
-    for path, operation in OPERATIONS.items():
-        post = api.post(path, response_model=operation.answer, tags=[operation.tag], **guarded)
-        post(operation.function)
-    api.include_router(datasets.router, **guarded)
+    for routes in (comparing, searching, datasets):
+        api.include_router(routes.router, **guarded)
     api.include_router(health.router)
     api.include_router(site.router)
     api.mount("/web", StaticFiles(directory=site.WEB))
-    return Journal(Gate(Dispatcher(api, kin), token))
+    return api
 
 
 @asynccontextmanager

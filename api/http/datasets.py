@@ -8,47 +8,34 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
+from semkin.api import Measure, Semkin
 from semkin.api.http import limits
+from semkin.api.http.answers import answer, schema_of
 from semkin.api.http.errors import CODES
-from semkin.api.http.fields import Body, Given, Name, Names, Text, example
+from semkin.api.http.fields import Body, InputField, NameField, NamesField, TextField, example
 from semkin.api.http.loads import Load, Loads
-from semkin.api.http.operations import Kin, operation
+from semkin.api.http.wording import in_fields
 from semkin.engine.data.store import dataset_name
+from semkin.engine.messages import with_worded_notes
 from semkin.engine.scoring.measure import Value
 from semkin.loaders.ontologies.common.options import Direction, Repeats
 
-_TAG = "Datasets"
 _STATUSES = {code: status for status, code in CODES.items()}
 _LOADING: dict[str, Any] = {
     "status_code": 202,
     "responses": {200: {"model": Load, "description": "With `wait`, the load is done"}},
 }
 
-router = APIRouter(prefix="/v1", tags=[_TAG])
+router = APIRouter(prefix="/v1", tags=["Datasets"])
 
 
-class Setting(BaseModel):
-    name: str
-    default: Value
-    help: str
-    choices: list[str]
-
-
-class Measure(BaseModel):
-    name: str
-    summary: str
-    needs: Literal["ontology", "corpus"]
-    range: tuple[float, float | None]
-    settings: list[Setting]
-
-
-@router.get("/measures", response_model=list[Measure])
-async def measures(kin: Kin) -> object:
+@router.get("/measures", response_model=schema_of(list[Measure]))
+async def measures() -> object:
     """Every measure, with its settings."""
-    return [measure.as_dict() for measure in kin.measures()]
+    return [measure.as_dict() for measure in Semkin.measures()]
 
 
-class Info(BaseModel):
+class DatasetInfo(BaseModel):
     """Each kind adds its own counts, such as `concepts` and `is_a`, or `snippets` and `terms`."""
 
     model_config = ConfigDict(extra="allow")
@@ -59,94 +46,104 @@ class Info(BaseModel):
     format: int
 
 
-@router.get("/list", name="list", response_model=list[Info])
-@router.get("/datasets", response_model=list[Info])
-def datasets(kin: Kin) -> object:
+@router.get("/list", name="list", response_model=list[DatasetInfo])
+@router.get("/datasets", response_model=list[DatasetInfo])
+async def datasets(request: Request) -> Response:
     """The `info` of each dataset in the store."""
-    return kin.datasets()
+    return await answer(request, Semkin.datasets)
 
 
 class InfoRequest(Body):
     model_config = example(name="wordnet")
 
-    name: Name
+    name: NameField
 
 
-@operation(Info, _TAG)
-def info(kin: Kin, request: InfoRequest) -> object:
+@router.post("/info", response_model=DatasetInfo)
+async def info(body: InfoRequest, request: Request) -> Response:
     """A dataset's kind, counts and version."""
-    return kin.info(request.name)
+    return await answer(request, lambda kin: kin.info(body.name))
 
 
 class DropRequest(Body):
     model_config = example(name="animals")
 
-    name: Name
+    name: NameField
 
 
 class Dropped(BaseModel):
     dropped: str
 
 
-@operation(Dropped, _TAG)
-def drop(kin: Kin, request: DropRequest) -> object:
+@router.post("/drop", response_model=Dropped)
+async def drop(body: DropRequest, request: Request) -> Response:
     """Remove a dataset for good."""
-    kin.drop(request.name)
-    return {"dropped": dataset_name(request.name)}
+
+    def work(kin: Semkin) -> object:
+        kin.drop(body.name)
+        return {"dropped": dataset_name(body.name)}
+
+    return await answer(request, work)
 
 
 class AddItemsRequest(Body):
     model_config = example(collection="tickets", items=[{"id": "9", "text": "No parcel came."}])
 
-    collection: Name
-    items: list[Given | dict[Name, Given | Value | None]] = Field(
+    collection: NameField
+    items: list[InputField | dict[NameField, InputField | Value | None]] = Field(
         max_length=limits.BATCH, description="Texts, lists of concepts, or objects of columns"
     )
 
 
-@operation(Info, _TAG, is_large=True)
-def add_items(kin: Kin, request: AddItemsRequest) -> object:
+@router.post("/add_items", response_model=DatasetInfo)
+async def add_items(body: AddItemsRequest, request: Request) -> Response:
     """Add to a collection. An item replaces any that has its id."""
-    return kin.add_items(request.collection, request.items)
+
+    def work(kin: Semkin) -> object:
+        return with_worded_notes(kin.add_items(body.collection, body.items), in_fields)
+
+    return await answer(request, work, is_large=True)
 
 
 class RemoveItemsRequest(Body):
     model_config = example(collection="tickets", ids=["9"])
 
-    collection: Name
-    ids: list[Text] = Field(max_length=limits.BATCH)
+    collection: NameField
+    ids: list[TextField] = Field(max_length=limits.BATCH)
 
 
-@operation(Info, _TAG, is_large=True)
-def remove_items(kin: Kin, request: RemoveItemsRequest) -> object:
+@router.post("/remove_items", response_model=DatasetInfo)
+async def remove_items(body: RemoveItemsRequest, request: Request) -> Response:
     """Remove items from a collection. If any id is not there, nothing is removed."""
-    return kin.remove_items(request.collection, request.ids)
+    return await answer(
+        request, lambda kin: kin.remove_items(body.collection, body.ids), is_large=True
+    )
 
 
 class Upload(Body):
     files: list[UploadFile] = Field(min_length=1, max_length=limits.UPLOAD_FILES)
-    name: Name | None = Field(None, examples=["animals"])
+    name: NameField | None = Field(None, examples=["animals"])
     replace: bool = False
     wait: bool = Field(False, description="Answer when the load has ended, with no need to poll")
     header: bool | None = None
-    sheet: Name | None = None
+    sheet: NameField | None = None
 
 
 class OntologyUpload(Upload):
     """`id` to `levels` name a table's columns, where its header does not settle them."""
 
     dry_run: bool = Field(False, description="Make the report, and store nothing")
-    language: Name | None = None
-    relations: Names = Field([], description="Relations that count as hierarchy beside is-a")
-    id: Name | None = None
-    label: Name | None = None
-    parent: Name | None = None
-    child: Name | None = None
-    synonyms: Name | None = None
-    definition: Name | None = None
-    path: Name | None = None
-    code: Name | None = None
-    levels: Names = Field([], description="A column for each level, from the top")
+    language: NameField | None = None
+    relations: NamesField = Field([], description="Relations that count as hierarchy beside is-a")
+    id: NameField | None = None
+    label: NameField | None = None
+    parent: NameField | None = None
+    child: NameField | None = None
+    synonyms: NameField | None = None
+    definition: NameField | None = None
+    path: NameField | None = None
+    code: NameField | None = None
+    levels: NamesField = Field([], description="A column for each level, from the top")
     flat: bool = False
     repeated_names: Repeats | None = None
     direction: Direction | None = None
@@ -154,20 +151,20 @@ class OntologyUpload(Upload):
 
 class CorpusUpload(Upload):
     append: bool = False
-    language: Name | None = None
+    language: NameField | None = None
     split: Literal["sentences", "lines", "rows"] | None = None
-    text: Names = Field([], description="A table's columns of text")
+    text: NamesField = Field([], description="A table's columns of text")
 
 
 class CollectionUpload(Upload):
     """`id` to `keep` name a table's columns, where its header does not settle them."""
 
     append: bool = False
-    ontology: Names = Field([], description="The default: wordnet")
-    id: Name | None = None
-    text: Names = Field([], description="Columns of text")
-    concept: Name | None = None
-    keep: Names | None = Field(None, description="Columns to hand back with each hit")
+    ontology: NamesField = Field([], description="The default: wordnet")
+    id: NameField | None = None
+    text: NamesField = Field([], description="Columns of text")
+    concept: NameField | None = None
+    keep: NamesField | None = Field(None, description="Columns to hand back with each hit")
 
 
 @router.post("/load_ontology", **_LOADING)

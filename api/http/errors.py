@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
@@ -32,7 +32,6 @@ CODES = {
     503: "unavailable",
 }
 _STATUSES = {LimitError: 413, InputError: 422, NotFoundError: 404, ConflictError: 409}
-_OPTION = re.compile(r"`[^`]*`|(?<= )--([a-z]+(?:-[a-z]+)*)\b")
 _UNION_BRANCH = re.compile(r"str|bool|int|float|.*[-\[].*")
 
 
@@ -48,14 +47,20 @@ class Failure(BaseModel):
 def refusal_for(error: Exception) -> HTTPException:
     """What to tell the client. The server's paths and addresses go only to its log."""
     if isinstance(error, HTTPException):
+        if isinstance(error.__cause__, UnicodeError | RecursionError):
+            return HTTPException(422, "The body must be JSON in UTF-8, and not deeply nested.")
         return error
-    if isinstance(error, ValidationError | RequestValidationError):
+    if isinstance(error, RequestValidationError):
+        if isinstance(error.body, bytes):  # FastAPI parses only what is declared to be JSON.
+            return HTTPException(
+                415, "Send JSON, with the header `Content-Type: application/json`."
+            )
         # Where a value fits no branch of a union, the deepest complaint is about the one meant.
         found = max(error.errors(), key=lambda one: (len(one["loc"]), "_type" not in one["type"]))
         return HTTPException(422, _complaint(found))
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return HTTPException(status, _OPTION.sub(_as_field, worded(error.message, in_fields)))
+            return HTTPException(status, worded(error.message, in_fields))
     if isinstance(error, StoreError):
         logger.warning("%s", error)
         message = "The store is not available. Try again; the server's log has the cause."
@@ -76,12 +81,9 @@ def error_response(error: Exception) -> JSONResponse:
     return JSONResponse(body, refusal.status_code, refusal.headers)
 
 
-def _as_field(option: re.Match[str]) -> str:
-    """The facade's messages name the command line's options. A quoted command stays as it is."""
-    return f'"{option[1].replace("-", "_")}"' if option[1] else option[0]
-
-
 def _complaint(found: Mapping[str, Any]) -> str:
+    if found["type"] == "json_invalid":
+        return f"The body is not JSON: {found['ctx']['error']}, at character {found['loc'][-1]}."
     steps = [step for step in found["loc"] if step not in ("body", "path")]
     kept = steps[:1] + [step for step in steps[1:] if not _UNION_BRANCH.fullmatch(str(step))]
     place = "".join(f"[{s}]" if isinstance(s, int) else f".{s[:40]}" for s in kept).lstrip(".")

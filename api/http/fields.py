@@ -12,17 +12,18 @@ from semkin.api.http import limits
 from semkin.engine.measures import DEFAULT_MEASURE, MEASURES
 from semkin.engine.scoring.measure import Setting
 
-Name = Annotated[str, Field(max_length=200)]
-Names = Annotated[list[Name], Field(max_length=100)]
-Text = Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARACTERS)]
-Given = Annotated[
-    Text | Annotated[list[Text], Field(min_length=1, max_length=limits.SET_MEMBERS)],
+NameField = Annotated[str, Field(max_length=200)]
+NamesField = Annotated[list[NameField], Field(max_length=100)]
+TextField = Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARACTERS)]
+InputField = Annotated[
+    TextField | Annotated[list[TextField], Field(min_length=1, max_length=limits.SET_MEMBERS)],
     Field(union_mode="left_to_right", description="A text, a concept's id, or a set of those"),
 ]
-Batch = Annotated[list[Given], Field(max_length=limits.BATCH, fail_fast=True)]
-Count = Annotated[int, Field(ge=1, le=limits.RESULTS)]
-Ontologies = Annotated[
-    Name | Names | None, Field(description="One ontology, or several to join. The default: wordnet")
+BatchField = Annotated[list[InputField], Field(max_length=limits.BATCH, fail_fast=True)]
+CountField = Annotated[int, Field(ge=1, le=limits.RESULTS)]
+OntologyField = Annotated[
+    NameField | NamesField | None,
+    Field(description="One ontology, or several to join. The default: wordnet"),
 ]
 
 
@@ -40,9 +41,9 @@ class Body(BaseModel):
 
 
 class _Datasets(Body):
-    ontology: Ontologies = None
-    corpus: Name | None = None
-    collection: Name | None = None
+    ontology: OntologyField = None
+    corpus: NameField | None = None
+    collection: NameField | None = None
 
 
 def _setting_fields() -> dict[str, Any]:
@@ -53,7 +54,7 @@ def _setting_fields() -> dict[str, Any]:
             users.setdefault(setting.name, []).append(measure.name)
             settings[setting.name] = setting
     kinds = {
-        name: Name if isinstance(s.default, str) else type(s.default)
+        name: NameField if isinstance(s.default, str) else type(s.default)
         for name, s in settings.items()
     }
     return {
@@ -63,19 +64,19 @@ def _setting_fields() -> dict[str, Any]:
 
 
 if TYPE_CHECKING:
-    Settings = _Datasets
+    SettingsBody = _Datasets
 else:
-    Settings = create_model(
-        "Settings",
+    SettingsBody = create_model(
+        "SettingsBody",
         __base__=_Datasets,
         __doc__="Datasets and a measure's settings, as `GET /v1/measures` describes them.",
         **_setting_fields(),
     )
 
 
-class Measured(Settings):
-    measure: Name | None = Field(None, description=f"The default: {DEFAULT_MEASURE}")
-    settings: Settings | None = Field(
+class ScoringRequest(SettingsBody):
+    measure: NameField | None = Field(None, description=f"The default: {DEFAULT_MEASURE}")
+    settings: SettingsBody | None = Field(
         None, description="The `settings` of an earlier result. Top-level fields override them."
     )
 

@@ -14,7 +14,6 @@ from starlette.responses import PlainTextResponse
 from semkin.api import Semkin
 from semkin.api.http import journal
 from semkin.api.http.errors import Failure, refusal_for
-from semkin.api.http.operations import Kin
 from semkin.api.session import WORDNET
 from semkin.loaders.store.local import LocalStore
 
@@ -32,9 +31,9 @@ async def healthz() -> Health:
 
 
 @router.get("/readyz", responses={503: {"model": Failure, "description": "Not ready"}})
-def readyz(kin: Kin, request: Request) -> Health:
+def readyz(request: Request) -> Health:
     """The store answers, and the default measure is warm."""
-    kin.datasets()
+    request.app.state.kin.datasets()
     if not request.app.state.warm.is_set():
         raise HTTPException(503, "The service is still warming up.", {"Retry-After": "2"})
     return Health()

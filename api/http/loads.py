@@ -90,6 +90,7 @@ class Loads:
         self._queue.shutdown(wait=False, cancel_futures=True)
         for process in multiprocessing.active_children():
             process.kill()
+        self._queue.shutdown()  # Its last state is saved before the server removes the folder.
 
     def _supervise(self, load: Load, names: dict[str, str], keywords: dict[str, Any]) -> Load:
         arguments = (self._store, self._folder, load, names, keywords)

@@ -1,227 +1,184 @@
-"""Operations that find things by meaning: items, duplicates and concepts."""
+"""Routes that find things by meaning: items, duplicates and concepts."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
 
-from semkin.api.findings import item_dict
-from semkin.api.graphs import Subgraph
+from semkin.api import (
+    Annotation,
+    ConceptDetails,
+    FoundConcept,
+    Groups,
+    Hits,
+    Item,
+    Nearest,
+    Semkin,
+    Subgraph,
+)
+from semkin.api.arguments import THRESHOLD
 from semkin.api.http import limits
-from semkin.api.http.comparing import Reasons, Result
+from semkin.api.http.answers import answer, schema_of
 from semkin.api.http.fields import (
     Body,
-    Count,
-    Given,
-    Measured,
-    Name,
-    Ontologies,
-    Text,
+    CountField,
+    InputField,
+    NameField,
+    OntologyField,
+    ScoringRequest,
+    TextField,
     example,
 )
-from semkin.api.http.operations import Kin, operation
-from semkin.api.searching import THRESHOLD
-from semkin.api.session import restarting
+from semkin.engine.data.records import fields_as_json
 from semkin.engine.errors import LimitError
-from semkin.engine.knowledge.annotation import Annotation
-from semkin.engine.knowledge.browsing import ConceptDetails, FoundConcept
 
 _SEARCHING, _CONCEPTS = "Searching", "Concepts"
 
-Cell = Name | bool | int | float
-Cells = Cell | Annotated[list[Cell], Field(max_length=limits.RESULTS)]
-Where = Annotated[
-    dict[Name, Cells | dict[Name, Cells]] | None,
+router = APIRouter(prefix="/v1")
+
+CellField = NameField | bool | int | float
+CellsField = CellField | Annotated[list[CellField], Field(max_length=limits.RESULTS)]
+WhereField = Annotated[
+    dict[NameField, CellsField | dict[NameField, CellsField]] | None,
     Field(max_length=100, description='By column: a value, a list of values, or {">=": 10}'),
 ]
 
 
-class Item(BaseModel):
-    """It has either `text` or `concepts`."""
-
-    id: str
-    text: str = ""
-    concepts: list[str] = []
-    columns: dict[str, str]
-
-
-class Hit(Reasons, Item):
-    score: float
-
-
-class Findings(Result):
-    notes: list[str]
-
-
-class Answer(Findings):
-    query: str | list[str]
-    unknown: list[str]
-
-
-class Hits(Answer):
-    hits: list[Hit]
-
-
-class _Searching(Measured):
-    collection: Name
-    k: Count = 10
+class _Searching(ScoringRequest):
+    collection: NameField
+    k: CountField = 10
     min_score: float = 0
-    where: Where = None
+    where: WhereField = None
     explain: bool = False
 
 
 class SearchRequest(_Searching):
     model_config = example(query="my card was charged twice", collection="tickets", k=3)
 
-    query: Given
+    query: InputField
 
 
-@operation(Hits, _SEARCHING)
-@restarting
-def search(kin: Kin, /, request: SearchRequest) -> object:
+@router.post("/search", response_model=schema_of(Hits), tags=[_SEARCHING])
+async def search(body: SearchRequest, request: Request) -> Response:
     """The items of a collection that best cover a text or a set of concepts."""
-    return kin.search(**request.keywords("explain")).as_dict(request.explain)
+    keywords = body.keywords("explain")
+    return await answer(request, lambda kin: kin.search(**keywords).as_dict(body.explain))
 
 
 class SearchManyRequest(_Searching):
     model_config = example(queries=["late parcel", "refund"], collection="tickets", k=1)
 
-    queries: list[Given] = Field(max_length=limits.RESULTS)
+    queries: list[InputField] = Field(max_length=limits.RESULTS)
 
 
-@operation(list[Hits], _SEARCHING, is_large=True)
-@restarting
-def search_many(kin: Kin, /, request: SearchManyRequest) -> object:
+@router.post("/search_many", response_model=schema_of(list[Hits]), tags=[_SEARCHING])
+async def search_many(body: SearchManyRequest, request: Request) -> Response:
     """The hits for each of some queries."""
-    if len(request.queries) * request.k > limits.BATCH:
+    if len(body.queries) * body.k > limits.BATCH:
         raise LimitError(f"Ask for at most {limits.BATCH:,} hits in all: fewer queries, or less k.")
-    answers = kin.search_many(**request.keywords("explain"))
-    return [hits.as_dict(request.explain) for hits in answers]
+
+    def work(kin: Semkin) -> object:
+        return [hits.as_dict(body.explain) for hits in kin.search_many(**body.keywords("explain"))]
+
+    return await answer(request, work, is_large=True)
 
 
-class DuplicatesRequest(Measured):
+class DuplicatesRequest(ScoringRequest):
     model_config = example(collection="tickets", threshold=0.7)
 
-    collection: Name
+    collection: NameField
     threshold: float = THRESHOLD
-    k: Count = Field(limits.RESULTS, description="The most groups, the tightest first")
-    where: Where = None
+    k: CountField = Field(limits.RESULTS, description="The most groups, the tightest first")
+    where: WhereField = None
     explain: bool = False
 
 
-class Pair(Reasons):
-    a: str
-    b: str
-    score: float
-    reason: str
-
-
-class Group(BaseModel):
-    ids: list[str]
-    score: float
-    reason: str
-    items: list[Item]
-    pairs: list[Pair]
-
-
-class Groups(Findings):
-    groups: list[Group]
-
-
-@operation(Groups, _SEARCHING, is_large=True)
-@restarting
-def duplicates(kin: Kin, /, request: DuplicatesRequest) -> object:
+@router.post("/duplicates", response_model=schema_of(Groups), tags=[_SEARCHING])
+async def duplicates(body: DuplicatesRequest, request: Request) -> Response:
     """Groups of items that are joined by scores of `threshold` or more."""
-    return kin.duplicates(k=request.k, **request.keywords("k", "explain")).as_dict(request.explain)
+    keywords: dict[str, Any] = body.keywords("explain") | {"k": body.k}
+    return await answer(
+        request, lambda kin: kin.duplicates(**keywords).as_dict(body.explain), is_large=True
+    )
 
 
 class ItemRequest(Body):
     model_config = example(id="1", collection="tickets")
 
-    id: Text
-    collection: Name
+    id: TextField
+    collection: NameField
 
 
-@operation(Item, _SEARCHING)
-def item(kin: Kin, request: ItemRequest) -> object:
+@router.post("/item", response_model=schema_of(Item), tags=[_SEARCHING])
+async def item(body: ItemRequest, request: Request) -> Response:
     """One item, as it is stored."""
-    return item_dict(kin.item(request.id, request.collection))
+    return await answer(request, lambda kin: fields_as_json(kin.item(body.id, body.collection)))
 
 
-class NearestRequest(Measured):
+class NearestRequest(ScoringRequest):
     model_config = example(query="guitar", k=5)
 
-    query: Given
-    k: Count = 10
+    query: InputField
+    k: CountField = 10
     explain: bool = False
 
 
-class Neighbour(Reasons):
-    id: str
-    label: str
-    score: float
-    definition: str
-
-
-class Neighbours(Answer):
-    neighbours: list[Neighbour]
-
-
-@operation(Neighbours, _CONCEPTS)
-@restarting
-def nearest(kin: Kin, /, request: NearestRequest) -> object:
+@router.post("/nearest", response_model=schema_of(Nearest), tags=[_CONCEPTS])
+async def nearest(body: NearestRequest, request: Request) -> Response:
     """The concepts closest to a word, concept or text; or with a `corpus`, the closest terms."""
-    return kin.nearest(**request.keywords("explain")).as_dict(request.explain)
+    keywords = body.keywords("explain")
+    return await answer(request, lambda kin: kin.nearest(**keywords).as_dict(body.explain))
 
 
 class AnnotateRequest(Body):
     model_config = example(text="A dry cough, but no fever.")
 
-    text: Text
-    ontology: Ontologies = None
+    text: TextField
+    ontology: OntologyField = None
 
 
-@operation(list[Annotation], _CONCEPTS)
-def annotate(kin: Kin, request: AnnotateRequest) -> object:
+@router.post("/annotate", response_model=schema_of(list[Annotation]), tags=[_CONCEPTS])
+async def annotate(body: AnnotateRequest, request: Request) -> Response:
     """The concepts that a text mentions, with their spans, and whether each is denied."""
-    return kin.annotate(request.text, request.ontology)
+    return await answer(request, lambda kin: kin.annotate(body.text, body.ontology))
 
 
 class ConceptRequest(Body):
     model_config = example(id="dog.n.01", most=5)
 
-    id: Text = Field(description="An id, or a name, which stands for its commonest sense")
-    ontology: Ontologies = None
+    id: TextField = Field(description="An id, or a name, which stands for its commonest sense")
+    ontology: OntologyField = None
     most: int = Field(100, ge=0, le=limits.BATCH, description="Lists stop here; counts do not")
 
 
-@operation(ConceptDetails, _CONCEPTS)
-def concept(kin: Kin, request: ConceptRequest) -> object:
+@router.post("/concept", response_model=schema_of(ConceptDetails), tags=[_CONCEPTS])
+async def concept(body: ConceptRequest, request: Request) -> Response:
     """A concept, with its names, ancestors, descendants and relations."""
-    return kin.concept(**request.keywords())
+    return await answer(request, lambda kin: kin.concept(**body.keywords()))
 
 
 class FindConceptsRequest(Body):
     model_config = example(text="guit", k=5)
 
     text: str = Field("", max_length=limits.TEXT_CHARACTERS)
-    k: Count = 20
-    ontology: Ontologies = None
+    k: CountField = 20
+    ontology: OntologyField = None
 
 
-@operation(list[FoundConcept], _CONCEPTS)
-def find_concepts(kin: Kin, request: FindConceptsRequest) -> object:
+@router.post("/find_concepts", response_model=schema_of(list[FoundConcept]), tags=[_CONCEPTS])
+async def find_concepts(body: FindConceptsRequest, request: Request) -> Response:
     """Concepts by id, name or part of a name. With no text, the roots."""
-    return kin.find_concepts(**request.keywords())
+    return await answer(request, lambda kin: kin.find_concepts(**body.keywords()))
 
 
 class SubgraphRequest(Body):
     model_config = example(routes=[["cat.n.01", "carnivore.n.01", "dog.n.01"]])
 
-    routes: list[Annotated[list[Text], Field(max_length=100)]] = Field(max_length=100)
-    ontology: Ontologies = None
+    routes: list[Annotated[list[TextField], Field(max_length=100)]] = Field(max_length=100)
+    ontology: OntologyField = None
 
 
-@operation(Subgraph, _CONCEPTS)
-def subgraph(kin: Kin, request: SubgraphRequest) -> object:
+@router.post("/subgraph", response_model=schema_of(Subgraph), tags=[_CONCEPTS])
+async def subgraph(body: SubgraphRequest, request: Request) -> Response:
     """The concepts and edges along routes of ids, such as the `via` of each match."""
-    return kin.subgraph(request.routes, request.ontology)
+    return await answer(request, lambda kin: kin.subgraph(body.routes, body.ontology))

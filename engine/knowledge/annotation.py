@@ -1,18 +1,18 @@
 """The concepts that a text mentions, and where."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from semkin.engine.data.inputs import ConceptRef
+from semkin.engine.data.records import Record
 from semkin.engine.knowledge.ontologies import Taxonomy
 
 _MOST_OTHER_SENSES = 9
 
 
 @dataclass(frozen=True)
-class Annotation:
+class Annotation(Record):
     text: str
     start: int
     end: int
@@ -21,9 +21,6 @@ class Annotation:
     """The commonest sense."""
     denied: bool
     other_senses: tuple[ConceptRef, ...]
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"other_senses": list(map(asdict, self.other_senses))}
 
 
 def annotations_of(taxonomy: Taxonomy, text: str) -> list[Annotation]:

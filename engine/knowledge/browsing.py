@@ -1,15 +1,16 @@
 """Look a concept up, by its id or by part of a name."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from semkin.engine.arrays.tables import Ints, Longs, Ragged, offsets_of
 from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.ontology import NO_CONCEPT, OUTSIDE_TREE
+from semkin.engine.data.records import Record
 from semkin.engine.errors import NotFoundError
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.text.terms import name_weights
@@ -28,7 +29,7 @@ class RelatedConcept:
 
 
 @dataclass(frozen=True)
-class ConceptDetails:
+class ConceptDetails(Record):
     id: str
     label: str
     synonyms: list[str]
@@ -46,21 +47,15 @@ class ConceptDetails:
     relations: list[RelatedConcept]
     relation_count: int
 
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
 
 @dataclass(frozen=True)
-class FoundConcept:
+class FoundConcept(Record):
     id: str
     label: str
     name: str
     """The name that matched."""
     definition: str
     child_count: int
-
-    def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 class _AllNames(NamedTuple):
@@ -74,8 +69,8 @@ def details_of(knowledge: Knowledge, given: str, most: int) -> ConceptDetails:
     named = _named(knowledge, given)
     if not named:
         close = ", ".join(f"{c.id} ({c.label})" for c in find_concepts(knowledge, given, 3))
-        mend = f"Did you mean {close}?" if close else "Check the id, and which ontology is named."
-        raise NotFoundError(f"There is no concept {given[:80]!r}. {mend}")
+        fix = f"Did you mean {close}?" if close else "Check the id, and which ontology is named."
+        raise NotFoundError(f"There is no concept {given[:80]!r}. {fix}")
     concept, ontology, children = named[0], knowledge.whole, _children(knowledge)
 
     def refs(concepts: Ints) -> list[ConceptRef]:

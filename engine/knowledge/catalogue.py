@@ -10,8 +10,10 @@ from semkin.engine.arrays.tables import Bools, Longs, owners_of
 from semkin.engine.data.collection import Collection
 from semkin.engine.data.inputs import Input
 from semkin.engine.data.ontology import NO_CONCEPT
+from semkin.engine.errors import InputError
 from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Derived, Opened
+from semkin.engine.messages import Option
 from semkin.engine.progress import report
 
 _CHARACTERS_A_BATCH = 1_000_000
@@ -103,17 +105,25 @@ class Items(Catalogue):
         places = np.flatnonzero(self._missing).tolist()
         return list(dict.fromkeys(self.collection.entries[place] for place in places))
 
-    def warning(self, ontologies: Sequence[str]) -> str | None:
+    def check(self, ontologies: Sequence[str]) -> list[str]:
+        """Refuse items that the ontologies cannot read, and warn of those that they half can."""
+        if not self.searchable.any():
+            raise InputError(
+                f"None of the collection's concepts, such as {self.missing[0][:40]!r}, is in "
+                f"{' or '.join(ontologies)}. Load the ontology that has them, and name it with ",
+                Option("ontology"),
+                ".",
+            )
         if not self.missing:
-            return None
+            return []
         examples = ", ".join(entry[:40] for entry in self.missing[:_MOST_NAMED])
         examples += ", ..." if len(self.missing) > _MOST_NAMED else ""
         lost = int((~self.searchable).sum())
-        return (
+        return [
             f"{len(self.missing):,} of the collection's concepts are not in "
             f"{' or '.join(ontologies)}, or are obsolete there, so searches pass over them: "
             f"{examples}." + (f" That leaves {lost:,} of its items with none." if lost else "")
-        )
+        ]
 
 
 def items_of(collection: Opened[Collection], knowledge: Knowledge | None) -> Items:

@@ -1,6 +1,7 @@
 """Score every input of one list against every input of another, a band of rows at a time."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
@@ -9,9 +10,14 @@ import numpy as np
 from semkin.engine.arrays.tables import Floats
 from semkin.engine.arrays.threads import in_threads
 from semkin.engine.data.inputs import Input
+from semkin.engine.errors import LimitError
+from semkin.engine.messages import Call
 from semkin.engine.progress import report
+from semkin.engine.scoring.bound import BoundMeasure
 from semkin.engine.scoring.measure import Scorer
 
+MOST_CELLS = 2**29
+"""In memory, which is 4 GB. A file may have any number."""
 _CHARACTERS_A_GROUP = 500_000
 _CELLS_A_JOB = 100_000
 _JOBS_A_THREAD = 4
@@ -58,3 +64,57 @@ def bands(
     for done in range(0, len(spans), jobs):
         report("Scoring", spans[done][0], len(rows))
         yield from in_threads(band, spans[done : done + jobs], threads)
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A table of scores that is worked out as it is read."""
+
+    scoring: BoundMeasure
+    rows: list[Input]
+    columns: list[Input]
+    ids: list[str] = field(default_factory=list)
+    """The columns' ids, where they are a collection's items."""
+    blank: list[int] = field(default_factory=list)
+    """Items with no concept that the ontology has. They score 0."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.rows), len(self.columns)
+
+    def blocks(self) -> Iterator[Floats]:
+        """A few whole rows at a time, in order."""
+        return self._bands(upper=False)
+
+    def _bands(self, upper: bool) -> Iterator[Floats]:
+        scoring = self.scoring
+        for band in bands(scoring.scorer, self.rows, self.columns, scoring.threads, upper):
+            band[:, self.blank] = 0
+            yield band
+
+    def array(self) -> Floats:
+        if len(self.rows) * len(self.columns) > MOST_CELLS:
+            raise LimitError(
+                f"{len(self.rows):,} by {len(self.columns):,} scores are too many to hold. "
+                "Read them a few rows at a time with ",
+                Call("matrix_blocks"),
+                ".",
+            )
+        scores, start = np.zeros(self.shape), 0
+        mirror = self.rows == self.columns and self.scoring.options.get("combine") != "one-way"
+        for band in self._bands(upper=mirror):
+            for row, values in enumerate(band, start):
+                scores[row] = values
+                if mirror:
+                    scores[row, :row] = scores[:row, row]
+            start += len(band)
+        return scores
+
+    def unknown(self) -> list[str]:
+        """The words of either list that the datasets do not know."""
+        stand_ins = {self.columns[column] for column in self.blank}
+        inputs = [
+            given for given in dict.fromkeys(self.rows + self.columns) if given not in stand_ins
+        ]
+        found = self.scoring.unknown(inputs)
+        return list(dict.fromkeys(word for words in found for word in words))

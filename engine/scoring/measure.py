@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol, TypeVar
 
 from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.data.inputs import ConceptRef, Input, Word
+from semkin.engine.data.records import UNLISTED, Record, lazy, record
 from semkin.engine.errors import InputError, offer
 from semkin.engine.knowledge.resources import Resources
 
@@ -66,14 +67,14 @@ class Scorer(Protocol[Encoded]):
 
 
 @dataclass(frozen=True)
-class Setting:
+class Setting(Record):
     name: str
     default: Value
     """Its type is the setting's type."""
     help: str
     choices: tuple[str, ...] = ()
-    low: float = 0
-    high: float = math.inf
+    low: float = field(default=0, metadata=UNLISTED)
+    high: float = field(default=math.inf, metadata=UNLISTED)
 
     def parse(self, given: object) -> Value:
         """Check a value, which may be text from a command line."""
@@ -100,15 +101,16 @@ class Setting:
         raise InputError(f"Setting {self.name!r} must be {wanted}, not {text[:40]!r}.")
 
 
-@dataclass(frozen=True)
-class Measure:
+@record(frozen=True)
+class Measure(Record):
     name: str
     summary: str
-    scorer: Callable[[Resources, Settings], Scorer[Any]]
+    scorer: Callable[[Resources, Settings], Scorer[Any]] = field(metadata=UNLISTED)
     settings: tuple[Setting, ...] = ()
     needs: Literal["ontology", "corpus"] = "ontology"
-    unit_range: bool = True
+    unit_range: bool = field(default=True, metadata=UNLISTED)
     """Scores lie in [0, 1], and identical inputs score 1. Otherwise they are 0 or more."""
+    range: tuple[float, float | None] = lazy(lambda self: (0, 1 if self.unit_range else None))
 
     def resolve(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Every setting's value: the given ones checked, and defaults for the rest."""
@@ -119,17 +121,4 @@ class Measure:
         return {
             name: setting.parse(given[name]) if name in given else setting.default
             for name, setting in declared.items()
-        }
-
-    def as_dict(self) -> dict[str, Any]:
-        settings = [
-            {"name": s.name, "default": s.default, "help": s.help, "choices": list(s.choices)}
-            for s in self.settings
-        ]
-        return {
-            "name": self.name,
-            "summary": self.summary,
-            "needs": self.needs,
-            "range": [0, 1 if self.unit_range else None],
-            "settings": settings,
         }

@@ -1,12 +1,16 @@
-"""The concepts closest to a word, a concept or a text."""
+"""The concepts, or a corpus's terms, closest to a word, a concept or a text."""
 
 from typing import Any
 
 import numpy as np
 
-from semkin.engine.data.inputs import Input
+from semkin.engine.data.inputs import Input, members_of
+from semkin.engine.errors import InputError
 from semkin.engine.knowledge.catalogue import concepts_of
+from semkin.engine.knowledge.corpora.vectors import vectors_of
 from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.messages import Option
+from semkin.engine.scoring.bound import BoundMeasure
 from semkin.engine.scoring.measure import Scorer
 from semkin.engine.search.indexes import index_of
 from semkin.engine.search.ranking import Wanted, ranked
@@ -38,3 +42,17 @@ def nearest_concepts(
     best = np.argsort(-scores.round(9), kind="stable")[:k]
     best = best[scores[best] > 0]
     return list(zip(chosen[best].tolist(), scores[best].tolist(), strict=True))
+
+
+def nearest_terms(scoring: BoundMeasure, query: Input, k: int) -> list[tuple[str, float]]:
+    """A corpus's word vectors find the candidates, whichever measure then ranks them."""
+    if scoring.resources.corpus is None:
+        raise InputError(
+            "The nearest terms come from a stored corpus. Name one with ", Option("corpus"), "."
+        )
+    wanted = k if scoring.measure.name == "cooccurrence" else 5 * k + 100
+    close = vectors_of(scoring.resources.corpus).closest(" ".join(members_of(query)), wanted)
+    terms = [term for term, _ in close]
+    scores = scoring.score([query] * len(terms), terms)
+    best = [(terms[at], float(scores[at])) for at in np.argsort(-scores, kind="stable")[:k]]
+    return [(term, score) for term, score in best if score > 0]

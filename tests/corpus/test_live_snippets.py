@@ -137,7 +137,7 @@ def test_a_failed_search_is_an_error_and_is_not_kept(
     stand_in.script = list(script)
     with pytest.raises(SearchError, match=message):
         local.compare("cat", "dog", "association", snippets_from=stand_in.url + path)
-    assert not list(local.cache_folder.rglob("*.json"))
+    assert not list((local.store.folder / "cache").rglob("*.json"))
 
 
 def test_searxng_commands_are_not_obeyed_and_a_repeated_page_ends_the_search(stand_in, tmp_path):

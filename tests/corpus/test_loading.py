@@ -151,9 +151,9 @@ def test_a_bad_file_is_named_and_changes_nothing(local, tmp_path, name, content,
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"texts": ["a"], "name": "taken"}, ConflictError, "--append or --replace"),
+        ({"texts": ["a"], "name": "taken"}, ConflictError, "append=True or replace=True"),
         ({"texts": ["a"], "append": True, "replace": True}, InputError, "Give one"),
-        ({"texts": ["a"], "name": None}, InputError, "--name"),
+        ({"texts": ["a"], "name": None}, InputError, "name="),
         ({}, InputError, "Give one source"),
         ({"texts": "one string"}, InputError, "list of strings"),
         ({"texts": ["a", None]}, InputError, "Text 2 must be a string"),

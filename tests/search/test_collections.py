@@ -23,7 +23,7 @@ def test_items_are_added_replaced_and_removed(clinic):
 
 def test_a_refused_change_changes_nothing(clinic):
     before = clinic.info("diseases")
-    with pytest.raises(ConflictError, match="--append or --replace"):
+    with pytest.raises(ConflictError, match="append=True or replace=True"):
         clinic.load_collection(items=["fever"], name="diseases", ontology="findings")
     with pytest.raises(NotFoundError, match="no item 'gout'"):
         clinic.remove_items("diseases", ["flu", "gout"])

@@ -93,7 +93,7 @@ def test_killed_loads_and_shutdown_leave_everything_whole(tmp_path, stop):
 
         [second] = eventually(lambda: loaders(server))
         server.process.send_signal(stop)
-        assert server.process.wait(30) == 0
+        assert server.process.wait(30) == 0, server.log
         assert not second.is_running()
         assert not list(server.scratch.iterdir())
         assert "Traceback" not in server.log

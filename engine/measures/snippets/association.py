@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semkin.engine.arrays.tables import Floats, Ints, Longs
+from semkin.engine.data.records import Record
 from semkin.engine.errors import NotFoundError
 from semkin.engine.measures.snippets.finders import CorpusFinder, in_fetches
 from semkin.engine.measures.snippets.queries import Query
@@ -55,7 +56,7 @@ def features_of(a: QuerySnippets, b: QuerySnippets, own: Longs, min_support: flo
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(Record):
     """feature => term, counted over the whole corpus."""
 
     feature: str

@@ -1,0 +1,28 @@
+"""The facade's arguments, in the forms that people give them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from semkin.engine.messages import Option
+from semkin.engine.scoring.measure import Setting
+
+OneOrMore = str | Sequence[str]
+
+THRESHOLD = 0.8
+APPEND, REPLACE = Option("append", True), Option("replace", True)
+
+K = Setting("k", 10, "The most results", low=1)
+MOST = Setting("most", 100, "The longest list")
+MIN_SCORE = Setting("min_score", 0.0, "The least score of a result")
+LEAST_LIKENESS = Setting("threshold", THRESHOLD, "The least score of two duplicates", low=0.01)
+MIN_SUPPORT = Setting("min_support", 2.0, "A rule's least snippets, or below 1 their least share")
+MIN_CONFIDENCE = Setting("min_confidence", 0.0, "A rule's least confidence", high=1)
+
+
+def listed(given: Any) -> list[Any]:
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+
+
+def reusable(given: Any) -> Any:
+    """A generator would be used up if its reader had to start again."""
+    return list(given) if isinstance(given, Iterator) else given

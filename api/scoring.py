@@ -1,7 +1,7 @@
 """A measure fixed on versions of its datasets, and the comparisons that it makes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import InitVar, dataclass, replace
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -96,12 +96,13 @@ class Comparison(Explained):
     second: InitVar[Input]
     score: float
     encoded: InitVar[Any]
-    measure: str = lazy(lambda self: self.provenance.measure)
-    settings: Keywords = lazy(lambda self: dict(self.provenance.options))
+    measure: str = field(init=False)
+    settings: Keywords = field(init=False)
     unknown: list[str] = lazy(lambda self: self.provenance.ask(self._unknown))
 
     def __post_init__(self, source: Provenance, first: Input, second: Input, encoded: Any) -> None:
         self.provenance, self._encoded = source, encoded
+        self.measure, self.settings = source.measure, dict(source.options)
         self.a, self.b = self.sides = first, second
 
     @property

@@ -61,8 +61,11 @@ class Lanes:
 @cache
 def schema_of(kind: Any) -> Any:
     """A model of what `as_dict` gives for a result of this type, or for a list of them."""
-    if (origin := get_origin(kind)) in (list, tuple):
-        return GenericAlias(origin, tuple(map(schema_of, get_args(kind))))
+    origin, members = get_origin(kind), get_args(kind)
+    if origin is tuple and len(set(members) - {...}) == 1:
+        origin, members = list, members[:1]
+    if origin in (list, dict):
+        return GenericAlias(origin, tuple(map(schema_of, members)))
     if not (kind is Item or (isinstance(kind, type) and issubclass(kind, Record))):
         return kind
     hints, listed = get_type_hints(kind), listed_fields(cast(type, kind))

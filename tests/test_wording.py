@@ -13,7 +13,7 @@ import typer
 from semkin.api import Semkin, collections, corpora, evaluating, ontologies
 from semkin.api.cli.base import app
 from semkin.api.cli.wording import SETTING_NAMES, in_flags
-from semkin.api.http.app import create_api
+from semkin.api.http.app import create_app
 from semkin.api.http.wording import in_fields
 from semkin.engine.messages import Call, Option
 from semkin.loaders.ontologies.common.options import OntologyOptions
@@ -82,7 +82,7 @@ def test_what_is_mentioned_exists_on_the_command_line(mentions):
 
 
 def test_what_is_mentioned_exists_over_http(mentions, tmp_path):
-    document = create_api(str(tmp_path), None, tmp_path).openapi()
+    document = create_app(str(tmp_path), None, tmp_path).openapi()
     routes = {f"{verb.upper()} {path}" for path, ways in document["paths"].items() for verb in ways}
     offered = {
         f'"{field}"'

@@ -1,15 +1,17 @@
 """How a route answers: one call of the facade on a thread, and the schema of its result."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from types import GenericAlias
 from typing import Any, cast, get_args, get_origin, get_type_hints
 
 from fastapi import Request, Response
+from fastapi.routing import APIRoute
 from pydantic import Field, create_model
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
+from starlette.exceptions import HTTPException
 
 from semkin.api import Explanation, Item, Semkin
 from semkin.api.scoring import Explained
@@ -29,6 +31,25 @@ async def answer(
     lane = lanes.large if is_large or len(await request.body()) > _LARGE_BYTES else lanes.small
     content = await lane(lambda: to_json(kin.restarting(lambda: work(kin))))
     return Response(content, media_type="application/json")
+
+
+class _QuickRequest(Request):
+    async def json(self) -> Any:
+        """Parsing holds up every other request, and the standard library's first copies it all."""
+        try:
+            return from_json(await self.body())
+        except ValueError as error:
+            raise HTTPException(422, f"The body is not JSON: {error}.") from None
+
+
+class JsonRoute(APIRoute):
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handle_quickly(request: Request) -> Response:
+            return await handle(_QuickRequest(request.scope, request.receive))
+
+        return handle_quickly
 
 
 class Lanes:

@@ -12,7 +12,6 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
 
 from semkin.api import Semkin, SemkinError
 from semkin.api.http import comparing, datasets, health, searching, site
@@ -32,12 +31,8 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(store: str | None, token: str | None, folder: Path) -> ASGIApp:
+def create_app(store: str | None, token: str | None, folder: Path) -> FastAPI:
     """One worker's service. All of a server's workers are given the same scratch `folder`."""
-    return Journal(Gate(create_api(store, token, folder), token))
-
-
-def create_api(store: str | None, token: str | None, folder: Path) -> FastAPI:
     api = FastAPIOffline(
         title="Semkin",
         version="1",
@@ -63,6 +58,8 @@ def create_api(store: str | None, token: str | None, folder: Path) -> FastAPI:
     api.include_router(health.router)
     api.include_router(site.router)
     api.mount("/web", StaticFiles(directory=site.WEB))
+    api.add_middleware(Gate, token=token)
+    api.add_middleware(Journal)
     return api
 
 

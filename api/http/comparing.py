@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, create_model
 
 from semkin.api import Comparison, Evaluation, Matrix, Rule, Semkin
 from semkin.api.http import limits
-from semkin.api.http.answers import answer, schema_of
+from semkin.api.http.answers import JsonRoute, answer, schema_of
 from semkin.api.http.fields import (
     BatchField,
     Body,
@@ -23,7 +23,7 @@ from semkin.engine.errors import LimitError
 from semkin.engine.messages import with_worded_notes
 from semkin.engine.scoring.bound import Keywords
 
-router = APIRouter(prefix="/v1", tags=["Comparing"])
+router = APIRouter(prefix="/v1", route_class=JsonRoute, tags=["Comparing"])
 
 RatedField = Annotated[
     list[tuple[InputField, InputField, float]], Field(max_length=limits.BATCH, fail_fast=True)

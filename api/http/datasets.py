@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from semkin.api import Measure, Semkin
 from semkin.api.http import limits
-from semkin.api.http.answers import answer, schema_of
+from semkin.api.http.answers import JsonRoute, answer, schema_of
 from semkin.api.http.errors import CODES
 from semkin.api.http.fields import Body, InputField, NameField, NamesField, TextField, example
 from semkin.api.http.loads import Load, Loads
@@ -26,7 +26,7 @@ _LOADING: dict[str, Any] = {
     "responses": {200: {"model": Load, "description": "With `wait`, the load is done"}},
 }
 
-router = APIRouter(prefix="/v1", tags=["Datasets"])
+router = APIRouter(prefix="/v1", route_class=JsonRoute, tags=["Datasets"])
 
 
 @router.get("/measures", response_model=schema_of(list[Measure]))

@@ -47,8 +47,6 @@ class Failure(BaseModel):
 def refusal_for(error: Exception) -> HTTPException:
     """What to tell the client. The server's paths and addresses go only to its log."""
     if isinstance(error, HTTPException):
-        if isinstance(error.__cause__, UnicodeError | RecursionError):
-            return HTTPException(422, "The body must be JSON in UTF-8, and not deeply nested.")
         return error
     if isinstance(error, RequestValidationError):
         if isinstance(error.body, bytes):  # FastAPI parses only what is declared to be JSON.
@@ -82,8 +80,6 @@ def error_response(error: Exception) -> JSONResponse:
 
 
 def _complaint(found: Mapping[str, Any]) -> str:
-    if found["type"] == "json_invalid":
-        return f"The body is not JSON: {found['ctx']['error']}, at character {found['loc'][-1]}."
     steps = [step for step in found["loc"] if step not in ("body", "path")]
     kept = steps[:1] + [step for step in steps[1:] if not _UNION_BRANCH.fullmatch(str(step))]
     place = "".join(f"[{s}]" if isinstance(s, int) else f".{s[:40]}" for s in kept).lstrip(".")

@@ -18,7 +18,7 @@ from semkin.api import (
 )
 from semkin.api.arguments import THRESHOLD
 from semkin.api.http import limits
-from semkin.api.http.answers import answer, schema_of
+from semkin.api.http.answers import JsonRoute, answer, schema_of
 from semkin.api.http.fields import (
     Body,
     CountField,
@@ -34,7 +34,7 @@ from semkin.engine.errors import LimitError
 
 _SEARCHING, _CONCEPTS = "Searching", "Concepts"
 
-router = APIRouter(prefix="/v1")
+router = APIRouter(prefix="/v1", route_class=JsonRoute)
 
 CellField = NameField | bool | int | float
 CellsField = CellField | Annotated[list[CellField], Field(max_length=limits.RESULTS)]

@@ -2,8 +2,10 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from fastapi.testclient import TestClient
 
 from semkin.api.http import limits
+from semkin.api.http.app import create_app
 from tests.samples import load
 
 A, B = "A man is playing the guitar.", "Someone strums a zorbly instrument."
@@ -125,3 +127,9 @@ def test_requests_at_once_each_get_their_own_answer(service, store):
     with ThreadPoolExecutor(12) as pool:
         scores = pool.map(lambda word: service.ask("compare", a=word, b="dog")["score"], words)
         assert list(scores) == store.score(words, ["dog"] * len(words)).tolist()
+
+
+def test_a_fault_has_the_same_shape_and_keeps_its_cause_to_itself(tmp_path, monkeypatch):
+    monkeypatch.setattr("semkin.api.Semkin.info", lambda *_: {}["confidential"])
+    client = TestClient(create_app(str(tmp_path), None, tmp_path), base_url="http://localhost")
+    assert "confidential" not in error_of(client.post("/v1/info", json={"name": "x"}), 500)

@@ -7,7 +7,7 @@ from typing import Any
 
 from semkin.api.arguments import APPEND, REPLACE, OneOrMore, listed
 from semkin.api.session import Info, Session, info_of
-from semkin.engine.data.collection import Collection
+from semkin.engine.data.collection import Collection, ItemLayout
 from semkin.engine.data.editing import next_number, with_items, without_items
 from semkin.engine.data.store import Dataset, dataset_name
 from semkin.engine.errors import ConflictError, InputError
@@ -87,7 +87,7 @@ def load_collection(
             where = " in " + ", ".join(map(str, paths[:3])) if paths else ""
             fixes = reader.notes or ["Give texts, or concepts by id."]
             raise InputError(f"There are no items{where}. ", fixes[0])
-        collection = with_items(base, reader.items.values(), names)
+        collection = with_items(base, reader.items.values(), names, ItemLayout())
         warning = Items(Opened(lambda: collection), knowledge).check(names)
         added = len(collection) - len(base or ())
         report.update(added=added, replaced=len(reader.items) - added)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
+from math import isnan, nan
+from typing import Any
 
 from semkin.cypher.versions import Facts, Nodes, VersionReader, VersionWriter
 from semkin.engine.arrays.tables import owners_of
-from semkin.engine.data.collection import Collection, Item
+from semkin.engine.data.collection import Collection, ItemLayout, StoredItem, spans_by_field
 from semkin.engine.data.inputs import members_of
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import Dataset
@@ -18,14 +20,15 @@ from semkin.engine.text.content_words import content_words
 from semkin.engine.text.matcher import Matcher
 
 _OWN = ("id", "text", "concepts")
-_RESERVED = (*_OWN, "dataset", "version", "number", "key", "handle", "size")
+_SINCE_FORMAT_2 = ("frequencies", "absent", "spans", "numbered")
+_RESERVED = ("dataset", "version", "number", "key", "handle", "size")
 
 
-def _properties(columns: Sequence[str]) -> list[str]:
+def _properties(columns: Sequence[str], own: Sequence[str]) -> list[str]:
     """A column keeps its name wherever a property can have it."""
     return [
         name
-        if re.fullmatch(r"(?!column_)\w[\w -]{0,60}", name) and name not in _RESERVED
+        if re.fullmatch(r"(?!column_)\w[\w -]{0,60}", name) and name not in (*own, *_RESERVED)
         else f"column_{place}"
         for place, name in enumerate(columns, 1)
     ]
@@ -33,13 +36,26 @@ def _properties(columns: Sequence[str]) -> list[str]:
 
 def write(collection: Collection, writer: VersionWriter) -> Facts:
     inputs = list(map(collection.input, range(len(collection))))
-    names = zip(_properties(collection.columns), collection.columns, strict=True)
+    stated = list(map(collection.frequencies_of, range(len(collection))))
+    names = zip(
+        _properties(collection.columns, _OWN + _SINCE_FORMAT_2), collection.columns, strict=True
+    )
     nodes = writer.nodes(
         "Item",
         len(collection),
         id=collection.ids,
         text=(given if isinstance(given, str) else None for given in inputs),
         concepts=(None if isinstance(given, str) else list(given) for given in inputs),
+        frequencies=(
+            [shares.get(member, nan) for member in given] if any(shares.values()) else None
+            for given, shares in zip(inputs, stated, strict=True)
+        ),
+        absent=([m for m, share in shares.items() if not share] or None for shares in stated),
+        spans=(
+            collection.spans[at].ravel().tolist() if collection.fields else None
+            for at in range(len(collection))
+        ),
+        numbered=[flag or None for flag in collection.is_numbered.tolist()] or [None] * len(inputs),
         **{key: (cell or None for cell in collection.column(name)) for key, name in names},
     )
     for name in collection.ontologies:
@@ -50,6 +66,9 @@ def write(collection: Collection, writer: VersionWriter) -> Facts:
         "items": len(collection),
         "columns": collection.columns,
         "ontologies": collection.ontologies,
+        "fields": collection.fields,
+        "layout": asdict(collection.layout),
+        "least_number": collection.least_number,
     }
 
 
@@ -84,10 +103,29 @@ def _stated(matcher: Matcher, entries: list[str], first: int) -> list[tuple[int,
 
 def read(reader: VersionReader) -> Collection:
     facts = reader.facts()
-    columns = facts["columns"]
-    rows = zip(*reader.nodes("Item", facts["items"], [*_OWN, *_properties(columns)]), strict=True)
-    items = [
-        Item(id, text or tuple(concepts), {n: c or "" for n, c in zip(columns, cells, strict=True)})
-        for id, text, concepts, *cells in rows
-    ]
-    return replace(Collection.of(items, facts["ontologies"]), columns=columns)
+    columns, fields = facts["columns"], facts.get("fields", [])
+    own = _OWN if reader.dataset.format == 1 else _OWN + _SINCE_FORMAT_2
+    items = []
+    for row in zip(
+        *reader.nodes("Item", facts["items"], [*own, *_properties(columns, own)]), strict=True
+    ):
+        cells = {name: cell or "" for name, cell in zip(columns, row[len(own) :], strict=True)}
+        items.append(_item(dict(zip(own, row, strict=False)), cells, fields))
+    layout = ItemLayout(**facts.get("layout", {}))
+    collection = Collection.of(items, facts["ontologies"], layout, facts.get("least_number", 1))
+    return replace(collection, columns=columns)
+
+
+def _item(node: dict[str, Any], cells: dict[str, str], fields: list[str]) -> StoredItem:
+    given = node["text"] or tuple(node["concepts"])
+    shares = zip(given, node.get("frequencies") or (), strict=False)
+    stated = {member: share for member, share in shares if not isnan(share)}
+    ends = node.get("spans") or ()
+    return StoredItem(
+        node["id"],
+        given,
+        cells,
+        stated | dict.fromkeys(node.get("absent") or (), 0.0),
+        spans_by_field(fields, zip(ends[::2], ends[1::2], strict=True)),
+        bool(node.get("numbered")),
+    )

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from semkin.engine.data.store import FORMAT
+
 FOLDER = Path(__file__).with_name("format_1")
 NAMES = ONTOLOGY, CORPUS, COLLECTION = "old-ontology", "old-corpus", "old-collection"
 RESTORE = """
@@ -49,3 +51,7 @@ def test_format_1_opens_and_scores_the_same(kin, home, request):
     expected = json.loads((FOLDER / "answers.json").read_text())
     assert all(expected.values())
     assert answers(kin) == pytest.approx(expected, abs=1e-6)
+    before = [kin.item(id, COLLECTION) for id in "12"]
+    assert kin.add_items(COLLECTION, ["A pet bird"])["format"] == FORMAT
+    assert [kin.item(id, COLLECTION) for id in "12"] == before
+    assert kin.item("3", COLLECTION).input == "A pet bird"

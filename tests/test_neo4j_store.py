@@ -54,7 +54,7 @@ def nodes_of(server, name):
 def test_a_person_can_read_the_graph(neo4j_server, store, name):
     store.publish(name, awkward(), replacing=None)
     found = neo4j_server.query(
-        """MATCH (dataset:Semkin:Dataset {name: $name, kind: 'ontology', format: 1})
+        """MATCH (dataset:Semkin:Dataset {name: $name, kind: 'ontology', format: 2})
         MATCH (:Semkin:Term {version: dataset.version, text: 'farm goose', form: 'words'})
           -[names:NAMES]->(goose:Semkin:Concept {dataset: $name})-[is_a:IS_A]->(parent)
         MATCH (goose)-[:PART_OF]->(whole)

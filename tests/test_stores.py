@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 
 from semkin.api.session import open_store
 from semkin.engine.data.build import build
+from semkin.engine.data.collection import Collection, ItemLayout, StoredItem
 from semkin.engine.data.draft import Concept, Draft, Name
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import FORMAT
@@ -73,6 +74,19 @@ def test_reads_back_what_was_published(store, name, make):
     assert store.find(name) == dataset
     assert dataset in store.datasets()
     assert holds(store, name, make())
+
+
+def test_a_collection_keeps_frequencies_fields_and_its_layout(store, name):
+    items = [
+        StoredItem("a", ("C:1", "C:2"), {"absent": "no"}, {"C:2": 0.25, "C:3": 0.0}),
+        StoredItem("7", "Café\nis shut", {"absent": ""}, {}, {"s": (0, 4), "b": (5, 12)}, True),
+        StoredItem("b", ("C:2",), {"absent": ""}, {"C:1": 0.0}),
+    ]
+    collection = Collection.of(items, ["none"], ItemLayout("no", "chosen", ["s", "b"]), 9)
+    found = store.read(store.publish(name, collection, replacing=None), Collection)
+    assert flattened(found) == flattened(collection)
+    assert list(found.stored()) == items
+    assert (found.input(0), found.fields_of(1)) == (("C:1", "C:2"), {"s": "Café", "b": "is shut"})
 
 
 @st.composite

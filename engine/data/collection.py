@@ -1,13 +1,15 @@
 """A collection as it is stored: items to search, and the names of the ontologies that read them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import ClassVar, NamedTuple, Self
+from math import isnan, nan
+from types import MappingProxyType
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Bools, Longs, Strings, offsets_of
+from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs, Strings, offsets_of
 from semkin.engine.data.inputs import Input, members_of
 
 
@@ -19,8 +21,38 @@ class Item(NamedTuple):
     """Whatever else is to be handed back with a hit."""
 
 
+class StoredItem(NamedTuple):
+    """An item, and all else that a collection keeps of it."""
+
+    id: str
+    input: Input
+    columns: dict[str, str]
+    frequencies: Mapping[str, float] = MappingProxyType({})
+    """Up to 1 for each member whose frequency is stated. An absent one has 0, and is no input."""
+    spans: Mapping[str, tuple[int, int]] = MappingProxyType({})
+    """Where each field is in a text that was joined from several."""
+    is_numbered: bool = False
+    """Whether it came with no id."""
+
+
+@dataclass(frozen=True)
+class ItemLayout:
+    """How a collection's sources were read, so that more of them are read alike."""
+
+    id: str | None = None
+    id_is: Literal["chosen", "guessed", "ignored"] = "guessed"
+    text: list[str] = field(default_factory=list)
+    concept: str | None = None
+    frequency: str | None = None
+    keep: list[str] | None = None
+    whole_files: bool = False
+    """Whether a text file is one item, even if it comes alone."""
+
+
 @dataclass(frozen=True, eq=False)
 class Collection:
+    """The fields with defaults came with format 2. An array of theirs is empty if it is unused."""
+
     kind: ClassVar[str] = "collection"
 
     ids: Strings
@@ -32,10 +64,32 @@ class Collection:
     cells: Strings
     """Column after column, with a cell for each item."""
     ontologies: list[str]
+    frequencies: Floats = field(default_factory=lambda: np.empty(0))
+    """By entry, and NaN where none is stated."""
+    absent_offsets: Longs = field(default_factory=lambda: np.empty(0, np.int64))
+    absent: Strings = field(default_factory=lambda: Strings.of(()))
+    """The concepts that each item is known to lack. They are not among its entries."""
+    fields: list[str] = field(default_factory=list)
+    spans: Ints = field(default_factory=lambda: np.empty(0, np.int32))
+    """By item and field: its start and end in the item's text."""
+    is_numbered: Bools = field(default_factory=lambda: np.empty(0, np.bool_))
+    layout: ItemLayout = field(default_factory=ItemLayout)
+    least_number: int = 1
+    """Every number below this one may once have been an id."""
 
     @classmethod
-    def of(cls, items: Sequence[Item], ontologies: Sequence[str]) -> Self:
+    def of(
+        cls,
+        items: Sequence[StoredItem],
+        ontologies: Sequence[str],
+        layout: ItemLayout,
+        least_number: int,
+    ) -> Self:
         columns = list(dict.fromkeys(name for item in items for name in item.columns))
+        fields = list(dict.fromkeys(name for item in items for name in item.spans))
+        spans = [item.spans.get(name, (0, 0)) for item in items for name in fields]
+        weighed = items if any(item.frequencies for item in items) else ()
+        absent = [[m for m, share in item.frequencies.items() if not share] for item in weighed]
         return cls(
             Strings.of(item.id for item in items),
             np.array([isinstance(item.input, tuple) for item in items], np.bool_),
@@ -44,6 +98,14 @@ class Collection:
             columns,
             Strings.of(item.columns.get(name, "") for name in columns for item in items),
             list(ontologies),
+            np.array([i.frequencies.get(m, nan) for i in weighed for m in members_of(i.input)]),
+            offsets_of(map(len, absent)) if absent else np.empty(0, np.int64),
+            Strings.of(member for members in absent for member in members),
+            fields,
+            np.array(spans, np.int32).reshape(len(items), len(fields), 2),
+            np.array([item.is_numbered for item in items], np.bool_),
+            layout,
+            least_number,
         )
 
     def __len__(self) -> int:
@@ -55,11 +117,34 @@ class Collection:
     def item(self, number: int) -> Item:
         return Item(self.ids[number], self.input(number), self.row(number))
 
+    def stored(self) -> Iterator[StoredItem]:
+        for at, item in enumerate(self):
+            is_numbered = bool(len(self.is_numbered) and self.is_numbered[at])
+            yield StoredItem(*item, self.frequencies_of(at), self._spans_of(at), is_numbered)
+
     def input(self, number: int) -> Input:
         first, end = self.offsets[number : number + 2].tolist()
         if self.is_set[number]:
             return tuple(map(self.entries.__getitem__, range(first, end)))
         return self.entries[first]
+
+    def frequencies_of(self, number: int) -> dict[str, float]:
+        """The members whose frequency is stated, and then the absent ones, which have 0."""
+        if not len(self.frequencies):
+            return {}
+        first, end = self.offsets[number : number + 2].tolist()
+        shares = enumerate(self.frequencies[first:end].tolist(), first)
+        stated = {self.entries[at]: share for at, share in shares if not isnan(share)}
+        absent = range(*self.absent_offsets[number : number + 2].tolist())
+        return stated | {self.absent[at]: 0.0 for at in absent}
+
+    def fields_of(self, number: int) -> dict[str, str]:
+        """The text of each field that has any. Empty unless the text was joined from columns."""
+        text = self.entries[self.offsets[number]]
+        return {name: text[start:end] for name, (start, end) in self._spans_of(number).items()}
+
+    def _spans_of(self, number: int) -> dict[str, tuple[int, int]]:
+        return spans_by_field(self.fields, self.spans[number].tolist()) if self.fields else {}
 
     def row(self, number: int) -> dict[str, str]:
         size = len(self)
@@ -75,6 +160,15 @@ class Collection:
             "items": len(self),
             "texts": len(self) - sets,
             "annotations": len(self.entries) - len(self) + sets,
+            **({"absent": len(self.absent)} if self.absent else {}),
             "columns": ", ".join(self.columns),
             "ontology": ", ".join(self.ontologies),
         }
+
+
+def spans_by_field(
+    fields: Sequence[str], spans: Iterable[Sequence[int]]
+) -> dict[str, tuple[int, int]]:
+    """One item's spans, in the order of its text, without the empty ones."""
+    ordered = sorted(zip(spans, fields, strict=False))
+    return {name: (start, end) for (start, end), name in ordered if end}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
-from semkin.engine.data.collection import Collection, Item
+from semkin.engine.data.collection import Collection, ItemLayout, StoredItem
 from semkin.engine.errors import NotFoundError
 
 
@@ -18,22 +18,29 @@ def place_of(places: Mapping[str, int], id: str) -> int:
     return places[id]
 
 
-def next_number(collection: Collection | None) -> int:
-    """The id for a new item that has none: one above every id that is a number."""
-    ids = collection.ids if collection else ()
+def number_after(ids: Iterable[str]) -> int:
+    """One above every id that is a number."""
     return 1 + max((int(id) for id in ids if id.isdecimal() and len(id) < 19), default=0)
 
 
+def next_number(collection: Collection | None) -> int:
+    """The id for a new item that has none. No item has had it, not even one that was removed."""
+    return max(collection.least_number, number_after(collection.ids)) if collection else 1
+
+
 def with_items(
-    collection: Collection | None, items: Iterable[Item], ontologies: Sequence[str]
+    collection: Collection | None,
+    items: Iterable[StoredItem],
+    ontologies: Sequence[str],
+    layout: ItemLayout,
 ) -> Collection:
     """Each new item takes the place of any that has its id."""
-    by_id = {item.id: item for item in (*(collection or ()), *items)}
-    return Collection.of(list(by_id.values()), ontologies)
+    by_id = {item.id: item for item in (*(collection.stored() if collection else ()), *items)}
+    return Collection.of(list(by_id.values()), ontologies, layout, next_number(collection))
 
 
 def without_items(collection: Collection, ids: Iterable[str]) -> Collection:
     places = places_of(collection)
     unwanted = {place_of(places, id) for id in ids}
-    kept = [item for place, item in enumerate(collection) if place not in unwanted]
-    return Collection.of(kept, collection.ontologies)
+    kept = [item for place, item in enumerate(collection.stored()) if place not in unwanted]
+    return Collection.of(kept, collection.ontologies, collection.layout, next_number(collection))

@@ -11,7 +11,7 @@ from semkin.engine.data.terms import LexiconHeader, Terms
 from semkin.engine.errors import ConflictError, InputError, StoreError
 from semkin.engine.messages import Call
 
-FORMAT = 1
+FORMAT = 2
 DAMAGED = "damaged"
 """The kind of a dataset whose record is unreadable. It can still be replaced or dropped."""
 

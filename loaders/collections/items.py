@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from semkin.engine.data.collection import Item
+from semkin.engine.data.collection import StoredItem
 from semkin.engine.data.inputs import Input
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.messages import Message, Option
@@ -49,7 +49,7 @@ class ItemReader:
     """Picks out the strings that name a concept."""
     numbers: Iterator[int] = field(default_factory=lambda: count(1))
     """Ids for items that come with none."""
-    items: dict[str, Item] = field(default_factory=dict)
+    items: dict[str, StoredItem] = field(default_factory=dict)
     _skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     @property
@@ -95,7 +95,7 @@ class ItemReader:
         elif len(given) > LONGEST_TEXT:
             raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Load it in parts.")
         else:
-            self.items[id] = Item(id, given, columns)
+            self.items[id] = StoredItem(id, given, columns)
 
     def add_table(self, table: Table) -> None:
         id = table.find(_ID_COLUMNS, self.id)

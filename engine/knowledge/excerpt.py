@@ -52,7 +52,7 @@ class _FetchingMatcher(Matcher):
     def _prepare(self, texts: Sequence[str], tokens: Tokens, stems: StemKeys) -> None:
         # A word's key is inverted, since a one-word text has the same key but other heads.
         bare = (tokens.offsets[1:] == tokens.offsets[:-1]) | [" " not in t.strip() for t in texts]
-        words, ids = ~tokens.keys, tokens.text_keys[bare]
+        words, ids = ~tokens.keys, tokens.id_keys[bare]
         new_words, new_ids = _unasked(self._asked, words), ids[_unasked(self._asked, ids)]
         if len(new_words) + len(new_ids) == 0:
             return

@@ -20,6 +20,7 @@ from semkin.engine.arrays.tables import Bools, Ints, Longs, Singles, offsets_of
 from semkin.engine.data.ontology import PARTS_OF_SPEECH
 from semkin.engine.data.terms import LexiconHeader, Terms
 from semkin.engine.text.english import SUFFIX_RULES
+from semkin.engine.text.ids import shared_keys
 from semkin.engine.text.terms import ID, PART_OF_SPEECH, PUNCTUATED, STEMS, WORDS
 from semkin.engine.text.tokens import Tokens
 
@@ -68,8 +69,17 @@ def with_stem(bag: int, stem: int) -> int:
 
 
 @inner
-def id_key(text_key: int) -> int:
+def _id_key(text_key: int) -> int:
     return scrambled(text_key ^ ID)
+
+
+@inner
+def slot_of_id(lexicon: Lexicon, tokens: Tokens, text: int) -> int:
+    """The slot of the id that a whole text is. It has no senses if the text is no id."""
+    slot = slot_of(lexicon.slots, _id_key(tokens.text_keys[text]))
+    if lexicon.counts[slot] or tokens.id_keys[text] == tokens.text_keys[text]:
+        return slot
+    return slot_of(lexicon.slots, _id_key(tokens.id_keys[text]))
 
 
 @inner
@@ -131,7 +141,7 @@ def _claim_terms(lexicon: Lexicon, words: Longs, offsets: Longs, forms: Ints) ->
     for term, form in enumerate(forms):
         key = words[offsets[term]]
         if form != WORDS:
-            key = id_key(key) if form == ID else with_stem(0, key)
+            key = _id_key(key) if form == ID else with_stem(0, key)
         for at in range(offsets[term] + 1, offsets[term + 1]):
             if form == WORDS:
                 slot = slot_of(lexicon.slots, key)
@@ -165,6 +175,13 @@ def empty_lexicon(header: LexiconHeader) -> Lexicon:
     return Lexicon(slots, starts, counts, continues, irregular_rows, senses, irregulars)
 
 
+def _id_keys(ids: list[str]) -> Longs:
+    """Ids that differ only as one id's spellings do must each be written exactly."""
+    exact, shared = keys_of(ids), shared_keys(ids)
+    _, firsts, groups = np.unique(shared, return_index=True, return_inverse=True)
+    return np.where(np.isin(groups, groups[exact != exact[firsts[groups]]]), exact, shared)
+
+
 def add_terms(lexicon: Lexicon, terms: Terms, used: int) -> None:
     """Add all the terms of some heads, after the `used` rows of those added before.
 
@@ -176,7 +193,9 @@ def add_terms(lexicon: Lexicon, terms: Terms, used: int) -> None:
         for text, form in zip(terms.texts, forms, strict=True)
     ]
     words = keys_of([word for piece in pieces for word in piece])
-    places = _claim_terms(lexicon, words, offsets_of(map(len, pieces)), terms.forms)
+    offsets, ids = offsets_of(map(len, pieces)), np.flatnonzero(terms.forms == ID)
+    words[offsets[ids]] = _id_keys([terms.texts[row] for row in ids.tolist()])
+    places = _claim_terms(lexicon, words, offsets, terms.forms)
     # A concept may spell one term in several ways. The plainest stands for them all.
     order = np.lexsort((terms.traits ^ PUNCTUATED, terms.concepts, places))
     senses = places[order] << 32 | terms.concepts[order].astype(np.uint32)

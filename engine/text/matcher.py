@@ -1,6 +1,7 @@
 """From raw inputs to the concepts that they mention."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -8,14 +9,16 @@ import numpy as np
 from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.keys import keys_of
 from semkin.engine.arrays.tables import Bools, Ints, Longs, offsets_of
-from semkin.engine.data.inputs import ConceptRef, Input, Word
+from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
 from semkin.engine.data.terms import LexiconHeader
 from semkin.engine.errors import InputError
 from semkin.engine.text.denial import mark_denied
+from semkin.engine.text.ids import listed_ids
 from semkin.engine.text.lexicon import Lexicon
 from semkin.engine.text.mentions import (
     DENIAL,
     DENIED,
+    IS_ID,
     WHOLE_TEXT,
     Mentions,
     StemKeys,
@@ -76,6 +79,10 @@ class Reading(NamedTuple):
         is_unknown = self.mentions.senses[1:] == self.mentions.senses[:-1]
         return self.written(np.flatnonzero(is_unknown & self.is_content()))
 
+    def are_ids(self) -> Bools:
+        """For each text."""
+        return self.mentions.flags[self.mentions.offsets[:-1]] & IS_ID > 0
+
     def is_content(self) -> Bools:
         return ~(self.mentions.flags & (STOP_WORD | DENIAL)).astype(np.bool_)
 
@@ -103,7 +110,26 @@ class Matcher:
         self._stems = Stems(header.language, header.irregular) if header.stemmed else None
 
     def read(self, inputs: Sequence[Input], longest: int = LONGEST_NAME) -> Reading:
-        """Match names of up to `longest` words."""
+        """Match names of up to `longest` words. A text that lists ids is read as their set."""
+        reading = self._read(inputs, longest)
+        if not len(reading.tokens.id_lists) or not (sets := self._listed_sets(reading)):
+            return reading
+        return self._read([_with_sets(given, sets) for given in inputs], longest)
+
+    def _listed_sets(self, reading: Reading) -> dict[str, tuple[str, ...]]:
+        """Lists that have a known id, and nothing else but ids that may be mistyped."""
+        places = reading.tokens.id_lists
+        texts = [reading.texts[at] for at in places[~reading.are_ids()[places]].tolist()]
+        lists = {text: listed_ids(text) for text in texts}
+        members = list({member for members in lists.values() for member in members})
+        known = set(compress(members, self._read(members, 1).are_ids()))
+        return {
+            text: own
+            for text, own in lists.items()
+            if known.intersection(own) and all(id in known or ":" in id or "_" in id for id in own)
+        }
+
+    def _read(self, inputs: Sequence[Input], longest: int) -> Reading:
         texts, members = _flattened(inputs)
         tokens = tokenize(texts, self.language)
         stems = self._stem_keys(tokens)
@@ -131,6 +157,10 @@ class Matcher:
         for keys, kind in zip(found, stems, strict=True):
             keys[worded] = keys_of(kind)[repeats]
         return found
+
+
+def _with_sets(given: Input, sets: dict[str, tuple[str, ...]]) -> Input:
+    return tuple(member for text in members_of(given) for member in sets.get(text, (text,)))
 
 
 def _flattened(inputs: Sequence[Input]) -> tuple[Sequence[str], Longs | None]:

@@ -13,7 +13,7 @@ from semkin.engine.text.lexicon import (
     Lexicon,
     base_forms,
     fetch_ahead,
-    id_key,
+    slot_of_id,
     with_stem,
 )
 from semkin.engine.text.terms import ACRONYM, LAYER, MOST_STEMS, PART_OF_SPEECH, PROPER, PUNCTUATED
@@ -244,7 +244,7 @@ def _find_in_text(
     """Append one text's mentions. Returns their new number, or -1 if `out` is too small."""
     at, best = int(out.offsets[text]), scratch.best
     start, end = tokens.offsets[text], tokens.offsets[text + 1]
-    id_slot = slot_of(lexicon.slots, id_key(tokens.text_keys[text]))
+    id_slot = slot_of_id(lexicon, tokens, text)
     is_id = lexicon.counts[id_slot] > 0
     is_shouted = end - start > 2
     for token in range(start, end):

@@ -9,6 +9,7 @@ from semkin.engine.arrays.keys import keys_of
 from semkin.engine.arrays.tables import Ints, Longs, Singles, owners_of
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.terms import LexiconHeader, Terms
+from semkin.engine.text.ids import shared_keys
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import (
     AFTER_BREAK,
@@ -22,7 +23,7 @@ from semkin.engine.text.tokens import (
 )
 
 WORDS, STEMS, ID = 0, 1, 2
-"""A term's form: words in order; stems of its content words in any order; or an id as written."""
+"""A term's form: words in order; stems of its content words in any order; or an id."""
 
 PART_OF_SPEECH, ACRONYM, PUNCTUATED, PROPER = 15, 16, 32, 64
 """Traits: the concept's part of speech, and how the name is written."""
@@ -122,7 +123,7 @@ def _stemmed(
 
 def _id_heads(ids: list[str]) -> Longs:
     """An id with spaces goes under its first word, so that no sentence need be looked up whole."""
-    heads = keys_of(ids)
+    heads = shared_keys(ids)
     spaced = np.flatnonzero([" " in text for text in ids])
     tokens = tokenize([ids[index] for index in spaced])
     worded = np.diff(tokens.offsets) > 0

@@ -34,6 +34,7 @@ from semkin.engine.text.alphabet import (
     Alphabet,
     learn,
 )
+from semkin.engine.text.ids import LONGEST_ID, loose_key, may_list_ids
 
 CAPITAL, ALL_CAPS, NUMBER = 1, 2, 4
 AFTER_PAUSE, AFTER_COLON, AFTER_STOP = 8, 16, 32
@@ -44,7 +45,8 @@ DENIES_NEXT, DENIES_PREVIOUS, COPULA, CLAUSE, OBSERVATION = (512 << bit for bit 
 _OPENS_PHRASE = 1 << 14
 AFTER_BREAK = AFTER_PAUSE | AFTER_COLON | AFTER_STOP
 
-LONGEST_ID = 1000
+TOKENISER_VERSION = 2
+"""Stores keep terms, so this rises with any change to the words or keys of a text or an id."""
 
 _NEGATIONS = {
     "de": "nicht kein keine keinen keinem keiner keines ohne nie",
@@ -66,6 +68,10 @@ class Tokens(NamedTuple):
     """Text i has tokens `offsets[i]` to `offsets[i + 1]`."""
     text_keys: Longs
     """The key of each whole text as written, less outer spaces, which may be a concept's id."""
+    id_keys: Longs
+    """The key that it shares with other spellings of that id."""
+    id_lists: Longs
+    """The texts that may be lists of ids."""
     starts: Ints
     ends: Ints
     """Characters in the token's own text."""
@@ -304,13 +310,14 @@ def _cut(text: _Characters, roles: _Roles, out: Tokens, count: int) -> int:
 
 
 @inner
-def _text_key(text: _Characters) -> int:
+def _text_keys(text: _Characters) -> tuple[int, int]:
     start, end = text.start, text.end
     while start < end and _kind(text, start) == SPACE:
         start += 1
     while start < end and _kind(text, end - 1) == SPACE:
         end -= 1
-    return key_of(text.codes, start, min(end, start + LONGEST_ID + 1))
+    key = key_of(text.codes, start, min(end, start + LONGEST_ID + 1))
+    return key, loose_key(text.codes, start, end) or key
 
 
 @monomorphic_kernel
@@ -320,6 +327,8 @@ def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
     out = Tokens(
         np.empty(len(texts.lengths) + 1, np.int64),
         np.empty(len(texts.lengths), np.int64),
+        np.empty(len(texts.lengths), np.int64),
+        np.empty(len(texts.lengths), np.int64),
         np.empty(most, np.int32),
         np.empty(most, np.int32),
         np.empty(most, np.int64),
@@ -327,16 +336,20 @@ def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
         np.empty(most + 1, np.int64),
         np.empty(most * (LONGEST_FOLD + 1), np.uint32),
     )
-    out.offsets[0] = out.spellings[0] = start = 0
+    out.offsets[0] = out.spellings[0] = start = lists = 0
     for index, length in enumerate(texts.lengths):
         text = _Characters(texts.codes, alphabet, start, start + length)
-        out.text_keys[index] = _text_key(text)
+        out.text_keys[index], out.id_keys[index] = _text_keys(text)
+        out.id_lists[lists] = index
+        lists += may_list_ids(texts.codes, start, start + length)
         out.offsets[index + 1] = _cut(text, roles, out, out.offsets[index])
         start += length
     count = out.offsets[-1]
     return Tokens(
         out.offsets,
         out.text_keys,
+        out.id_keys,
+        out.id_lists[:lists],
         out.starts[:count],
         out.ends[:count],
         out.keys[:count],

@@ -141,12 +141,17 @@ class Service:
         return list(found)[:most]
 
     def _failure(self, answers: list[tuple[Search, str, Reply]]) -> SearchError:
-        for search, url, answer in answers:
-            if answer.status == 403 and search is searxng:
-                return SearchError(
-                    f"{url} refused the search (HTTP 403). SearXNG answers in JSON only if "
-                    "search.formats lists json in its settings.yml."
-                )
+        # SearXNG has no api.php to refuse, so a refusal there is the whole site's.
+        refused = next(((s, url) for s, url, answer in answers if answer.status == 403), None)
+        if refused:
+            search, url = refused
+            fix = (
+                "SearXNG answers in JSON only if search.formats lists json in its settings.yml."
+                if search is searxng
+                else "A wiki may want to know who is asking: set SEMKIN_CONTACT to your e-mail "
+                "address or web page."
+            )
+            return SearchError(f"{url} refused the search (HTTP 403). {fix}")
         for _, url, answer in answers:
             if answer.location:
                 target = one_line(answer.location.partition("?")[0])

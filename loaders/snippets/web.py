@@ -7,6 +7,7 @@ import re
 import time
 from email.utils import parsedate_to_datetime
 from functools import cached_property
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 import httpx
@@ -49,10 +50,11 @@ class Web:
 
     @cached_property
     def _client(self) -> httpx.Client:
-        # Wikimedia allows many more requests to a client that says whom to contact.
+        # Wikimedia asks for this form, and SearXNG's limiter for some Accept-Language.
         contact = re.sub(r"[^ -~]", "", os.environ.get("SEMKIN_CONTACT", ""))
-        agent = f"Semkin ({contact})" if contact else "Semkin"
-        return httpx.Client(headers={"User-Agent": agent}, timeout=TIMEOUT_SECONDS)
+        agent = f"Semkin/{version('semkin')}" + (f" ({contact})" if contact else "")
+        headers = {"User-Agent": f"{agent} httpx/{httpx.__version__}", "Accept-Language": "*"}
+        return httpx.Client(headers=headers, timeout=TIMEOUT_SECONDS)
 
     def get(self, url: str, parameters: dict[str, str | int]) -> Reply:
         retrying = Retrying(
@@ -64,6 +66,13 @@ class Web:
         try:
             return retrying(self._get_once, url, parameters)
         except _PassingError as error:
+            if str(error) == "HTTP 429":
+                raise SearchError(
+                    f"{url} limits requests, and refused {ATTEMPTS} in a row (HTTP 429). For a "
+                    "wiki, set SEMKIN_CONTACT or try later. SearXNG's limiter allows four JSON "
+                    "requests an hour: add this machine to pass_ip in its limiter.toml. The "
+                    "searches that finished are kept."
+                ) from None
             raise SearchError(
                 f"The search at {url} failed {ATTEMPTS} times ({error}). Check the address, or try "
                 "later; the searches that finished are kept."

@@ -1,6 +1,7 @@
 """Snippets from a real MediaWiki, and from a stand-in for SearXNG and for failures."""
 
 import json
+import re
 import time
 from email.utils import formatdate
 
@@ -104,7 +105,8 @@ def test_a_busy_service_is_asked_again_when_it_says(stand_in, tmp_path, waits, m
     [(text, _)] = open_source(stand_in.url, tmp_path).search("cat", 5)
     assert text == "a cat <b>"
     assert waits == [7, 3, pytest.approx(75, abs=15)]
-    assert stand_in.agent.endswith("(ops@example.org)")
+    assert re.match(r"Semkin/\d[\d.]+ \(ops@example.org\) ", stand_in.headers["User-Agent"])
+    assert stand_in.headers["Accept-Language"]
 
 
 ONE_RESULT = (200, {}, {"results": [{"url": "u", "content": "cat"}]})
@@ -114,7 +116,10 @@ NO_ENGINES = (200, {}, {"results": [], "unresponsive_engines": [["brave", "CAPTC
 @pytest.mark.parametrize(
     ("path", "script", "message"),
     [
-        ("/api.php", [(429, {}, "")] * 4, r"failed 4 times \(HTTP 429\)"),
+        ("/api.php", [(429, {}, "")] * 4, r"refused 4 in a row \(HTTP 429\)"),
+        ("/search", [(429, {}, "")] * 4, "four JSON requests an hour.*pass_ip"),
+        ("", [(403, {}, "")] * 3, "set SEMKIN_CONTACT"),
+        ("", [(404, {}, "")] * 2 + [(403, {}, "")], "search.formats"),
         ("/api.php", ["silence"] * 4, "no answer in"),
         ("/api.php", [(429, {"Retry-After": "86400"}, "")], "pause of 86,400 seconds"),
         ("/api.php", [(200, {}, {"error": {"code": "readapidenied"}})], "refused.*readapidenied"),
@@ -128,7 +133,7 @@ NO_ENGINES = (200, {}, {"results": [], "unresponsive_engines": [["brave", "CAPTC
         ("/search", [ONE_RESULT, NO_ENGINES], "engines did not answer"),
         ("/nothing", [], "api.php: HTTP 404"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_a_failed_search_is_an_error_and_is_not_kept(
     local, stand_in, waits, monkeypatch, path, script, message

@@ -204,18 +204,24 @@ class JarServer(Server):
 
 class ContainerServer(Server):
     def __init__(self):
-        from testcontainers.core.container import DockerContainer
+        import docker
 
         super().__init__()
-        self._docker = None
-        self._container = (
-            DockerContainer(IMAGE)
-            .with_bind_ports(7687, ("127.0.0.1", self.bolt_port))
-            .with_bind_ports(7474, ("127.0.0.1", self.http_port))
-            .with_env("NEO4J_AUTH", f"{self.username}/{self.password}")
+        engine = docker.from_env()
+        try:
+            engine.images.get(IMAGE)
+        except docker.errors.ImageNotFound:
+            engine.images.pull(IMAGE)
+        settings = self.settings | {"server.memory.heap.max_size": "2g"}
+        environment = {
+            "NEO4J_" + name.replace("_", "__").replace(".", "_"): value
+            for name, value in settings.items()
+        }
+        self._docker = engine.containers.create(
+            IMAGE,
+            environment=environment | {"NEO4J_AUTH": f"{self.username}/{self.password}"},
+            ports={7687: ("127.0.0.1", self.bolt_port), 7474: ("127.0.0.1", self.http_port)},
         )
-        for name, value in (self.settings | {"server.memory.heap.max_size": "2g"}).items():
-            self._container.with_env("NEO4J_" + name.replace("_", "__").replace(".", "_"), value)
 
     @contextmanager
     def frozen(self):
@@ -226,13 +232,10 @@ class ContainerServer(Server):
             self._docker.unpause()
 
     def close(self):
-        self._container.stop()
+        self._docker.remove(force=True, v=True)
 
     def _launch(self):
-        if self._docker:
-            self._docker.start()
-        else:
-            self._docker = self._container.start().get_wrapped_container()
+        self._docker.start()
 
     def _end(self, how):
         self._docker.kill(how.name)

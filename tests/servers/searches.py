@@ -37,7 +37,7 @@ class StandIn(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
-        self.server.agent = self.headers["User-Agent"]
+        self.server.headers = self.headers
         answer = self.server.answer(url.path, dict(parse_qsl(url.query)))
         if answer == "silence":
             self.server.closing.wait(30)

@@ -10,13 +10,13 @@ from semkin.api.arguments import K, OneOrMore, reusable
 from semkin.api.evaluating import Rated
 from semkin.api.results import Groups, Hits, Nearest
 from semkin.api.scoring import Comparison, Scoring, scoring_for
-from semkin.api.session import Info, Outcome, Session, StoreName, info_of, open_store
+from semkin.api.session import KINDS, Info, Outcome, Session, StoreName, info_of, open_store
 from semkin.engine.arrays.tables import Floats
 from semkin.engine.data.collection import Collection, Item
 from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.editing import place_of, places_of
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import Content, Store
+from semkin.engine.data.store import Store
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge import browsing
 from semkin.engine.knowledge.annotation import Annotation, annotations_of
@@ -36,8 +36,6 @@ from semkin.engine.search.filters import Where
 from semkin.loaders.files import Source
 
 _Parameters = ParamSpec("_Parameters")
-
-_KINDS: dict[str, type[Content]] = {k.kind: k for k in (Ontology, Corpus, Collection)}
 
 
 def _reader(
@@ -386,10 +384,19 @@ class Semkin:
         with closing(Session(open_store(to))) as target:
             target.store.datasets()  # A wrong password should be told before a long read.
             dataset = self._session.dataset(name)
-            kind = _KINDS[dataset.kind]
+            kind = KINDS[dataset.kind]
             opened = self._session.open(dataset, kind)
             made = target.publish(new_name or name, kind, lambda _: opened.whole, overwrite=replace)
             return info_of(made)
+
+    def upgrade(self) -> list[Info]:
+        """Store again whatever an earlier Semkin wrote, and return the `info` of each.
+
+        Answers are the same without it, but each machine then rebuilds the terms for itself.
+        """
+        outdated = [dataset for dataset in self.store.datasets() if dataset.is_outdated]
+        outdated.sort(key=lambda dataset: dataset.kind == Collection.kind)  # They link to the rest.
+        return [info_of(self._session.upgrade(dataset)) for dataset in outdated]
 
     def drop(self, name: str) -> None:
         """Remove a dataset for good."""

@@ -13,8 +13,19 @@ from typing import Any, Protocol, TypeVar, cast
 from xxhash import xxh3_64_hexdigest
 
 from semkin.api.display import announce, showing_progress
+from semkin.engine.arrays.threads import Threads
+from semkin.engine.data.collection import Collection
+from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import DAMAGED, Content, Dataset, Kind, Store, dataset_name
+from semkin.engine.data.store import (
+    DAMAGED,
+    Content,
+    Dataset,
+    Kind,
+    Store,
+    check_unchanged,
+    dataset_name,
+)
 from semkin.engine.errors import ConflictError, InputError, NotFoundError, SweptError, offer
 from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Opened, Origin
@@ -23,6 +34,7 @@ from semkin.loaders.store.cache import DiskCache, clear_caches
 from semkin.loaders.store.local import LocalStore, data_folder
 
 WORDNET = "wordnet"
+KINDS: dict[str, type[Content]] = {kind.kind: kind for kind in (Ontology, Corpus, Collection)}
 
 StoreName = str | os.PathLike[str]
 Info = dict[str, Any]
@@ -146,6 +158,8 @@ class Session:
     def open(self, dataset: Dataset, kind: type[Kind]) -> Opened[Kind]:
         def open_version(cache: DiskCache) -> Opened[Any]:
             def read() -> Any:
+                if kind is Corpus and dataset.has_stale_terms:
+                    return cache.fetch("whole", Corpus, lambda: self._recounted(dataset))
                 if isinstance(self.store, LocalStore):
                     return self.store.read(dataset, kind)
                 return cache.fetch("whole", kind, lambda: self.store.read(dataset, kind))
@@ -154,6 +168,22 @@ class Session:
             return opener(read, cache, Origin(self.store, dataset))
 
         return self._kept([dataset], open_version)
+
+    def _recounted(self, dataset: Dataset) -> Corpus:
+        """Readers leave the store as it is: they may have no right to write to it."""
+        from semkin.engine.knowledge.corpora.build import CorpusBuilder
+
+        return CorpusBuilder.recounted(self.store.read(dataset, Corpus), Threads(self.threads))
+
+    def upgrade(self, dataset: Dataset) -> Dataset:
+        """Store a version again, in today's format and with today's terms."""
+        kind = KINDS[dataset.kind]
+
+        def whole(current: Dataset | None) -> Content:
+            check_unchanged(dataset.name, current.version if current else None, dataset.version)
+            return self.open(dataset, kind).whole
+
+        return self.publish(dataset.name, kind, whole, overwrite=True)
 
     def current(self, name: str, kind: type[Kind]) -> Opened[Kind]:
         return self.open(self.dataset(name, kind), kind)

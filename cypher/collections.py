@@ -14,8 +14,8 @@ from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import Dataset
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.catalogue import Items
-from semkin.engine.knowledge.excerpt import Excerpt
-from semkin.engine.knowledge.opened import Opened
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.knowledge.opened import Opened, Origin
 from semkin.engine.text.content_words import content_words
 from semkin.engine.text.matcher import Matcher
 
@@ -73,9 +73,9 @@ def write(collection: Collection, writer: VersionWriter) -> Facts:
 
 
 def _link(collection: Collection, nodes: Nodes, ontology: Dataset, writer: VersionWriter) -> None:
-    rows = writer.store.ontology_rows(ontology)
-    assert rows is not None
-    matcher = Excerpt(rows, ontology.summary).matcher
+    store = writer.store
+    knowledge = Knowledge(lambda: store.read(ontology, Ontology), None, Origin(store, ontology))
+    matcher = knowledge.taxonomy.matcher
     owners, done = nodes[owners_of(collection.offsets)], 0
     for inputs in Items(Opened(lambda: collection), None).batches("Linking items"):
         entries = [entry for given in inputs for entry in members_of(given)]

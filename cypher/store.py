@@ -126,15 +126,15 @@ class Neo4jStore:
         dataset.check_format()
         return VersionReader(self.connection, dataset, self._forget_listing)
 
-    def ontology_rows(self, dataset: Dataset) -> OntologyRows:
+    def ontology_rows(self, dataset: Dataset) -> OntologyRows | None:
         from semkin.cypher.ontologies import StoredOntology
 
-        return StoredOntology(self.reader(dataset))
+        return None if dataset.has_stale_terms else StoredOntology(self.reader(dataset))
 
-    def corpus_rows(self, dataset: Dataset) -> "CorpusRows":
+    def corpus_rows(self, dataset: Dataset) -> "CorpusRows | None":
         from semkin.cypher.corpora import StoredCorpus
 
-        return StoredCorpus(self.reader(dataset))
+        return None if dataset.has_stale_terms else StoredCorpus(self.reader(dataset))
 
     def close(self) -> None:
         self.connection.close()

@@ -1,4 +1,7 @@
-"""Datasets as format 1 stored them, in each store. Every later release must score them the same."""
+"""Datasets as format 1 stored them, in each store. Every later release must score them the same.
+
+Version 0.1.0 wrote these files, and they must never be written again.
+"""
 
 import json
 import shutil
@@ -37,21 +40,60 @@ def answers(kin):
     return {name: result.score for name, result in found.items()}
 
 
-def rows_of(name):
-    return list(map(json.loads, (FOLDER / name).read_text().splitlines()))
+def restore(folder, kin, home, request):
+    if "://" in kin.store.address:
+        nodes, edges = (
+            list(map(json.loads, (folder / name).read_text().splitlines()))
+            for name in ("nodes.jsonl", "edges.jsonl")
+        )
+        request.getfixturevalue("neo4j_server").query(RESTORE, nodes=nodes, edges=edges)
+    else:
+        shutil.copytree(folder / "datasets", home / "datasets")
 
 
 def test_format_1_opens_and_scores_the_same(kin, home, request):
-    if "://" in kin.store.address:
-        server = request.getfixturevalue("neo4j_server")
-        server.query(RESTORE, nodes=rows_of("nodes.jsonl"), edges=rows_of("edges.jsonl"))
-    else:
-        shutil.copytree(FOLDER / "datasets", home / "datasets")
+    restore(FOLDER, kin, home, request)
     assert [kin.info(name)["format"] for name in NAMES] == [1, 1, 1]
     expected = json.loads((FOLDER / "answers.json").read_text())
     assert all(expected.values())
     assert answers(kin) == pytest.approx(expected, abs=1e-6)
+<<<<<<< Updated upstream
     before = [kin.item(id, COLLECTION) for id in "12"]
     assert kin.add_items(COLLECTION, ["A pet bird"])["format"] == FORMAT
     assert [kin.item(id, COLLECTION) for id in "12"] == before
     assert kin.item("3", COLLECTION).input == "A pet bird"
+=======
+    assert [info["name"] for info in kin.upgrade()][-1] == COLLECTION
+    assert answers(kin) == pytest.approx(expected, abs=1e-6)
+
+
+def term_answers(kin, age):
+    """Scores that hang on how codes, quantities, signs and function words were cut."""
+    names = ["PSLX350H turntable", "0.5 l bottle", "HER2- tumour", "type 2 diabetes"]
+    ids = ["P:2", "P:3", "P:6", "P:7"]
+    words = ["PS-LX350H", "500ml", "$100", "belt", "water"], ["Hund", "Katze", "die", "Milch"]
+    found = [kin.matrix(names, ids, m, ontology=f"{age}-parts") for m in ("hct", "lin")]
+    for corpus, terms in zip(("orders", "bestellungen"), words, strict=True):
+        for measure in ("association", "jaccard", "cooccurrence"):
+            found.append(kin.matrix(terms, measure=measure, corpus=f"{age}-{corpus}"))
+    return [score for matrix in found for score in matrix.ravel().tolist()]
+
+
+def test_old_terms_score_as_a_fresh_load_does(kin, home, request, cli):
+    files = FOLDER / "terms"
+    restore(files, kin, home, request)
+    kin.load_ontology(files / "parts.csv", name="new-parts")
+    kin.load_corpus(files / "orders.txt", name="new-orders")
+    kin.load_corpus(files / "bestellungen.txt", name="new-bestellungen", language="de")
+    fresh, stored = pytest.approx(term_answers(kin, "new"), abs=1e-6), kin.datasets()
+
+    assert term_answers(kin, "old") == fresh
+    assert kin.datasets() == stored, "A reader must not write to the store."
+
+    upgraded = cli("upgrade", "--store", kin.store.address)
+    assert upgraded.out == "Upgraded old-bestellungen, old-orders, old-parts.\n"
+    assert kin.upgrade() == []
+    assert term_answers(kin, "old") == fresh
+    for name in ("parts", "orders", "bestellungen"):
+        old, new = (kin.info(f"{age}-{name}") | {"name": 0, "version": 0} for age in ("old", "new"))
+        assert old == new

@@ -1,4 +1,4 @@
-"""The commands `list`, `info`, `drop` and `copy`."""
+"""The commands `list`, `info`, `drop`, `copy` and `upgrade`."""
 
 from typing import Annotated
 
@@ -68,3 +68,14 @@ def copy(
         print_json(copied)
     else:
         print(f"Copied {copied['name']}: {describe(copied)}.")
+
+
+@command("upgrade")
+def upgrade(kin: Semkin, as_json: Json = False) -> None:
+    """Store the datasets of an earlier Semkin again, in today's format."""
+    upgraded = kin.upgrade()
+    if as_json:
+        print_json(upgraded)
+    else:
+        names = ", ".join(info["name"] for info in upgraded)
+        print(f"Upgraded {names}." if names else "Every dataset is up to date.")

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Protocol, Self, TypeVar
 from uuid import uuid4
 
 from semkin.engine.data.snippets import CorpusRows
-from semkin.engine.data.terms import LexiconHeader, Terms
+from semkin.engine.data.terms import TOKENISER_VERSION, LexiconHeader, Terms
 from semkin.engine.errors import ConflictError, InputError, StoreError
 from semkin.engine.messages import Call
 
@@ -40,7 +40,19 @@ class Dataset:
 
     @classmethod
     def new(cls, name: str, content: Content) -> Self:
-        return cls(name, content.kind, uuid4().hex[:16], FORMAT, dict(content.summary()))
+        summary = {**content.summary(), "tokeniser": TOKENISER_VERSION}
+        return cls(name, content.kind, uuid4().hex[:16], FORMAT, summary)
+
+    @property
+    def has_stale_terms(self) -> bool:
+        """Whether another tokeniser made its terms, so that a query's words would miss them."""
+        return self.summary.get("tokeniser", 1) != TOKENISER_VERSION
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an earlier Semkin wrote it, in a way that this one no longer does."""
+        age = self.format, int(self.summary.get("tokeniser", 1))
+        return self.kind != DAMAGED and age < (FORMAT, TOKENISER_VERSION)
 
     def check_format(self) -> None:
         if self.kind == DAMAGED:
@@ -126,7 +138,7 @@ class Store(Protocol):
         """All of a version, equal to what was published. Raises `SweptError` if it is gone."""
 
     def ontology_rows(self, dataset: Dataset) -> OntologyRows | None:
-        """A way to fetch only what a batch needs; None where `read` costs nothing."""
+        """A way to fetch only what a batch needs; None where `read` is free or the terms stale."""
 
     def corpus_rows(self, dataset: Dataset) -> CorpusRows | None:
         """The same for a corpus."""

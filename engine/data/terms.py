@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from semkin.engine.arrays.tables import Ints, Longs, Singles
 
+TOKENISER_VERSION = 2
+"""Raise it with any change to tokens, function words or stems, as stored terms depend on those."""
+
 
 class Terms(NamedTuple):
     """One row for each term and concept that it names."""

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import compress
+from itertools import compress, islice
 
 import numpy as np
 from xxhash import xxh3_64
@@ -26,6 +26,7 @@ from semkin.engine.knowledge.corpora.counting import (
 )
 from semkin.engine.knowledge.corpora.cutting import LONGEST_SNIPPET, SPLITS, Document
 from semkin.engine.messages import Option
+from semkin.engine.progress import track
 
 _CHARACTERS_A_PARTITION = 1_000_000
 
@@ -49,6 +50,19 @@ class CorpusBuilder:
         self._parts: list[tuple[Longs, Ragged]] = []
         if base:
             self._start_from(base)
+            self._learn(SnippetWords(base.keys, " ".join(base.terms), base.mentions))
+
+    @classmethod
+    def recounted(cls, corpus: Corpus, workers: Workers) -> Corpus:
+        """The same snippets and sources, with the terms that today's tokeniser finds in them."""
+        builder, snippets = cls(corpus.language, workers=workers), iter(corpus.snippets)
+        builder._start_from(corpus)
+        size = _CHARACTERS_A_PARTITION * len(corpus) // len(corpus.snippets.data) + 1
+        partitions = iter(lambda: list(islice(snippets, size)), [])
+        counted = workers.map(count_words, partitions, corpus.language)
+        for words in track(counted, "Counting words again", -(-len(corpus) // size), every=1):
+            builder._learn(words)
+        return builder.build()
 
     def add(self, documents: Iterable[Document], split: str = "sentences") -> None:
         if split not in SPLITS:
@@ -99,7 +113,6 @@ class CorpusBuilder:
         self._places.frombytes(base.places.tobytes())
         self._names, self._digests = list(base.sources.names), base.sources.digests.tolist()
         self._offsets = base.sources.offsets.tolist()
-        self._learn(SnippetWords(base.keys, " ".join(base.terms), base.mentions))
 
     def _partitions(self, documents: Iterable[Document], split: str) -> Iterator[list[str]]:
         cut, partition, size = SPLITS[split], [], 0

@@ -57,14 +57,12 @@ def test_format_1_opens_and_scores_the_same(kin, home, request):
     expected = json.loads((FOLDER / "answers.json").read_text())
     assert all(expected.values())
     assert answers(kin) == pytest.approx(expected, abs=1e-6)
-<<<<<<< Updated upstream
     before = [kin.item(id, COLLECTION) for id in "12"]
+    assert [info["name"] for info in kin.upgrade()][-1] == COLLECTION
+    assert answers(kin) == pytest.approx(expected, abs=1e-6)
     assert kin.add_items(COLLECTION, ["A pet bird"])["format"] == FORMAT
     assert [kin.item(id, COLLECTION) for id in "12"] == before
     assert kin.item("3", COLLECTION).input == "A pet bird"
-=======
-    assert [info["name"] for info in kin.upgrade()][-1] == COLLECTION
-    assert answers(kin) == pytest.approx(expected, abs=1e-6)
 
 
 def term_answers(kin, age):

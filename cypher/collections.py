@@ -88,7 +88,7 @@ def _link(collection: Collection, nodes: Nodes, ontology: Dataset, writer: Versi
 
 
 def _stated(matcher: Matcher, entries: list[str], first: int) -> list[tuple[int, int]]:
-    """An entry's number, and the commonest sense of each word that it does not deny."""
+    """An entry's number, and the commonest sense of each word that it states."""
     try:
         words = content_words(matcher.read(entries))
     except InputError:  # One is an obsolete id, which leads nowhere.

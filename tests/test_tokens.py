@@ -37,7 +37,7 @@ def test_words(text, words):
 
 def test_flags_tell_case_breaks_and_roles():
     found = tokenize(["No DNA, but Paris: 12. CDs"]).flags
-    assert (found % flags.DENIES_NEXT).tolist() == [
+    assert found.tolist() == [
         flags.CAPITAL | flags.AFTER_STOP | flags.STOP_WORD | flags.NEGATION,
         flags.CAPITAL | flags.ALL_CAPS,
         flags.AFTER_PAUSE | flags.STOP_WORD | flags.CONJUNCTION,
@@ -47,8 +47,9 @@ def test_flags_tell_case_breaks_and_roles():
     ]
 
 
-def test_function_words_are_english_only():
-    assert not tokenize(["in Not"], "de").flags[1] & flags.STOP_WORD
+def test_function_words_are_those_of_the_language():
+    found = tokenize(["Für Not"], "de-CH").flags & flags.STOP_WORD
+    assert found.tolist() == [flags.STOP_WORD, 0]
 
 
 def test_keys_are_part_of_the_stored_format():

@@ -48,6 +48,10 @@ def _fold(character: str) -> str:
     return "".join(_FOLDS.get(part, part) for part in kept)
 
 
+def folded(word: str) -> str:
+    return "".join(map(_fold, word))
+
+
 def _kind(character: str, fold: str) -> int:
     category = unicodedata.category(character)
     if character.isspace() or character == "\u200b":

@@ -8,14 +8,17 @@ from semkin.engine.arrays.kernels import inner, kernel
 from semkin.engine.arrays.keys import scrambled, slot_of
 from semkin.engine.arrays.tables import Bools, Ints, Longs, Ragged, owners_of, spans
 from semkin.engine.text.matcher import Reading
-from semkin.engine.text.mentions import DENIAL, DENIED, Mentions
+from semkin.engine.text.mentions import DENIAL, DENIED, Mentions, is_neutral
 from semkin.engine.text.tokens import STOP_WORD
 
 _FUNCTION_WORD = STOP_WORD | DENIAL
 
 
 class ContentWords(NamedTuple):
-    """Each input's content words. Words with the same senses count once."""
+    """Each input's content words. Words with the same senses count once.
+
+    Uncertain findings and those of other people are left out, unless there is nothing else.
+    """
 
     offsets: Longs
     """Input i has words `offsets[i]` to `offsets[i + 1]`, and at least one."""
@@ -24,6 +27,7 @@ class ContentWords(NamedTuple):
     keys: Longs
     """Equal for words that are the same, known or not."""
     denied: Bools
+    neutral: Bools
     starts: Longs
     ends: Longs
     """Word w has senses `concepts[starts[w]:ends[w]]`."""
@@ -33,8 +37,8 @@ class ContentWords(NamedTuple):
         return self.concepts[self.starts[word] : self.ends[word]]
 
     def stated(self) -> tuple[Longs, Ints]:
-        """For each known word that is not denied, its input and its commonest sense."""
-        present = (self.starts < self.ends) & ~self.denied
+        """For each known word that is stated, its input and its commonest sense."""
+        present = (self.starts < self.ends) & ~(self.denied | self.neutral)
         inputs = owners_of(self.offsets)[present].astype(np.int64)
         return inputs, self.concepts[self.starts[present]]
 
@@ -56,35 +60,45 @@ def _word_key(mentions: Mentions, mention: int) -> int:
     return int(key + (mentions.flags[mention] & DENIED)) or 1
 
 
+@inner
+def _worth(mentions: Mentions, mention: int) -> int:
+    if mentions.flags[mention] & _FUNCTION_WORD:
+        return 0
+    return 1 if is_neutral(mentions, mention) else 2
+
+
 @kernel
 def _distinct_words(mentions: Mentions, offsets: Longs) -> ContentWords:
     inputs, most = len(offsets) - 1, len(mentions.keys)
-    table, denied = np.empty((5, most + 1), np.int64), np.empty(most, np.bool_)
+    table, truths = np.empty((5, most + 1), np.int64), np.empty((2, most), np.bool_)
     out = ContentWords(
-        table[0, : inputs + 1], table[1], table[2], denied, table[3], table[4], mentions.concepts
-    )
+        table[0, : inputs + 1], table[1], table[2], truths[0], truths[1], table[3], table[4],
+        mentions.concepts,
+    )  # fmt: skip
     room = np.empty(4 * most + 4, np.int64)
     out.offsets[0] = size = 0
     for index in range(inputs):
-        first, end, slots, dropped = offsets[index], offsets[index + 1], 2, 0
+        first, end, slots = offsets[index], offsets[index + 1], 2
         while slots <= 2 * (end - first):
             slots *= 2
         seen = room[:slots]
         seen[:] = 0
         # An input of function words alone keeps them, so that it still equals itself.
+        most_worth = 0
         for mention in range(first, end):
-            dropped |= 0 if mentions.flags[mention] & _FUNCTION_WORD else _FUNCTION_WORD
+            most_worth = max(most_worth, _worth(mentions, mention))
         for mention in range(first, end):
             key, flags = _word_key(mentions, mention), mentions.flags[mention]
             slot = slot_of(seen, key)
-            if not (seen[slot] or flags & dropped):
+            if not seen[slot] and _worth(mentions, mention) == most_worth:
                 seen[slot] = out.keys[size] = key
                 out.mentions[size], out.denied[size] = mention, flags & DENIED > 0
+                out.neutral[size] = is_neutral(mentions, mention)
                 out.starts[size] = mentions.senses[mention]
                 out.ends[size] = mentions.senses[mention + 1]
                 size += 1
         out.offsets[index + 1] = size
     return ContentWords(
-        out.offsets, out.mentions[:size], out.keys[:size], denied[:size], out.starts[:size],
-        out.ends[:size], out.concepts,
+        out.offsets, out.mentions[:size], out.keys[:size], out.denied[:size], out.neutral[:size],
+        out.starts[:size], out.ends[:size], out.concepts,
     )  # fmt: skip

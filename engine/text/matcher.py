@@ -12,8 +12,10 @@ from semkin.engine.arrays.tables import Bools, Ints, Longs, offsets_of
 from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
 from semkin.engine.data.terms import LexiconHeader
 from semkin.engine.errors import InputError
-from semkin.engine.text.denial import mark_denied
+from semkin.engine.text.context import mark_context
+from semkin.engine.text.cues import cue_trie
 from semkin.engine.text.ids import listed_ids
+from semkin.engine.text.layout import read_layout
 from semkin.engine.text.lexicon import Lexicon
 from semkin.engine.text.mentions import (
     DENIAL,
@@ -132,14 +134,15 @@ class Matcher:
     def _read(self, inputs: Sequence[Input], longest: int) -> Reading:
         texts, members = _flattened(inputs)
         tokens = tokenize(texts, self.language)
-        stems = self._stem_keys(tokens)
+        marks, stems = read_layout(tokens), self._stem_keys(tokens)
         self._prepare(texts, tokens, stems)
         mentions, obsolete = find_mentions(self.lexicon, tokens, stems, longest)
         if obsolete >= 0:
             raise InputError(
                 f"{texts[obsolete].strip()} is obsolete and has no replacement. Use a current id."
             )
-        mark_denied(mentions.offsets, mentions.tokens, mentions.flags, tokens.flags)
+        cues = cue_trie(self.language)
+        mark_context(cues, tokens, marks, mentions.offsets, mentions.tokens, mentions.flags)
         offsets = mentions.offsets if members is None else mentions.offsets[members]
         return Reading(texts, members, tokens, mentions, offsets)
 

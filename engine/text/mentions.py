@@ -35,6 +35,8 @@ An id is a `WHOLE_TEXT` mention. So is a text with no words, which thereby still
 """
 REORDERED, DENIED, DENIAL = 1 << 19, 1 << 20, 1 << 21
 """A name matched by its stems alone; something said to be absent; the word that says so."""
+UNCERTAIN, OTHER_PERSON = 1 << 22, 1 << 23
+"""Something only suspected; something said of someone else, which may be `DENIED` too."""
 
 MOST_SENSES = 100
 _MOST_READINGS = 32
@@ -84,6 +86,18 @@ class _Scratch(NamedTuple):
     open: _Readings
     found: _Readings
     best: _Readings
+
+
+@inner
+def is_neutral(mentions: Mentions, at: int) -> bool:
+    """Whether a mention is a finding that counts neither for nor against, even if it is denied.
+
+    A wordnet's words are no findings: "my mother has a new phone" is still about a phone.
+    """
+    row = mentions.senses[at]
+    if not mentions.flags[at] & (UNCERTAIN | OTHER_PERSON) or row == mentions.senses[at + 1]:
+        return False
+    return not mentions.traits[row] & PART_OF_SPEECH
 
 
 @inner

@@ -6,20 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, kernel, monomorphic_kernel
+from semkin.engine.arrays.kernels import inner, monomorphic_kernel
 from semkin.engine.arrays.keys import (
     Codes,
     Packed,
     claim_slots,
     empty_slots,
-    joined,
     key_of,
     keys_of,
     pack,
     slot_of,
 )
 from semkin.engine.arrays.tables import Ints, Longs
-from semkin.engine.text import english
 from semkin.engine.text.alphabet import (
     ALPHABET,
     CODE_BITS,
@@ -34,28 +32,17 @@ from semkin.engine.text.alphabet import (
     Alphabet,
     learn,
 )
+from semkin.engine.text.function_words import function_words
 from semkin.engine.text.ids import LONGEST_ID, loose_key, may_list_ids
 
 CAPITAL, ALL_CAPS, NUMBER = 1, 2, 4
 AFTER_PAUSE, AFTER_COLON, AFTER_STOP = 8, 16, 32
 """What stands before a word: a comma, bracket or dash; a colon; the end of a sentence or line."""
 STOP_WORD, NEGATION, CONJUNCTION = 64, 128, 256
-DENIES_NEXT, DENIES_PREVIOUS, COPULA, CLAUSE, OBSERVATION = (512 << bit for bit in range(5))
-"""What a word does to a denial: starts one, ends one, or is the "found" of "was not found"."""
-_OPENS_PHRASE = 1 << 14
 AFTER_BREAK = AFTER_PAUSE | AFTER_COLON | AFTER_STOP
 
 TOKENISER_VERSION = 2
 """Stores keep terms, so this rises with any change to the words or keys of a text or an id."""
-
-_NEGATIONS = {
-    "de": "nicht kein keine keinen keinem keiner keines ohne nie",
-    "es": "no sin ningun ninguna nunca ni",
-    "fr": "pas sans aucun aucune jamais ni",
-    "it": "non senza nessun nessuna mai",
-    "nl": "niet geen zonder nooit",
-    "pt": "nao sem nenhum nenhuma nunca nem",
-}
 
 _BLANK, _DOT, _COMMA, _COLON, _QUOTE, _MINUS, _PLUS, _SHARP, _AMPERSAND = map(ord, " .,:'-+#&")
 _D, _E, _L, _M, _N, _R, _S, _T, _V, _W, _O, _C, _A = map(ord, "delmnrstvwoca")
@@ -80,6 +67,8 @@ class Tokens(NamedTuple):
     spellings: Longs
     """Token t is spelled `letters[spellings[t]:spellings[t + 1] - 1]`; a space follows each."""
     letters: Codes
+    source: Packed
+    """The texts as written."""
 
     def words(self) -> list[str]:
         """Every token's normalised spelling."""
@@ -102,43 +91,13 @@ class _Characters(NamedTuple):
     end: int
 
 
-@kernel
-def _phrase_keys(words: Longs) -> Longs:
-    """The key of each two words."""
-    keys = np.empty(len(words) // 2, np.int64)
-    for phrase in range(len(keys)):
-        keys[phrase] = joined(words[2 * phrase], words[2 * phrase + 1])
-    return keys
-
-
 @cache
 def _roles(language: str) -> _Roles:
-    """A word's flags. Those of a phrase are flipped in its first word."""
-    slots = empty_slots(1000)
+    words = function_words(language)
+    slots = empty_slots(2 * len(words.every))
     flags = np.zeros(len(slots), np.int32)
-    if language == "en":
-        for words, flag in (
-            (english.FUNCTION_WORDS, STOP_WORD),
-            (english.NEGATIONS, NEGATION),
-            (english.CONJUNCTIONS, CONJUNCTION),
-            (english.DENYING_WHAT_FOLLOWS, DENIES_NEXT),
-            (english.DENYING_WHAT_PRECEDES, DENIES_PREVIOUS),
-            (english.DENYING_EITHER_SIDE, DENIES_NEXT | DENIES_PREVIOUS),
-            (english.COPULAS, COPULA),
-            (english.CLAUSE_STARTERS, CLAUSE),
-            (english.OBSERVATIONS, OBSERVATION),
-        ):
-            flags[claim_slots(slots, keys_of(words.split()))] |= flag
-        for phrases, flag in (
-            (english.DENYING_PHRASES, DENIES_NEXT),
-            (english.AFFIRMING_PHRASES, DENIES_NEXT),
-            ("negative for, ruled out", DENIES_NEXT | DENIES_PREVIOUS),
-        ):
-            keys = keys_of(phrases.replace(",", "").split())
-            flags[claim_slots(slots, keys[::2].copy())] |= _OPENS_PHRASE
-            flags[claim_slots(slots, _phrase_keys(keys))] = flag
-    elif language in _NEGATIONS:
-        flags[claim_slots(slots, keys_of(_NEGATIONS[language].split()))] = DENIES_NEXT
+    for listed, flag in zip(words, (NEGATION, CONJUNCTION, STOP_WORD), strict=True):
+        flags[claim_slots(slots, keys_of(listed))] |= flag
     return _Roles(slots, flags)
 
 
@@ -301,9 +260,6 @@ def _cut(text: _Characters, roles: _Roles, out: Tokens, count: int) -> int:
         out.starts[count], out.ends[count] = at - text.start, end - text.start
         out.keys[count] = key
         out.flags[count] = flags | pending | roles.flags[slot_of(roles.slots, key)]
-        if not pending and out.flags[count - 1] & _OPENS_PHRASE:
-            phrase = joined(out.keys[count - 1], key)
-            out.flags[count - 1] ^= roles.flags[slot_of(roles.slots, phrase)]
         out.spellings[count + 1] = spelled + 1
         at, pending, count = end, 0, count + 1
     return count
@@ -335,6 +291,7 @@ def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
         np.empty(most, np.int32),
         np.empty(most + 1, np.int64),
         np.empty(most * (LONGEST_FOLD + 1), np.uint32),
+        texts,
     )
     out.offsets[0] = out.spellings[0] = start = lists = 0
     for index, length in enumerate(texts.lengths):
@@ -356,11 +313,12 @@ def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
         out.flags[:count],
         out.spellings[: count + 1],
         out.letters[: out.spellings[count]],
+        texts,
     )
 
 
 def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
-    """Cut texts into words. Function words are flagged in English only."""
+    """Cut texts into words. Function words are flagged by the language."""
     packed = pack(texts)
     if not all(map(str.isascii, texts)):
         learn(packed.codes[packed.codes > 127])

@@ -24,7 +24,7 @@ from semkin.engine.arrays.tables import (
 from semkin.engine.arrays.threads import Workers
 from semkin.engine.data.corpus import Cooccurrences
 from semkin.engine.progress import track
-from semkin.engine.text import english
+from semkin.engine.text.function_words import function_words
 from semkin.engine.text.tokens import tokenize
 
 LEAST_PAIR_COUNT = 2
@@ -76,7 +76,7 @@ def _distinct(starts: Longs, keys: Longs, slots: Longs) -> tuple[Ints, Longs, In
 
 @cache
 def _function_words(language: str) -> Longs:
-    return np.unique(keys_of(english.FUNCTION_WORDS.split() if language == "en" else []))
+    return np.unique(keys_of(function_words(language).every))
 
 
 def is_content(keys: Longs, language: str) -> Bools:

@@ -1,0 +1,321 @@
+"""How far each cue reaches, in the manner of ConText (Harkema et al. 2009).
+
+Here a text is an array of *words*, each a name or a whole cue. A word is one integer: its mention's
+flags, its role as a cue, and its marks of layout. Applying a cue sets a status in the flags.
+"""
+
+from semkin.engine.arrays.kernels import inner
+from semkin.engine.arrays.tables import Longs
+from semkin.engine.text import layout
+from semkin.engine.text.cues import (
+    AFFIRMS,
+    ATTRIBUTES,
+    BACKWARD,
+    CLAUSE,
+    COPULA,
+    DENIES,
+    DOUBTS,
+    ENDS,
+    FORWARD,
+    OBSERVATION,
+    ONE_NAME,
+    ONE_PHRASE,
+    SENTENCE,
+    SETS_STATUS,
+    SHIELDS,
+)
+from semkin.engine.text.mentions import DENIAL, DENIED, OTHER_PERSON, UNCERTAIN
+from semkin.engine.text.tokens import (
+    AFTER_BREAK,
+    AFTER_COLON,
+    AFTER_PAUSE,
+    AFTER_STOP,
+    CAPITAL,
+    CONJUNCTION,
+    NEGATION,
+    NUMBER,
+    STOP_WORD,
+)
+
+LAYOUT_SHIFT = 48
+_NEW_LINE, _NEW_BLOCK, _BULLET, _AFTER_SEMICOLON, _AFTER_QUESTION, _AFTER_HYPHEN = (
+    mark << LAYOUT_SHIFT
+    for mark in (
+        layout.NEW_LINE, layout.NEW_BLOCK, layout.BULLET, layout.AFTER_SEMICOLON,
+        layout.AFTER_QUESTION, layout.AFTER_HYPHEN,
+    )
+)  # fmt: skip
+_QUERIED, _AFTER_MINUS, _AFTER_PLUS, _BEFORE_COLON, _BEFORE_MINUS = (
+    mark << LAYOUT_SHIFT
+    for mark in (
+        layout.QUERIED, layout.AFTER_MINUS, layout.AFTER_PLUS, layout.BEFORE_COLON,
+        layout.BEFORE_MINUS,
+    )
+)  # fmt: skip
+
+_STARTS_CLAUSE = CLAUSE | ENDS | AFFIRMS
+_LONGEST_REACH, _LONGEST_ITEM, _LONGEST_LIST, _LONGEST_LABEL = 12, 5, 60, 4
+
+
+@inner
+def _mark(words: Longs, first: int, after: int, status: int) -> bool:
+    """Returns False on stopping at a shield: "no improvement in headache" leaves the headache."""
+    for at in range(first, after):
+        if not words[at] & (STOP_WORD | DENIAL):
+            words[at] |= status
+        if words[at] & SHIELDS and status == DENIED and at + 1 < after:
+            return False
+    return True
+
+
+@inner
+def _next_content(words: Longs, cue: int) -> int:
+    """The first content word after a cue and before any punctuation, or else -1."""
+    for at in range(cue + 1, min(len(words), cue + _LONGEST_REACH)):
+        if words[at] & (AFTER_BREAK | CONJUNCTION):
+            break
+        if not words[at] & STOP_WORD or words[at] & SHIELDS:
+            return at
+    return -1
+
+
+@inner
+def _item_end(words: Longs, first: int) -> int:
+    """Where the words that start at `first` meet punctuation, a conjunction or a clause."""
+    at = first + 1
+    while at < min(len(words), first + _LONGEST_REACH):
+        is_denial = words[at] & DENIES and words[at] & FORWARD
+        if is_denial or words[at] & (AFTER_BREAK | CONJUNCTION | COPULA | _STARTS_CLAUSE):
+            break
+        at += 1
+    return at
+
+
+@inner
+def _is_item(words: Longs, head: int, after: int, is_joined: bool) -> bool:
+    """Whether some words are short enough for a list. Its last may end in "of the left knee"."""
+    for at in range(head + 1, min(after, head + _LONGEST_ITEM + 1) if is_joined else 0):
+        if words[at] & STOP_WORD and not words[at - 1] & STOP_WORD:
+            return True
+    return after - head <= _LONGEST_ITEM and (is_joined or not words[after - 1] & OBSERVATION)
+
+
+@inner
+def _mark_list(words: Longs, cue: int, first: int, status: int) -> None:
+    at, end = _item_end(words, first), len(words)
+    if not _mark(words, first, at, status):
+        return
+    # "No fever, mild cough" is two statements; a conjunction or a third item makes a list.
+    needed = 2 if words[cue] & NEGATION else 1
+    start, items = at, 0
+    while at < min(end, first + _LONGEST_LIST) and words[at] & (AFTER_PAUSE | CONJUNCTION):
+        is_joined = words[at] & CONJUNCTION > 0
+        head = at + is_joined
+        stops = AFTER_STOP | AFTER_COLON | COPULA | _STARTS_CLAUSE | DENIES | _AFTER_PLUS
+        stops |= AFTER_PAUSE if words[cue] & ONE_PHRASE else 0
+        if head == end or (words[at] | words[head]) & stops:
+            break
+        after = _item_end(words, head)
+        follower = words[after] if after < end else AFTER_STOP
+        is_statement = follower & (COPULA | AFTER_COLON) and not follower & AFTER_STOP
+        # A comma list shares its verb, as in "no fever, cough or rash was seen".
+        if is_statement and (follower & AFTER_COLON or not (is_joined and words[cue] & AFTER_STOP)):
+            break
+        if not _is_item(words, head, after, is_joined):
+            break
+        is_bare_pair = after == head + 1 == first + 2 == cue + 3 and follower & AFTER_STOP
+        at, items = after, items + 1
+        if is_joined or items >= needed or is_bare_pair:
+            if not _mark(words, start, at, status):
+                return
+            start = at
+
+
+@inner
+def _mark_sentence(words: Longs, first: int, status: int) -> None:
+    after = first
+    while after < min(len(words), first + _LONGEST_LIST) and not words[after] & (AFTER_STOP | ENDS):
+        if words[after] & status == status and words[after - 1] & status:
+            break  # An earlier cue has been here.
+        after += 1
+    _mark(words, first, after, status)
+
+
+@inner
+def _has_label(words: Longs, first: int) -> bool:
+    """Whether the words at `first` end in a colon, as a heading or a field's name does."""
+    for at in range(first, min(len(words), first + _LONGEST_LABEL)):
+        if at > first and words[at] & AFTER_BREAK:
+            break
+        if words[at] & _BEFORE_COLON:
+            return True
+    return False
+
+
+@inner
+def _mark_section(words: Longs, first: int, status: int) -> None:
+    """What a heading covers: the rest of its sentence, or else the lines below it."""
+    is_below, is_bulleted = words[first] & _NEW_LINE, words[first] & _BULLET
+    ends = ENDS if status == OTHER_PERSON else ENDS | AFFIRMS | _AFTER_PLUS
+    is_open = True
+    for at in range(first, len(words)):
+        word = words[at]
+        if word & _NEW_LINE and is_below:
+            is_next = word & _BULLET if is_bulleted else not word & _NEW_BLOCK
+            if at > first and (not is_next or not (is_open or is_bulleted)):
+                break
+            # Under "Family history:", "- Mother: asthma" is an entry and no heading.
+            is_entry = status == OTHER_PERSON and (is_bulleted or word & ATTRIBUTES)
+            if _has_label(words, at) and not is_entry:
+                break
+            is_open = True
+        elif word & AFTER_STOP and at > first and not word & _AFTER_SEMICOLON:
+            is_numbered = words[at - 1] & _BULLET and words[at - 1] & NUMBER
+            if not is_below:
+                break
+            is_open &= status == OTHER_PERSON or is_numbered > 0
+        is_heading = word & _BEFORE_COLON and word & SETS_STATUS and _status_of(word) == status
+        if is_heading and (not is_below or at + 1 == len(words) or words[at + 1] & _NEW_LINE):
+            break  # That one goes on from here.
+        is_open &= not word & ends
+        if is_open:
+            _mark(words, at, at + 1, status)
+
+
+@inner
+def _mark_previous(words: Longs, cue: int, own: int, status: int) -> None:
+    after = cue
+    while after > max(1, cue - _LONGEST_REACH) and words[after - 1] & STOP_WORD:
+        if words[after] & AFTER_BREAK:
+            break
+        after -= 1
+    if after == 0 or (after < len(words) and words[after] & AFTER_STOP):
+        return
+    first, is_list = after - 1, False
+    while first > max(0, after - _LONGEST_REACH) and not own & ONE_NAME:
+        is_list |= words[first] & CONJUNCTION > 0
+        is_listed = is_list and not words[first] & CONJUNCTION
+        if words[first] & (AFTER_STOP | AFTER_COLON | (0 if is_listed else AFTER_PAUSE)):
+            break
+        if words[first - 1] & (_STARTS_CLAUSE | COPULA | OBSERVATION):
+            break
+        first -= 1
+    _mark(words, first, after, status)
+
+
+@inner
+def _status_of(word: int) -> int:
+    return DENIED if word & DENIES else UNCERTAIN if word & DOUBTS else OTHER_PERSON
+
+
+@inner
+def _section_start(words: Longs, cue: int) -> int:
+    """The first word under a cue that is a heading, as in "Denies any of these:", or else -1."""
+    at = cue
+    while at + 1 < min(len(words), cue + _LONGEST_LABEL) and not words[at + 1] & AFTER_BREAK:
+        if not words[at + 1] & STOP_WORD:
+            return -1
+        at += 1
+    if at + 1 == len(words):
+        return -1
+    is_line = (cue == 0 or words[cue] & _NEW_LINE) and words[at + 1] & _NEW_LINE
+    is_line = is_line and not words[cue] & (NEGATION | BACKWARD) and at == cue
+    return at + 1 if words[at] & _BEFORE_COLON or is_line else -1
+
+
+@inner
+def _apply_cue(words: Longs, cue: int) -> int:
+    """Mark what one cue reaches. Returns the word at which to look for the next."""
+    own, status = words[cue], _status_of(words[cue])
+    following = _next_content(words, cue)
+    content = words[following] if following >= 0 else 0
+    is_negation = own & NEGATION and own & DENIES
+    if is_negation and content & DENIES and not content & NEGATION:  # does not deny
+        return following + 1
+    if following == cue + 1 and content & NUMBER and is_negation and not own & AFTER_STOP:
+        return following  # the No 1 seed
+    before = words[cue - 1] if cue > 0 and not own & AFTER_BREAK else 0
+    after = words[cue + 1] if cue + 1 < len(words) else AFTER_STOP
+    is_unobserved = (
+        content & OBSERVATION
+        and is_negation
+        and not (before & _STARTS_CLAUSE and following == cue + 1)
+        and (following + 1 == len(words) or words[following + 1] & (AFTER_BREAK | STOP_WORD))
+    )
+    is_answer = following < 0 and not own & _BEFORE_COLON and (
+        own & AFTER_COLON or (own & AFTER_PAUSE and is_negation)
+    )  # fmt: skip
+    if own & ONE_NAME:
+        is_predicate = own & _AFTER_HYPHEN or (after & AFTER_BREAK and not before & STOP_WORD)
+    else:
+        is_predicate = following < 0 or before & COPULA or (after & STOP_WORD and not own & FORWARD)
+    is_bare = following < 0 and is_negation and before & COPULA  # the parcel is not here
+    section = _section_start(words, cue) if own & FORWARD else -1
+    if section >= 0:
+        _mark_section(words, section, status)
+    elif (own & BACKWARD and is_predicate) or is_unobserved or is_answer or is_bare:
+        _mark_previous(words, cue, own, status)
+        if is_unobserved:
+            words[following] |= DENIAL
+    elif own & FORWARD and own & SENTENCE:
+        _mark_sentence(words, cue + 1, status)
+    elif own & FORWARD and following >= 0:
+        if own & ONE_NAME:
+            _mark(words, following, following + 1, status)
+        else:
+            _mark_list(words, cue, following, status)
+    else:
+        return cue + 1
+    if own & DENIES:
+        words[cue] = words[cue] & ~DENIED | DENIAL
+    return cue + 1
+
+
+@inner
+def _separate_fields(words: Longs) -> None:
+    """Read "Fever: No Cough: Yes" as two lines, and "Fever? No" as a field."""
+    answers, value = SETS_STATUS | AFFIRMS, -1
+    for at in range(1, len(words)):
+        word = words[at]
+        is_asked = word & (AFTER_COLON | _AFTER_QUESTION)
+        if is_asked and 0 <= value < at - 1:
+            label = at - 1
+            while label > max(value + 1, at - _LONGEST_LABEL) and not words[label] & CAPITAL:
+                label -= 1
+            if words[value] & answers and (word & answers or at == value + 2):
+                words[value + 1] |= AFTER_STOP
+            elif words[label] & CAPITAL:
+                words[label] |= AFTER_STOP
+        if is_asked or word & AFTER_BREAK:
+            value = at if is_asked else -1
+    for at in range(1, len(words)):
+        is_alone = at + 1 == len(words) or words[at + 1] & AFTER_BREAK
+        if words[at] & answers and words[at] & (AFTER_COLON | _AFTER_QUESTION) and is_alone:
+            words[at] = words[at] & ~AFTER_STOP | AFTER_COLON
+
+
+@inner
+def _apply_signs(words: Longs) -> None:
+    """A sign stands before its finding or after it, and those of one sentence all do the same."""
+    leads = False
+    for at in range(len(words) + 1):
+        word = words[at] if at < len(words) else AFTER_STOP
+        if word & _QUERIED:
+            _mark(words, at, _item_end(words, at), UNCERTAIN)
+        if word & (AFTER_STOP | AFTER_COLON):
+            leads = word & (_AFTER_MINUS | _AFTER_PLUS) > 0 and not (
+                at > 0 and words[at - 1] & _BEFORE_MINUS
+            )
+        if at > 0 and words[at - 1] & _BEFORE_MINUS and not leads:
+            _mark_previous(words[:at], at, 0, DENIED)
+        elif word & _AFTER_MINUS:
+            _mark(words, at, _item_end(words, at), DENIED)
+
+
+@inner
+def apply_cues(words: Longs) -> None:
+    _separate_fields(words)
+    _apply_signs(words)
+    at = 0
+    while at < len(words):
+        at = _apply_cue(words, at) if words[at] & SETS_STATUS else at + 1

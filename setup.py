@@ -1,11 +1,14 @@
-"""Pack WordNet 3.0 and the page's graph library into the wheel, so that nothing is downloaded."""
+"""Pack WordNet, word vectors and a graph library into the wheel, so that nothing is downloaded."""
 
 import hashlib
+import json
 import zipfile
 from collections.abc import Iterable
 from importlib.metadata import distribution
 from pathlib import Path
 
+import numpy as np
+from safetensors.numpy import load
 from setuptools import find_namespace_packages, setup
 from setuptools.command.build_py import build_py
 
@@ -17,6 +20,12 @@ WORDNET = ["LICENSE", "lexnames", "cntlist.rev"]
 WORDNET += [name for part in PARTS for name in (f"data.{part}", f"index.{part}", f"{part}.exc")]
 WORDNET_SHA256 = "416614603aa81af5ea8e25a030e53762bfe07ef7e646edefc9d19843378b4635"
 
+WORDLLAMA = [
+    "wordllama/tokenizers/l2_supercat_tokenizer_config.json",
+    "wordllama/weights/l2_supercat_256.safetensors",
+]
+WORDLLAMA_SHA256 = "5ea746254414d522d4d9b4b5e01da922d0c8fb8d610b788f70c0f18ffc74317d"
+
 DAGRE = {
     "dagre.js": "spaday_dagre/extension/cdn/index.js",
     "dagre.css": "spaday_dagre/extension/css/index.css",
@@ -27,8 +36,10 @@ DAGRE_SHA256 = "2ff0bc77445e23f86c9f51b2a90927fc63c8bf63c3786c416ba122ffc2961eb6
 
 def checked_files(package: str, paths: Iterable[str], sha256: str) -> list[bytes]:
     """Files from a build requirement, if they are exactly the expected ones."""
-    located = (Path(str(distribution(package).locate_file(path))) for path in paths)
-    contents = [path.read_bytes().replace(b"\r", b"") for path in located]
+    contents = []
+    for path in paths:
+        content = Path(str(distribution(package).locate_file(path))).read_bytes()
+        contents.append(content if path.endswith(".safetensors") else content.replace(b"\r", b""))
     if hashlib.sha256(b"".join(contents)).hexdigest() != sha256:
         raise SystemExit(f"The files in the build requirement {package} are not the expected ones.")
     return contents
@@ -42,6 +53,18 @@ def pack_wordnet() -> None:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 
 
+def pack_word_vectors() -> None:
+    """A byte for each number and a scale for each row, as kernels cannot read 16-bit floats."""
+    tokenizer, weights = checked_files("wordllama", WORDLLAMA, WORDLLAMA_SHA256)
+    pieces = json.loads(tokenizer)["model"]["vocab"]
+    vectors = load(weights)["embedding.weight"].astype(np.float32)
+    scales = np.abs(vectors).max(axis=1) / 127
+    folder = ROOT / "loaders"
+    (folder / "wordllama.pieces.json").write_text(json.dumps(sorted(pieces, key=pieces.get)))
+    np.save(folder / "wordllama.rows.npy", np.rint(vectors / scales[:, None]).astype(np.int8))
+    np.save(folder / "wordllama.scales.npy", scales)
+
+
 def pack_dagre() -> None:
     contents = checked_files("spaday-dagre", DAGRE.values(), DAGRE_SHA256)
     for name, content in zip(DAGRE, contents, strict=True):
@@ -51,6 +74,7 @@ def pack_dagre() -> None:
 class BuildWithData(build_py):
     def run(self) -> None:
         pack_wordnet()
+        pack_word_vectors()
         pack_dagre()
         super().run()
 

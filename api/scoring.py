@@ -18,6 +18,7 @@ from semkin.engine.messages import Call, Option
 from semkin.engine.scoring.batches import as_input
 from semkin.engine.scoring.bound import BoundMeasure, Given, Keywords, merged
 from semkin.engine.scoring.measure import Explanation, Match, Measure
+from semkin.loaders.pretrained import word_vectors
 
 
 @dataclass
@@ -171,6 +172,7 @@ def _new_scoring(
         session.open(texts, Corpus) if texts else None,
         session.open(items, Collection) if items else None,
         snippets,
+        word_vectors,
     )
     names = {
         "ontology": [dataset.name for dataset in ontologies],

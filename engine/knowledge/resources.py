@@ -1,5 +1,6 @@
 """The datasets that a measure is given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from semkin.engine.data.collection import Collection
@@ -8,6 +9,7 @@ from semkin.engine.data.snippets import SnippetSource
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.knowledge.opened import Opened
+from semkin.engine.knowledge.pretrained import WordVectors
 from semkin.engine.messages import Option
 
 
@@ -18,6 +20,8 @@ class Resources:
     collection: Opened[Collection] | None = None
     snippets: SnippetSource | None = None
     """A live search service, where the user asked for one."""
+    word_vectors: Callable[[], WordVectors] | None = None
+    """Opens the pretrained vectors, for the measures that use them."""
 
     @property
     def ontology(self) -> Knowledge:

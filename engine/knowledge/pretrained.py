@@ -21,7 +21,7 @@ _OPENING = "▁"
 _NO_PIECE = 2**31 - 1
 
 
-class WordVectors(NamedTuple):
+class PretrainedVectors(NamedTuple):
     slots: Longs
     pieces: Ints
     """A hash table of pieces, numbered in the order in which they merge. One that opens a word has
@@ -31,7 +31,9 @@ class WordVectors(NamedTuple):
     """A piece's vector is its row times its scale. Pieces that say little have short vectors."""
 
     @classmethod
-    def of(cls, vocabulary: list[str], rows: NDArray[np.int8], scales: Singles) -> "WordVectors":
+    def of(
+        cls, vocabulary: list[str], rows: NDArray[np.int8], scales: Singles
+    ) -> "PretrainedVectors":
         keys = keys_of([piece.removeprefix(_OPENING) for piece in vocabulary])
         keys += np.array([piece.startswith(_OPENING) for piece in vocabulary])
         slots = empty_slots(len(keys))
@@ -53,7 +55,7 @@ class WordVectors(NamedTuple):
 
 
 @inner
-def _piece(vectors: WordVectors, letters: Codes, word: int, start: int, end: int) -> int:
+def _piece(vectors: PretrainedVectors, letters: Codes, word: int, start: int, end: int) -> int:
     """The piece with these letters. The place before `word` stands for the mark that opens it."""
     key = key_of(letters, max(start, word), end) + (start < word)
     return long(vectors.pieces[slot_of(vectors.slots, key)])
@@ -61,7 +63,7 @@ def _piece(vectors: WordVectors, letters: Codes, word: int, start: int, end: int
 
 @inner
 def _merge(
-    vectors: WordVectors, letters: Codes, word: int, end: int, cuts: Longs, merges: Longs
+    vectors: PretrainedVectors, letters: Codes, word: int, end: int, cuts: Longs, merges: Longs
 ) -> int:
     """Join a word's letters into pieces, the earliest piece first. Returns how many are left.
 
@@ -87,7 +89,7 @@ def _merge(
 
 
 @kernel
-def pieces_of(vectors: WordVectors, tokens: Tokens) -> Ragged:
+def pieces_of(vectors: PretrainedVectors, tokens: Tokens) -> Ragged:
     """Each token's pieces. Characters that the vocabulary lacks have none."""
     offsets, pieces = (
         np.zeros(len(tokens.keys) + 1, np.int64),
@@ -110,14 +112,16 @@ def pieces_of(vectors: WordVectors, tokens: Tokens) -> Ragged:
 
 
 @inner
-def add_piece(vectors: WordVectors, piece: int, weight: float, sums: Singles, row: int) -> None:
+def add_piece(
+    vectors: PretrainedVectors, piece: int, weight: float, sums: Singles, row: int
+) -> None:
     scale = np.float32(weight * vectors.scales[piece])
     for axis in range(vectors.rows.shape[1]):
         sums[row, axis] += scale * np.float32(vectors.rows[piece, axis])
 
 
 @kernel
-def _sums(vectors: WordVectors, pieces: Ragged, offsets: Longs, weights: Singles) -> Singles:
+def _sums(vectors: PretrainedVectors, pieces: Ragged, offsets: Longs, weights: Singles) -> Singles:
     sums = np.zeros((len(offsets) - 1, vectors.rows.shape[1]), np.float32)
     for row in range(len(sums)):
         for token in range(offsets[row], offsets[row + 1]):

@@ -9,7 +9,7 @@ from semkin.engine.data.snippets import SnippetSource
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.knowledge.opened import Opened
-from semkin.engine.knowledge.pretrained import WordVectors
+from semkin.engine.knowledge.pretrained import PretrainedVectors
 from semkin.engine.messages import Option
 
 
@@ -20,7 +20,7 @@ class Resources:
     collection: Opened[Collection] | None = None
     snippets: SnippetSource | None = None
     """A live search service, where the user asked for one."""
-    word_vectors: Callable[[], WordVectors] | None = None
+    word_vectors: Callable[[], PretrainedVectors] | None = None
     """Opens the pretrained vectors, for the measures that use them."""
 
     @property

@@ -1,10 +1,12 @@
 """The facade's arguments, in the forms that people give them."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from semkin.engine.messages import Option
 from semkin.engine.scoring.measure import Setting
+from semkin.loaders.files import Source
 
 OneOrMore = str | Sequence[str]
 
@@ -21,6 +23,12 @@ MIN_CONFIDENCE = Setting("min_confidence", 0.0, "A rule's least confidence", hig
 
 def listed(given: Any) -> list[Any]:
     return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+
+
+def paths_among(sources: Iterable[Any]) -> list[Source]:
+    """A load's sources, and the members of lists among them, that may name files."""
+    members = (m for s in sources for m in (s if isinstance(s, list | tuple) else [s]))
+    return [member for member in members if isinstance(member, str | os.PathLike)]
 
 
 def reusable(given: Any) -> Any:

@@ -13,9 +13,10 @@ from semkin.engine.progress import track
 from semkin.engine.scoring import agreement
 from semkin.engine.scoring.agreement import Evaluation, RatedPairs
 from semkin.engine.scoring.bound import Given
+from semkin.loaders.files import reading
 
 Rated = str | os.PathLike[str] | Iterable[tuple[Given, Given, float]]
-"""A file of rated pairs, or rows of (a, b, rating)."""
+"""A file or a data frame of rated pairs, or rows of (a, b, rating)."""
 
 
 def evaluate(
@@ -29,16 +30,32 @@ def evaluate(
     b: str | None = None,
     rating: str | None = None,
     sheet: str | None = None,
+    header: bool | None = None,
+    encoding: str | None = None,
     **options: Any,
 ) -> list[Evaluation]:
-    def read(given: Rated, name: str) -> RatedPairs:
-        if not isinstance(given, str | os.PathLike):
-            return agreement.rated_pairs(name, list(given) if isinstance(given, Iterable) else [])
-        from semkin.loaders.tables.pairs import read_rated_pairs
+    from semkin.loaders.tables.pairs import rated_columns, read_rated_pairs
+    from semkin.loaders.tables.reader import table_of
 
-        columns = read_rated_pairs(given, a, b, rating, sheet=sheet)
-        return agreement.rated_pairs(os.fspath(given), list(zip(*columns, strict=True)))
+    files = [given for given in (pairs, threshold_from) if isinstance(given, str | os.PathLike)]
 
+    def read(given: Any, name: str) -> RatedPairs:
+        if isinstance(given, str | os.PathLike):
+            with reading(files, encoding, sheet) as notes:
+                columns = read_rated_pairs(given, a, b, rating, sheet, header)
+            found = agreement.rated_pairs(os.fspath(given), list(zip(*columns, strict=True)))
+            return found._replace(notes=list(notes))
+        if records := _records_in(given):
+            chosen = rated_columns(table_of(records, name), a, b, rating)
+            given = [[record[column] for column in chosen] for record in records]
+        return agreement.rated_pairs(name, list(given) if isinstance(given, Iterable) else [])
+
+    unused = {} if files else {"sheet": sheet, "header": header, "encoding": encoding}
+    if not (files or hasattr(pairs, "columns") or hasattr(threshold_from, "columns")):
+        unused |= {"a": a, "b": b, "rating": rating}
+    for option, value in unused.items():
+        if value is not None:
+            raise InputError(Option(option), " is for a file, and none is given. Leave it out.")
     if threshold is not None and threshold_from is not None:
         raise InputError(
             "Give ", Option("threshold"), " or ", Option("threshold_from"), ", not both."
@@ -57,3 +74,11 @@ def evaluate(
         return [agreement.evaluation_of(scoring, rated, threshold, train) for scoring in tracked]
 
     return session.restarting(run)
+
+
+def _records_in(frame: Any) -> list[dict[str, Any]]:
+    """The rows of a data frame of pandas or Polars. Anything else has none."""
+    if not (hasattr(frame, "columns") and hasattr(frame, "to_dict")):
+        return []
+    records = frame.to_dicts() if hasattr(frame, "to_dicts") else frame.to_dict("records")
+    return [{str(key): value for key, value in record.items()} for record in records]

@@ -1,12 +1,13 @@
 """The one object behind Python, the command line and HTTP."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from functools import wraps
 from typing import Any, Concatenate, Literal, ParamSpec, Self, overload
 
 from semkin.api import arguments, collections, corpora, evaluating, ontologies, searching
-from semkin.api.arguments import K, OneOrMore, reusable
+from semkin.api.arguments import K, OneOrMore, paths_among, reusable
 from semkin.api.evaluating import Rated
 from semkin.api.results import Groups, Hits, Nearest
 from semkin.api.scoring import Comparison, Scoring, scoring_for
@@ -29,11 +30,11 @@ from semkin.engine.measures.snippets.finders import finder_of
 from semkin.engine.measures.snippets.queries import queries_of
 from semkin.engine.scoring.agreement import Evaluation
 from semkin.engine.scoring.batches import as_input, numbered
-from semkin.engine.scoring.bound import Given, Scores
+from semkin.engine.scoring.bound import Given, Scores, unscored_notes
 from semkin.engine.scoring.matrix import Matrix
 from semkin.engine.scoring.measure import Measure
 from semkin.engine.search.filters import Where
-from semkin.loaders.files import Source
+from semkin.loaders.files import Source, reading
 
 _Parameters = ParamSpec("_Parameters")
 
@@ -127,10 +128,16 @@ class Semkin:
         details: bool = False,
         **options: Any,
     ) -> Floats | Scores:
-        """One score a pair. With `details`, also each pair's unknown words."""
+        """One score a pair. With `details`, also each pair's unknown words.
+
+        A pair with a side that is empty, None or NaN scores NaN, and a warning counts those.
+        """
         lefts, rights = reusable(lefts), reusable(rights)
         score = Scoring.score_in_detail if details else Scoring.score
-        return self.restarting(lambda: score(self.scoring(measure, **options), lefts, rights))
+        found = self.restarting(lambda: score(self.scoring(measure, **options), lefts, rights))
+        for note in unscored_notes(found.scores if isinstance(found, Scores) else found):
+            warnings.warn(note, stacklevel=2)
+        return found
 
     def matrix(
         self,
@@ -170,8 +177,8 @@ class Semkin:
         """Score rated pairs with one measure, or with each of a list.
 
         With 0/1 labels, a score at or above `threshold` is a yes; `threshold_from` instead takes
-        the most accurate threshold on other pairs. `a`, `b`, `rating` and `sheet` name a file's
-        columns and sheet. Other `options` are those of `scoring`.
+        the most accurate threshold on other pairs. `a`, `b` and `rating` name columns;
+        `sheet`, `header` and `encoding` describe a file. Other `options` are those of `scoring`.
         """
         if measure is None or isinstance(measure, str):
             return evaluating.evaluate(self._session, pairs, [measure], **options)[0]
@@ -314,6 +321,14 @@ class Semkin:
         return self._session.knowledge(self._session.ontologies(ontology))
 
     # Loading. Each load takes a `name`, and refuses one that is in use unless told to `replace`.
+    # Each takes its files' `encoding`, and its "notes" say what was skipped or guessed in them.
+
+    def _load(self, load: Callable[..., Info], sources: Sequence[Any], **options: Any) -> Info:
+        sources = list(map(reusable, sources))
+        encoding = options.pop("encoding", None)
+        with reading(paths_among(sources), encoding, options.get("sheet")) as notes:
+            report = load(self._session, *sources, **options)
+        return report | {"notes": [*notes, *report["notes"]]}
 
     def load_ontology(self, *sources: Any, name: str | None = None, **options: Any) -> Info:
         """Load files, a WordNet folder, a networkx graph or a Neo4j URL as one ontology.
@@ -321,7 +336,7 @@ class Semkin:
         `options` are such as `language="de"`, `relations="part_of"` and `replace`. A `dry_run`
         makes the same report and stores nothing. Returns the ontology's `info`, with "notes".
         """
-        return ontologies.load_ontology(self._session, *sources, name=name, **options)
+        return self._load(ontologies.load_ontology, sources, name=name, **options)
 
     def load_corpus(self, *files: Any, name: str | None = None, **options: Any) -> Info:
         """Load files and folders, `texts`, the definitions `from_ontology`, or `snippets` results
@@ -331,7 +346,7 @@ class Semkin:
         Other `options` are `language`, `append`, `replace` and Dask's `scheduler`.
         Returns the corpus's `info`, with how many snippets were "added", and "notes".
         """
-        return corpora.load_corpus(self._session, *files, name=name, **options)
+        return self._load(corpora.load_corpus, files, name=name, **options)
 
     def load_collection(self, *sources: Any, name: str | None = None, **options: Any) -> Info:
         """Load items from files and folders, or from Python objects, under an `ontology`.
@@ -342,7 +357,7 @@ class Semkin:
         table. With `append`, an item replaces any that has its id; `replace` replaces them all.
         Returns the collection's `info`, with "added", "replaced" and "notes".
         """
-        return collections.load_collection(self._session, *sources, name=name, **options)
+        return self._load(collections.load_collection, sources, name=name, **options)
 
     def add_items(self, collection: str, items: Any, **options: Any) -> Info:
         """Add Python objects to a collection. Each replaces any item that has its id."""
@@ -364,7 +379,7 @@ class Semkin:
 
     @_reader
     def export(self, /, name: str, path: Source, *, replace: bool = False) -> None:
-        """Write an ontology as CSV, TSV or SKOS Turtle, as the file's name says."""
+        """Write an ontology as a table or as SKOS Turtle, as the file's name says."""
         from semkin.loaders.ontologies.export import export
 
         export(self._session.current(name, Ontology).whole, path, replace)

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from semkin.api import Evaluation
 from semkin.engine.arrays.tables import Floats
 from semkin.engine.errors import InputError
 from semkin.engine.scoring.evaluation import curve_of
+from semkin.loaders.output import check_output, create_bytes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,12 +30,11 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def check_plot(path: Path) -> None:
+def check_plot(path: Path, inputs: Sequence[Path | None]) -> None:
     """Refuse a bad name before the work is done, not after."""
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"{path} names no kind of picture. End it with {', '.join(_FORMATS)}.")
-    if not path.parent.is_dir():
-        raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
+    check_output(path, inputs)
 
 
 @contextmanager
@@ -42,14 +42,12 @@ def _drawing(path: Path, width: float, height: float) -> Iterator["Figure"]:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    from semkin.loaders.files import create_text
-
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure = Figure((width, height), dpi=150, layout="constrained")
         yield figure
-        with create_text(path) as file:
-            figure.savefig(cast(Any, file).buffer, format=path.suffix[1:].lower())
+        with create_bytes(path) as file:
+            figure.savefig(file, format=path.suffix[1:].lower())
 
 
 def plot_evaluations(results: Sequence[Evaluation], path: Path) -> None:

@@ -4,23 +4,86 @@ import codecs
 import io
 import os
 import shutil
+import sys
 import tempfile
-import uuid
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, Any
 
 from semkin.engine.errors import InputError, LimitError
+from semkin.engine.messages import Message, Option
+from semkin.loaders.notes import Notes, gathering, note
 
 Source = str | os.PathLike[str]
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
+SHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PARQUET_START = b"PAR1"
 MOST_EXPANSION = 200
 """How many times its own size an archive may unpack to, once it is past `ALWAYS_UNPACKED`."""
 ALWAYS_UNPACKED = 256 << 20
 _BLOCK = 1 << 16
+_FEWEST_TELLING = 3
+"""With fewer distinct bytes beyond ASCII, nothing tells one language's code page from another's."""
+_COMMONEST = [
+    "cp1252",
+    *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")),
+]
+
+_chosen_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
+
+
+@contextmanager
+def reading(
+    sources: Iterable[Source | None], encoding: str | None = None, sheet: str | None = None
+) -> Iterator[Notes]:
+    """Wrap a load or a command. Text is in the user's `encoding`, and readers' notes are gathered.
+
+    An `encoding` or a `sheet` that applies to none of the sources is refused.
+    """
+    paths = list(filter(None, sources))
+    if sheet is not None and not any(s is None or s in SHEET_STARTS for s in map(_start, paths)):
+        raise needless(Option("sheet"), "workbooks", paths)
+    if encoding is not None and set(map(_start, paths)) <= {*SHEET_STARTS, PARQUET_START}:
+        raise needless(Option("encoding"), "text files", paths)
+    token = _chosen_encoding.set(None if encoding is None else _codec(encoding))
+    try:
+        with gathering() as notes:
+            yield notes
+    finally:
+        _chosen_encoding.reset(token)
+
+
+def _start(path: Source) -> bytes | None:
+    """None for a folder, which may hold any format, and a pipe, which can be read only once."""
+    if is_stdin(path) or not os.path.isfile(path):  # noqa: PTH113
+        return None
+    with open_bytes(path) as data:
+        return data.read(4)
+
+
+def needless(option: Option, kind: str, paths: list[Source]) -> InputError:
+    fault = f"{paths[0]} is not one" if len(paths) == 1 else "none is given"
+    return InputError(option, f" is for {kind}, and {fault}. Leave it out.")
+
+
+def _codec(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+        name = codecs.lookup(encoding).name
+    except (LookupError, TypeError, ValueError):
+        raise InputError(
+            Option("encoding"),
+            f" takes a name such as utf-8, windows-1252 or shift-jis, not {repr(encoding)[:40]}.",
+        ) from None
+    return "utf-8-sig" if name == "utf-8" else name
+
+
+def is_stdin(path: Source) -> bool:
+    return os.fspath(path) == "-"
 
 
 def suffix_of(path: Source) -> str:
@@ -46,15 +109,16 @@ def open_bytes(path: Source) -> Iterator[IO[bytes]]:
 
     with ExitStack() as stack:
         try:
-            source = "/dev/stdin" if os.fspath(path) == "-" else path
-            file: IO[bytes] = stack.enter_context(Path(source).open("rb"))
+            file: IO[bytes] = (
+                sys.stdin.buffer if is_stdin(path) else stack.enter_context(Path(path).open("rb"))
+            )
         except FileNotFoundError:
             raise InputError(f"{path}: there is no such file. Check the path.") from None
         except IsADirectoryError:
             raise InputError(f"{path} is a folder. Name a file in it.") from None
         except (OSError, ValueError) as error:
             raise InputError(f"{path} cannot be read: {one_line(error)}.") from None
-        if not file.seekable():
+        if is_stdin(path) or not file.seekable():
             pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(pipe, file)
         limit = max(ALWAYS_UNPACKED, MOST_EXPANSION * file.seek(0, os.SEEK_END))
@@ -81,42 +145,24 @@ def open_text(path: Source, newline: str | None = None) -> Iterator[IO[str]]:
 def as_text(
     data: IO[bytes], path: Source, newline: str | None = None, encoding: str | None = None
 ) -> Iterator[IO[str]]:
-    """Decode what `open_bytes` gave, from its start."""
-    encoding = encoding or _encoding_of(data, path)
+    """Decode what `open_bytes` gave, from its start. `encoding` is one that the file declares."""
+    chosen = _chosen_encoding.get()
+    encoding = chosen or encoding or _encoding_of(data, path)
     data.seek(0)
     text = io.TextIOWrapper(data, encoding, newline=newline)
     try:
         yield text
     except UnicodeError:
+        name = encoding.removesuffix("-sig")
+        fault = f"begins as {name} text, but is cut short or goes on in another encoding"
         raise InputError(
-            f"{path} begins as {encoding.removesuffix('-sig')} text, but is cut short or goes on "
-            "in another encoding. Save it again as UTF-8."
+            f"{path} {f'is not {name} text' if chosen else fault}. Save it again as UTF-8, or "
+            "name its encoding with ",
+            Option("encoding"),
+            ".",
         ) from None
     finally:
         text.detach()
-
-
-@contextmanager
-def create_text(path: Source) -> Iterator[IO[str]]:
-    """Write UTF-8, compressed if the name says so. The file appears whole or not at all."""
-    from xopen import xopen
-
-    given = Path(path)
-    is_device = given.exists() and not given.is_file()
-    target = given.resolve()
-    partial = given if is_device else target.with_name(f".{uuid.uuid4().hex}{given.suffix}")
-    try:
-        with xopen(partial, "wt", threads=0, newline="") as text:
-            if not is_device and target.exists():
-                shutil.copymode(target, partial)
-            yield text
-        if not is_device:
-            partial.replace(target)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror or error}.") from None
-    finally:
-        if not is_device and partial.exists():
-            partial.unlink()
 
 
 def _encoding_of(data: IO[bytes], path: Source) -> str:
@@ -131,9 +177,19 @@ def _encoding_of(data: IO[bytes], path: Source) -> str:
 
     import chardet
 
-    encoding = chardet.detect(block, prefer_superset=True)["encoding"]
+    # Among every encoding in history, one can be found in which a few accents are anything.
+    is_scant = len({byte for byte in block if byte > 127}) < _FEWEST_TELLING
+    encoding = chardet.detect(
+        block,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        include_encodings=_COMMONEST if is_scant else None,
+        prefer_superset=True,
+    )["encoding"]
     if encoding is None:
         raise InputError(f"{path} is not text. Check that it is the right file, and complete.")
+    if not encoding.lower().startswith("utf"):
+        guess = f"{path}: the encoding is guessed to be {encoding}. If letters are wrong, give "
+        note(Message(guess, Option("encoding"), "."), "guessed encodings")
     return encoding
 
 

@@ -50,7 +50,7 @@ def test_score_adds_its_columns_and_keeps_the_users(cli, tmp_path):
 
 
 def test_a_bad_row_is_named_and_the_old_output_is_kept(cli, tmp_path):
-    (tmp_path / "pairs.csv").write_text("a,b\nC1,C2\nC3,\n")
+    (tmp_path / "pairs.csv").write_text("a,b\nC1,C2\nC3,C4,C5\n")
     (tmp_path / "out.csv").write_text("earlier")
     outcome = cli("score", tmp_path / "pairs.csv", "-o", tmp_path / "out.csv", *PAPERS)
     assert outcome.code == 2
@@ -102,7 +102,7 @@ def test_commands_that_score_nothing_import_nothing_heavy():
     )
     modules = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
     assert "semkin.api.facade" in modules.split()
-    heavy = {"numba", "scipy", "networkx", "nltk", "neo4j", "fastapi", "pyarrow", "matplotlib"}
+    heavy = {"numba", "scipy", "networkx", "nltk", "neo4j", "fastapi", "arro3", "matplotlib"}
     assert not heavy & set(modules.split())
 
 

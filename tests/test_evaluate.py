@@ -129,7 +129,6 @@ def test_several_measures_share_a_table_and_a_plot(cli, table, tmp_path, rows, a
         (LABELLED, ("--threshold", 0.5, "--threshold-from", "x.csv"), "not both"),
         (LABELLED, ("--set", "alpha=1"), "path has no setting"),
         (LABELLED, ("--plot", "plot.gif"), "no kind of picture"),
-        ([*RATED, ("cook", "", 2)], (), "pairs.csv, pair 6: one side is empty"),
     ],
 )
 def test_mistakes_get_one_line(cli, table, rows, more, message):

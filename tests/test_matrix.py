@@ -106,7 +106,7 @@ def test_a_large_heat_map_says_that_it_is_a_sample(cli, words, tmp_path, monkeyp
     ("name", "content", "message"),
     [
         ("list.txt", "\n \n", "lists nothing"),
-        ("list.csv", "id,text\n1,dog\n2,\n", "the text is empty"),
+        ("list.csv", "id,text\n1,\n2,\n", "lists nothing"),
         ("list.csv", "cook,dog\npilot,agent\n", "--text"),
     ],
 )

@@ -3,8 +3,8 @@
 import inspect
 import json
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -13,11 +13,13 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.wording import SETTING_NAMES
+from semkin.api.cli.wording import SETTING_NAMES, in_flags
 from semkin.api.display import announce, showing_progress
 from semkin.engine.data.records import Record
 from semkin.engine.errors import InputError, offer
 from semkin.engine.measures import DEFAULT_MEASURE
+from semkin.engine.messages import worded
+from semkin.loaders.files import Source, open_text, reading, suffix_of
 
 app = typer.Typer(
     add_completion=False,
@@ -41,6 +43,17 @@ OntologyOption = Annotated[
 StoreOption = Annotated[
     str | None,
     typer.Option("--store", help="A Neo4j URL or a folder. [default: SEMKIN_STORE, or local]"),
+]
+Encoding = Annotated[
+    str | None, typer.Option(help="A text file's encoding, such as windows-1252. [default: found]")
+]
+Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet.")]
+HasHeader = Annotated[
+    bool | None, typer.Option("--header/--no-header", help="Whether the table has a header.")
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="Write a .csv, .tsv, .xlsx, .parquet, .jsonl or .json."),
 ]
 ScoringOptions = dict[str, Any]
 """The facade's keywords for datasets and settings."""
@@ -149,10 +162,24 @@ def as_given(argument: str) -> str | list[str]:
     return argument
 
 
+@contextmanager
+def noting(
+    files: Iterable[Source | None], encoding: str | None, sheet: str | None = None
+) -> Iterator[None]:
+    """Read files within this, and what was skipped or guessed in them is told afterwards."""
+    with reading(files, encoding, sheet) as notes:
+        yield
+    for note in notes:
+        announce("Note: " + _cell(worded(note, in_flags)))
+
+
+def check_json(output: Path | None, as_json: bool) -> None:
+    if as_json and output and suffix_of(output) not in ("", ".json", ".jsonl", ".ndjson"):
+        raise InputError(f"{output} is not a name for JSON. End it in .json, or leave out --json.")
+
+
 def read_text(path: str | Path) -> str:
     """With its line breaks as they are, so that spans count the file's own characters."""
-    from semkin.loaders.files import open_text
-
     with open_text(path, newline="") as file:
         return file.read()
 

@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.base import Json, OntologyOption, Replace, command, load_app, print_json
+from semkin.api.cli.base import (
+    Encoding,
+    Json,
+    OntologyOption,
+    Replace,
+    command,
+    load_app,
+    print_json,
+)
 from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
 from semkin.engine.messages import with_worded_notes
@@ -34,6 +42,7 @@ def load_collection(
     header: Annotated[
         bool | None, typer.Option("--header/--no-header", help="Whether a table has headings.")
     ] = None,
+    encoding: Encoding = None,
     append: Annotated[
         bool, typer.Option("--append", help="Add items, and replace those with the same ids.")
     ] = False,
@@ -50,6 +59,7 @@ def load_collection(
         concept=concept,
         keep=keep or None,
         sheet=sheet,
+        encoding=encoding,
         header=header,
         append=append,
         replace=replace,

@@ -1,23 +1,25 @@
 """The commands `compare`, `score` and `measures`."""
 
-import json
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from functools import partial
-from itertools import chain
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from semkin.api import Scores, Scoring, Semkin
 from semkin.api.cli.base import (
+    Encoding,
+    HasHeader,
     Json,
     MeasureOption,
+    Output,
     ScoringOptions,
+    Sheet,
     as_given,
+    check_json,
     command,
+    noting,
     print_json,
     print_table,
     read_text,
@@ -35,9 +37,6 @@ InputArgument = Annotated[
     str, typer.Argument(help='A text, a concept\'s id, or a set: \'["a", "b"]\'.')
 ]
 ColumnOption = Annotated[str | None, typer.Option(help="That side's column, if it is not found.")]
-ScoredRow = tuple[list[str], float, list[str]]
-
-_ADDED_COLUMNS = ("similarity", "unknown")
 
 
 @command("compare")
@@ -48,11 +47,13 @@ def compare(
     b: InputArgument,
     explain: Annotated[bool, typer.Option("--explain", help="Say why.")] = False,
     files: Annotated[bool, typer.Option("--files", help="A and B are text files.")] = False,
+    encoding: Encoding = None,
     measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Score two words, sentences, documents or sets of concepts."""
-    first, second = (read_text(side) if files else as_given(side) for side in (a, b))
+    with noting([a, b] if files else [], encoding):
+        first, second = (read_text(side) if files else as_given(side) for side in (a, b))
     result = worked_out(kin, lambda: kin.compare(first, second, measure, **options), explain)
     if as_json:
         print_json(result.as_dict(explain))
@@ -73,45 +74,31 @@ def score(
     kin: Semkin,
     options: ScoringOptions,
     file: Annotated[Path, typer.Argument(help="A table with a pair in each row.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="Write here.")] = None,
+    output: Output = None,
     a: ColumnOption = None,
     b: ColumnOption = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
+    sheet: Sheet = None,
+    header: HasHeader = None,
+    encoding: Encoding = None,
     measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Add "similarity" and "unknown" columns to a table of pairs."""
-    from semkin.loaders.files import create_text
+    from semkin.loaders.tables.cells import Column
     from semkin.loaders.tables.pairs import open_pairs
-    from semkin.loaders.tables.writer import separator_for, write_rows
+    from semkin.loaders.tables.writer import TableOutput, added_to
 
-    with (
-        create_text(output) if output else nullcontext(sys.stdout) as out,
-        open_pairs(file, a, b, sheet=sheet) as pairs,
-    ):
-        table = pairs.table
-        batches = _scored(kin, pairs, partial(kin.scoring, measure, **options))
-        header = [*table.columns, *(_unused(name, table.columns) for name in _ADDED_COLUMNS)]
-        if as_json:
-            _write_json(out, header, batches)
-            return
-        separator = "\t" if table.separator == "\t" else ","
-        separator = separator_for(output, separator) if output else separator
-        first = next(batches, [])  # A mistake near the top should leave no half-made table.
-        write_rows(out, [header], separator)
-        for batch in chain([first], batches):
-            rows = ([*cells, f"{value:.6f}", "; ".join(unknown)] for cells, value, unknown in batch)
-            write_rows(out, rows, separator)
+    check_json(output, as_json)
+    with noting([file], encoding, sheet), open_pairs(file, a, b, None, sheet, header) as pairs:
+        default = ".json" if as_json else ".tsv" if pairs.table.separator == "\t" else ".csv"
+        added = Column("similarity", float), Column("unknown", list)
+        TableOutput(output, inputs=[file], default=default).write(
+            added_to(pairs.table.columns, *added),
+            _scored(kin, pairs, partial(kin.scoring, measure, **options)),
+        )
 
 
-def _unused(name: str, columns: list[str]) -> str:
-    """The user's own column of that name stays as it is."""
-    return _unused(f"semkin_{name}", columns) if name in map(str.lower, columns) else name
-
-
-def _scored(
-    kin: Semkin, pairs: "PairFile", today: Callable[[], Scoring]
-) -> Iterator[list[ScoredRow]]:
+def _scored(kin: Semkin, pairs: "PairFile", today: Callable[[], Scoring]) -> Iterator[list[object]]:
     """The first batch may start again. The rest keep to its versions, as it has been written."""
 
     def start(lefts: list[str], rights: list[str]) -> tuple[Scoring, Scores]:
@@ -121,23 +108,12 @@ def _scored(
     today()  # A mistake in the options is told even if there are no rows.
     scoring = None
     for lefts, rights, rows in pairs.batches():
-        for left, right, row in zip(lefts, rights, rows, strict=True):
-            if not (left and right):
-                raise pairs.table.error("one side of the pair is empty. Fill or remove it.", row)
         if scoring is None:
             scoring, (scores, unknown) = kin.restarting(partial(start, lefts, rights))
         else:
             scores, unknown = scoring.score_in_detail(lefts, rights)
-        yield list(zip((row.cells for row in rows), scores.tolist(), unknown, strict=True))
-
-
-def _write_json(out: IO[str], header: list[str], batches: Iterator[list[ScoredRow]]) -> None:
-    before = "[\n"
-    for cells, value, unknown in chain.from_iterable(batches):
-        record = dict(zip(header, [*cells, value, unknown], strict=True))
-        out.write(before + json.dumps(record, ensure_ascii=False))
-        before = ",\n"
-    out.write("[]\n" if before == "[\n" else "\n]\n")
+        for row, value, words in zip(rows, scores.tolist(), unknown, strict=True):
+            yield [*row.cells, value, words]
 
 
 @command("measures")

@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.base import Json, Replace, as_given, command, load_app, print_json, print_table
+from semkin.api.cli.base import (
+    Encoding,
+    Json,
+    Replace,
+    as_given,
+    command,
+    load_app,
+    noting,
+    print_json,
+    print_table,
+)
 from semkin.api.cli.datasets import describe
 from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
@@ -40,6 +50,7 @@ def load_corpus(
         bool | None, typer.Option("--header/--no-header", help="Whether tables have a header.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet to read in a workbook.")] = None,
+    encoding: Encoding = None,
     language: Annotated[str | None, typer.Option(help="Such as de. [default: en]")] = None,
     from_ontology: Annotated[
         str | None,
@@ -60,10 +71,10 @@ def load_corpus(
     """Cut text files, folders or tables into snippets, and count which words occur together."""
     files, terms = ([], sources or []) if snippets_from else (sources or [], [])
     if terms_from:
-        from semkin.loaders.files import open_text
+        from semkin.loaders.tables.lists import read_lines
 
-        with open_text(terms_from) as lines:
-            terms += filter(None, map(str.strip, lines))
+        with noting([terms_from], encoding):
+            terms += (line for _, line in read_lines(terms_from))
     report = kin.load_corpus(
         map(Path, files),
         name=name,
@@ -74,6 +85,7 @@ def load_corpus(
         split=split,
         text=text or (),
         sheet=sheet,
+        encoding=None if terms_from else encoding,
         header=header,
         language=language,
         append=append,

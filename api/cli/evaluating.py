@@ -6,7 +6,17 @@ from typing import Annotated
 import typer
 
 from semkin.api import Evaluation, Semkin
-from semkin.api.cli.base import Json, ScoringOptions, command, print_json, print_table, warn_unknown
+from semkin.api.cli.base import (
+    Encoding,
+    HasHeader,
+    Json,
+    ScoringOptions,
+    Sheet,
+    command,
+    print_json,
+    print_table,
+    warn_unknown,
+)
 from semkin.api.cli.comparing import ColumnOption
 from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
@@ -33,14 +43,23 @@ def evaluate(
     a: ColumnOption = None,
     b: ColumnOption = None,
     rating: Annotated[str | None, typer.Option(help="The column of ratings.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
+    sheet: Sheet = None,
+    header: HasHeader = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Say how well measures agree with people's ratings."""
     if plot:
-        check_plot(plot)
+        check_plot(plot, [file, threshold_from])
     names = [name.strip() for given in measures or () for name in given.split(",")]
-    options |= {"a": a, "b": b, "rating": rating, "sheet": sheet}
+    options |= {
+        "a": a,
+        "b": b,
+        "rating": rating,
+        "sheet": sheet,
+        "header": header,
+        "encoding": encoding,
+    }
     results = kin.evaluate(
         file, names, threshold=threshold, threshold_from=threshold_from, **options
     )

@@ -1,22 +1,33 @@
 """The command `matrix`."""
 
-import io
 import json
-import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Annotated, Any, NamedTuple, cast
+from typing import IO, Annotated, Any, NamedTuple
 
 import numpy as np
 import typer
 
 from semkin.api import Matrix, Semkin
-from semkin.api.cli.base import Json, MeasureOption, ScoringOptions, as_given, command, warn_unknown
+from semkin.api.cli.base import (
+    Encoding,
+    HasHeader,
+    Json,
+    MeasureOption,
+    ScoringOptions,
+    Sheet,
+    as_given,
+    check_json,
+    command,
+    noting,
+    warn_unknown,
+)
 from semkin.api.plots import check_plot, plot_matrix
 from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.errors import InputError
+from semkin.loaders.files import suffix_of
+from semkin.loaders.output import check_output, create_bytes
 
 _MOST_DRAWN = 1500
 
@@ -37,30 +48,41 @@ def matrix(
         Path | None, typer.Argument(help="The columns. [default: --collection, or the rows]")
     ] = None,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write a .csv, .tsv or .npy file.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="Write a .csv, .tsv, .xlsx, .parquet, .jsonl, .json or .npy."
+        ),
     ] = None,
     plot: Annotated[
         Path | None, typer.Option(help="Draw a clustered heat map, as .png, .svg or .pdf.")
     ] = None,
     text: Annotated[str | None, typer.Option(help="A table's column of texts.")] = None,
     id: Annotated[str | None, typer.Option(help="A table's column of labels.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
+    sheet: Sheet = None,
+    header: HasHeader = None,
+    encoding: Encoding = None,
     measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Score every pair within a list or a collection, or between two."""
-    from semkin.loaders.files import create_text, suffix_of
+    from semkin.loaders.tables.cells import Column
     from semkin.loaders.tables.lists import read_list
-    from semkin.loaders.tables.writer import separator_for
+    from semkin.loaders.tables.writer import TableOutput
 
-    if plot:
-        check_plot(plot)
-    if not file and "collection" not in options:
+    files = [path for path in (file, other) if path]
+    if not files and "collection" not in options:
         raise InputError("Give a file with one text or concept a line, or --collection.")
-    suffix = suffix_of(output) if output else ""
-    if suffix in (".xlsx", ".xls", ".ods", ".parquet", ".npz") or (as_json and suffix == ".npy"):
-        raise InputError(f"{output} cannot be written so. Use .csv, .tsv, .json or .npy.")
-    lists = [read_list(path, text, id, sheet) for path in (file, other) if path]
+    if not files and (text or id or header is not None):
+        raise InputError("--text, --id and --header describe a file. Give one, or leave them out.")
+    if plot:
+        check_plot(plot, files)
+    check_json(output, as_json)
+    check_output(output, files)
+    is_array = output is not None and suffix_of(output) == ".npy"
+    default = ".json" if as_json else ".csv"
+    table = None if is_array else TableOutput(output, inputs=files, default=default)
+    with noting(files, encoding, sheet):
+        lists = [read_list(path, text, id, sheet, header) for path in files]
     rows, columns = ([list(map(as_given, side.texts)) for side in lists] + [None, None])[:2]
 
     def start() -> tuple[Matrix, list[str], Iterator[Floats]]:
@@ -74,14 +96,19 @@ def matrix(
 
     sample = _Sample(found)
     blocks = sample.watching(blocks) if plot else blocks
-    with create_text(output) if output else nullcontext(sys.stdout) as out:
-        if suffix == ".npy":
-            _write_npy(cast(Any, out).buffer, found.shape, blocks)
-        elif as_json or suffix == ".json":
-            about = {"measure": found.scoring.measure.name, "settings": found.scoring.options}
+    if table is None:
+        with create_bytes(output) as out:
+            _write_npy(out, found.shape, blocks)
+    elif table.format == ".json":
+        about = {"measure": found.scoring.measure.name, "settings": found.scoring.options}
+        with create_bytes(output) as out:
             _write_json(out, about | {"unknown": unknown} | labels._asdict(), blocks)
-        else:
-            _write_table(out, labels, blocks, separator_for(output) if output else ",")
+    else:
+        labelled = zip(labels.rows, chain.from_iterable(blocks), strict=True)
+        table.write(
+            ["", *(Column(label, float) for label in labels.columns)],
+            ([label, *scores.tolist()] for label, scores in labelled),
+        )
     warn_unknown(unknown)
     if plot:
         sample.draw(labels, plot)
@@ -94,22 +121,12 @@ def _write_npy(out: IO[bytes], shape: tuple[int, int], blocks: Iterable[Floats])
         out.write(block.tobytes())
 
 
-def _write_json(out: IO[str], about: dict[str, Any], blocks: Iterable[Floats]) -> None:
-    out.write(json.dumps(about, ensure_ascii=False)[:-1] + ', "scores": [')
+def _write_json(out: IO[bytes], about: dict[str, Any], blocks: Iterable[Floats]) -> None:
+    out.write(json.dumps(about, ensure_ascii=False)[:-1].encode(errors="replace"))
+    out.write(b', "scores": [')
     for number, row in enumerate(chain.from_iterable(blocks)):
-        out.write(f"{',' if number else ''}\n{json.dumps(row.tolist())}")
-    out.write("\n]}\n")
-
-
-def _write_table(out: IO[str], labels: _Labels, blocks: Iterable[Floats], separator: str) -> None:
-    from semkin.loaders.tables.writer import write_rows
-
-    write_rows(out, [["", *labels.columns]], separator)
-    # Only the label needs quoting, and one format for a whole row is far quicker than a CSV writer.
-    numbers = f"{separator}%.6f" * len(labels.columns) + "\n"
-    for label, row in zip(labels.rows, chain.from_iterable(blocks), strict=True):
-        write_rows(cell := io.StringIO(), [[label]], separator)
-        out.write(cell.getvalue().removesuffix("\n") + numbers % tuple(row.tolist()))
+        out.write(f"{',' if number else ''}\n{json.dumps(row.tolist())}".encode())
+    out.write(b"\n]}\n")
 
 
 class _Sample:

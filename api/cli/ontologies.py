@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.base import Json, Replace, command, load_app, print_json
+from semkin.api.cli.base import Encoding, Json, Replace, command, load_app, print_json
 from semkin.api.cli.datasets import NameArgument, describe
 from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
@@ -46,6 +46,7 @@ def load_ontology(
         bool | None, typer.Option("--header/--no-header", help="Whether a table has a header.")
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="A workbook's sheet.")] = None,
+    encoding: Encoding = None,
     repeated_names: Annotated[
         str | None,
         typer.Option(metavar="same|distinct", help="What a name under several parents is."),
@@ -77,6 +78,7 @@ def load_ontology(
         flat=flat,
         header=header,
         sheet=sheet,
+        encoding=encoding,
         repeated_names=repeated_names,
         node_label=node_label,
         relationship=relationship,
@@ -99,7 +101,7 @@ def load_ontology(
 def export(
     kin: Semkin,
     name: NameArgument,
-    file: Annotated[Path, typer.Argument(help="A name that ends in .csv, .tsv or .ttl (SKOS).")],
+    file: Annotated[Path, typer.Argument(help="A table, such as .csv or .xlsx, or .ttl (SKOS).")],
     replace: Annotated[
         bool, typer.Option("--replace", help="Write over a file that is not an earlier export.")
     ] = False,

@@ -1,11 +1,10 @@
 """The commands `search`, `nearest`, `annotate`, `duplicates` and `concept`."""
 
 import re
-import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -13,12 +12,18 @@ from semkin.api import Groups, Hits, Semkin
 from semkin.api.arguments import THRESHOLD
 from semkin.api.cli import collections  # noqa: F401
 from semkin.api.cli.base import (
+    Encoding,
+    HasHeader,
     Json,
     MeasureOption,
     OntologyOption,
+    Output,
     ScoringOptions,
+    Sheet,
     as_given,
+    check_json,
     command,
+    noting,
     print_json,
     print_table,
     read_text,
@@ -32,6 +37,9 @@ from semkin.engine.errors import InputError
 from semkin.engine.measures import MEASURES
 from semkin.engine.scoring.reasons import reason_of
 from semkin.engine.search.filters import OPERATORS
+
+if TYPE_CHECKING:
+    from semkin.loaders.tables.writer import TableOutput
 
 QueryArgument = Annotated[
     list[str] | None, typer.Argument(help="A text or a concept's id. Several make a set.")
@@ -63,6 +71,11 @@ def search(
         Path | None, typer.Option(help="Search for each line of this file, or each row of a table.")
     ] = None,
     text: Annotated[str | None, typer.Option(help="That table's column of queries.")] = None,
+    id: Annotated[str | None, typer.Option(help="That table's column of labels.")] = None,
+    sheet: Sheet = None,
+    header: HasHeader = None,
+    encoding: Encoding = None,
+    output: Output = None,
     k: CountOption = 10,
     min_score: Annotated[float, typer.Option(help="Leave out hits below this.")] = 0,
     where: Conditions = None,
@@ -73,17 +86,29 @@ def search(
 ) -> None:
     """Rank a collection's items for a text or a set of concepts."""
     from semkin.loaders.tables.lists import read_list
+    from semkin.loaders.tables.writer import TableOutput
 
     _require_collection(options)
     options |= {"min_score": min_score, "where": _where(where), "exhaustive": exhaustive}
     if queries:
         if query or file:
             raise InputError("Give either one query, or --queries.")
-        labels, texts = read_list(queries, text)
+        check_json(output, as_json)
+        table = TableOutput(output, inputs=[queries], default=".json" if as_json else ".csv")
+        with noting([queries], encoding, sheet):
+            labels, texts = read_list(queries, text, id, sheet, header)
         find = partial(kin.search_many, list(map(as_given, texts)), k=k, measure=measure, **options)
-        _print_batch(labels, worked_out(kin, find, explain), explain, as_json)
+        labelled = list(zip(labels, worked_out(kin, find, explain), strict=True))
+        if as_json and not output:
+            print_json([{"id": label} | hits.as_dict(explain) for label, hits in labelled])
+        else:
+            _write_batch(table, labelled, explain)
         return
-    find_one = partial(kin.search, _given(query, file), k=k, measure=measure, **options)
+    if text or id or sheet or output or header is not None:
+        raise InputError("--text, --id, --sheet, --header and --output go with --queries.")
+    with noting([file], encoding):
+        given = _given(query, file)
+    find_one = partial(kin.search, given, k=k, measure=measure, **options)
     hits = worked_out(kin, find_one, explain or not as_json)
     if as_json:
         print_json(hits.as_dict(explain))
@@ -114,26 +139,22 @@ def _print_hits(hits: Hits, explain: bool) -> None:
         print_explanation(hit.explanation)
 
 
-def _print_batch(labels: list[str], answers: list[Hits], explain: bool, as_json: bool) -> None:
-    from semkin.loaders.tables.writer import write_rows
+def _write_batch(table: "TableOutput", labelled: list[tuple[str, Hits]], explain: bool) -> None:
+    from semkin.loaders.tables.cells import Column
 
-    labelled = list(zip(labels, answers, strict=True))
-    if as_json:
-        print_json([{"id": label} | hits.as_dict(explain) for label, hits in labelled])
-        return
-    columns = next((list(hits[0].columns) for hits in answers if hits), [])
+    columns = next((list(hits[0].columns) for _, hits in labelled if hits), [])
 
-    def rows() -> Iterator[list[str]]:
-        yield ["query", "rank", "id", "score", *columns, *["why"] * explain]
+    def rows() -> Iterator[list[object]]:
         for label, hits in labelled:
             for rank, hit in enumerate(hits, 1):
                 why = [reason_of(hit.explanation)] if explain else []
-                yield [label, str(rank), hit.id, f"{hit.score:.6f}", *hit.columns.values(), *why]
+                yield [label, rank, hit.id, hit.score, *hit.columns.values(), *why]
             if not hits:
-                yield [label, *[""] * (3 + len(columns) + explain)]
+                yield [label, *[None] * (3 + len(columns) + explain)]
 
-    write_rows(sys.stdout, rows())
-    warn_unknown(list(dict.fromkeys(word for hits in answers for word in hits.unknown)))
+    ours: list[str | Column] = ["query", Column("rank", int), "id", Column("score", float)]
+    table.write([*ours, *columns, *["why"] * explain], rows())
+    warn_unknown(list(dict.fromkeys(word for _, hits in labelled for word in hits.unknown)))
 
 
 @command("nearest")
@@ -171,11 +192,14 @@ def annotate(
     kin: Semkin,
     text: Annotated[str | None, typer.Argument(help="A text.")] = None,
     file: TextFile = None,
+    encoding: Encoding = None,
     ontology: OntologyOption = None,
     as_json: Json = False,
 ) -> None:
     """Find the concepts in a text, and mark those that it denies."""
-    found = kin.annotate(read_text(file) if file and not text else _one(text, file), ontology)
+    with noting([file], encoding):
+        given = read_text(file) if file and not text else _one(text, file)
+    found = kin.annotate(given, ontology)
     if as_json:
         print_json([annotation.as_dict() for annotation in found])
     elif found:

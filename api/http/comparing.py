@@ -1,6 +1,7 @@
 """Routes that score: one pair, many, a matrix, or pairs that people have rated."""
 
-from typing import Annotated
+import math
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, create_model
@@ -21,12 +22,17 @@ from semkin.api.http.wording import in_fields
 from semkin.engine.data.inputs import Input
 from semkin.engine.errors import LimitError
 from semkin.engine.messages import with_worded_notes
-from semkin.engine.scoring.bound import Keywords
+from semkin.engine.scoring.bound import Keywords, unscored_notes
 
 router = APIRouter(prefix="/v1", route_class=JsonRoute, tags=["Comparing"])
 
+SideField = Annotated[
+    InputField | Literal[""] | None,
+    Field(union_mode="left_to_right", description="A pair with an empty side has no score"),
+]
+SidesField = Annotated[list[SideField], Field(max_length=limits.BATCH, fail_fast=True)]
 RatedField = Annotated[
-    list[tuple[InputField, InputField, float]], Field(max_length=limits.BATCH, fail_fast=True)
+    list[tuple[SideField, SideField, float | None]], Field(max_length=limits.BATCH, fail_fast=True)
 ]
 
 
@@ -65,13 +71,14 @@ async def compare(body: CompareRequest, request: Request) -> Response:
 class ScoreRequest(ScoringRequest):
     model_config = example(lefts=["car", "cat"], rights=["automobile", "dog"], measure="lin")
 
-    lefts: BatchField
-    rights: BatchField
+    lefts: SidesField
+    rights: SidesField
     details: bool = False
 
 
 class ScoreAnswer(_Scored):
-    scores: list[float]
+    scores: list[float | None]
+    notes: list[str] = Field([], description="Only if some pairs have no score")
     unknown: list[list[str]] = Field([], description="With `details`, each pair's unknown words")
 
 
@@ -81,11 +88,16 @@ async def score(body: ScoreRequest, request: Request) -> Response:
 
     def work(kin: Semkin) -> object:
         scoring = kin.scoring(**body.keywords("lefts", "rights", "details"))
-        named = {"measure": scoring.measure.name, "settings": scoring.options}
-        if not body.details:
-            return {"scores": scoring.score(body.lefts, body.rights).tolist(), **named}
-        scores, unknown = scoring.score_in_detail(body.lefts, body.rights)
-        return {"scores": scores.tolist(), "unknown": unknown, **named}
+        found: dict[str, object] = {"measure": scoring.measure.name, "settings": scoring.options}
+        lefts, rights = ([side or "" for side in sides] for sides in (body.lefts, body.rights))
+        if body.details:
+            scores, found["unknown"] = scoring.score_in_detail(lefts, rights)
+        else:
+            scores = scoring.score(lefts, rights)
+        listed = scores.tolist()
+        if notes := unscored_notes(scores):
+            listed, found["notes"] = [None if math.isnan(s) else s for s in listed], notes
+        return {"scores": listed, **found}
 
     return await answer(request, work)
 

@@ -127,6 +127,7 @@ class Upload(Body):
     wait: bool = Field(False, description="Answer when the load has ended, with no need to poll")
     header: bool | None = None
     sheet: NameField | None = None
+    encoding: NameField | None = Field(None, description="Of text files. The default: found")
 
 
 class OntologyUpload(Upload):

@@ -1,6 +1,7 @@
 """What is compared, and how results point back into it and into an ontology."""
 
 from dataclasses import dataclass
+from numbers import Real
 
 Input = str | tuple[str, ...]
 """A text or a concept's id, or a set of those."""
@@ -26,3 +27,12 @@ class Word:
 
 def members_of(given: Input) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else given
+
+
+def is_blank(given: object) -> bool:
+    """An empty cell, as text, Python, NumPy or pandas gives one."""
+    if isinstance(given, str):
+        return not given or given.isspace()
+    if isinstance(given, Real):
+        return given != given
+    return given is None or type(given).__name__ in ("NAType", "NaTType")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semkin.engine.arrays.tables import Floats
+from semkin.engine.data.inputs import is_blank
 from semkin.engine.data.records import UNLISTED, Record, lazy, record
 from semkin.engine.errors import InputError
 from semkin.engine.messages import Message, Option
@@ -25,6 +26,7 @@ class RatedPairs(NamedTuple):
     lefts: list[Given]
     rights: list[Given]
     ratings: Floats
+    notes: list[str]
 
 
 @record(frozen=True, eq=False, repr=False)
@@ -88,13 +90,24 @@ def _is_number(value: object) -> bool:
 def rated_pairs(name: str, rows: Sequence[Any]) -> RatedPairs:
     if not rows:
         raise InputError(f"{name} must be a file, or rows of (a, b, rating).")
+    whole, blank = [], []
     for number, row in enumerate(rows, 1):
-        if not (isinstance(row, list | tuple) and len(row) == 3 and _is_number(row[2])):
+        is_triple = isinstance(row, list | tuple) and len(row) == 3
+        if is_triple and any(map(is_blank, row)):
+            blank.append(number)
+        elif is_triple and _is_number(row[2]):
+            whole.append(row)
+        else:
             raise InputError(f"{name}, pair {number}: give (a, b, rating), not {repr(row)[:40]}.")
-        if any(isinstance(side, str) and not side.strip() for side in row[:2]):
-            raise InputError(f"{name}, pair {number}: one side is empty. Fill or remove it.")
-    lefts, rights, ratings = map(list, zip(*rows, strict=True))
-    return RatedPairs(name, lefts, rights, np.array(ratings, np.float64))
+    if not whole:
+        raise InputError(f"{name}: every row has an empty cell. Give rows of (a, b, rating).")
+    notes = [
+        f"{name}: {len(blank):,} of {len(rows):,} rows are skipped for an empty side or rating. "
+        f"The first is row {first:,}."
+        for first in blank[:1]
+    ]
+    lefts, rights, ratings = map(list, zip(*whole, strict=True))
+    return RatedPairs(name, lefts, rights, np.array(ratings, np.float64), notes)
 
 
 def check_threshold(pairs: RatedPairs, threshold: float | None, train: RatedPairs | None) -> None:
@@ -124,7 +137,8 @@ def evaluation_of(
     scoring: BoundMeasure, pairs: RatedPairs, threshold: float | None, train: RatedPairs | None
 ) -> Evaluation:
     scores, unknown = scoring.score_in_detail(pairs.lefts, pairs.rights)
-    figures, notes = evaluation.correlations(scores, pairs.ratings), []
+    figures = evaluation.correlations(scores, pairs.ratings)
+    notes = pairs.notes + (train.notes if train else [])
     always_yes = None
     if figures["pearson"] is None:
         equal = "rating" if pairs.ratings.min() == pairs.ratings.max() else "score"

@@ -1,7 +1,7 @@
 """Score many pairs: check the inputs, encode each once, and share the work among threads."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.keys import EMPTY_KEY, empty_slots, extended, slot_of
 from semkin.engine.arrays.tables import Bytes, Floats, Ints, Longs
 from semkin.engine.arrays.threads import in_threads
-from semkin.engine.data.inputs import Input
+from semkin.engine.data.inputs import Input, is_blank
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.scoring.measure import Scorer
 
@@ -38,6 +38,11 @@ def as_input(given: object, place: str) -> Input:
     return tuple(sorted(members)) if isinstance(given, set | frozenset) else members
 
 
+def as_side(given: object, place: str) -> Input:
+    """One side of a pair among many, where a blank is "" and stops nothing."""
+    return "" if is_blank(given) else as_input(given, place)
+
+
 class Numbered(NamedTuple):
     """Lists of inputs, as places among their distinct inputs."""
 
@@ -45,7 +50,9 @@ class Numbered(NamedTuple):
     places: list[Longs]
 
 
-def numbered(**lists: Iterable[object]) -> Numbered:
+def numbered(
+    check: Callable[[object, str], Input] = as_input, /, **lists: Iterable[object]
+) -> Numbered:
     """Check lists of inputs, which errors call by their keywords."""
     columns = {}
     for name, given in lists.items():
@@ -61,7 +68,7 @@ def numbered(**lists: Iterable[object]) -> Numbered:
         pass
     # Sets and mistakes are rare, so they take the slow way, which can name the place.
     return _numbered(
-        [as_input(given, f"Input {index + 1} of {name}") for index, given in enumerate(column)]
+        [check(given, f"Input {index + 1} of {name}") for index, given in enumerate(column)]
         for name, column in columns.items()
     )
 

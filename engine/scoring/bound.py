@@ -1,5 +1,6 @@
 """A measure bound to its settings and datasets."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.data.inputs import Input
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.resources import Resources
-from semkin.engine.scoring.batches import numbered, score_pairs
+from semkin.engine.scoring.batches import as_side, numbered, score_pairs
 from semkin.engine.scoring.measure import Measure, Scorer, Value
 
 Given = str | Sequence[str]
@@ -24,6 +25,7 @@ _INPUTS_A_BATCH = 2000
 
 class Scores(NamedTuple):
     scores: Floats
+    """NaN for a pair with a blank side."""
     unknown: list[list[str]]
     """For each pair, the words that the datasets do not know."""
 
@@ -43,14 +45,35 @@ class BoundMeasure:
         return self.scorer.score(encoded, encoded, _FIRST, _SECOND).item(), encoded
 
     def score(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Floats:
-        return score_pairs(self.scorer, *_paired(lefts, rights), self.threads)
+        return self._score(*_paired(lefts, rights))
 
     def score_in_detail(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Scores:
         inputs, left, right = _paired(lefts, rights)
-        unknown: dict[int, list[str]] = {}
-        scores = score_pairs(self.scorer, inputs, left, right, self.threads, unknown)
+        unknown: dict[int, list[str]] = defaultdict(list)
+        scores = self._score(inputs, left, right, unknown)
         pairs = zip(left.tolist(), right.tolist(), strict=True)
-        return Scores(scores, [merged(unknown[i], unknown[j]) for i, j in pairs])
+        words = [merged(unknown[i], unknown[j]) for i, j in pairs]
+        for place in np.flatnonzero(np.isnan(scores)).tolist():
+            words[place] = []
+        return Scores(scores, words)
+
+    def _score(
+        self,
+        inputs: list[Input],
+        left: Longs,
+        right: Longs,
+        unknown: dict[int, list[str]] | None = None,
+    ) -> Floats:
+        if "" not in inputs:
+            return score_pairs(self.scorer, inputs, left, right, self.threads, unknown)
+        blank = inputs.index("")
+        is_whole = (left != blank) & (right != blank)
+        scores = np.full(len(left), np.nan)
+        if is_whole.any():
+            # No pair that is scored uses the blank's place, so any input can hold it.
+            inputs[blank] = inputs[left[is_whole][0]]
+            scores[is_whole] = self._score(inputs, left[is_whole], right[is_whole], unknown)
+        return scores
 
     def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
         """For each input, the words that the datasets do not know."""
@@ -60,12 +83,22 @@ class BoundMeasure:
 
 
 def _paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input], Longs, Longs]:
-    inputs, (left, right) = numbered(lefts=lefts, rights=rights)
+    inputs, (left, right) = numbered(as_side, lefts=lefts, rights=rights)
     if len(left) != len(right):
         raise InputError(
             f"There are {len(left):,} lefts and {len(right):,} rights. Give one of each a pair."
         )
     return inputs, left, right
+
+
+def unscored_notes(scores: Floats) -> list[str]:
+    blank = np.flatnonzero(np.isnan(scores))
+    if not len(blank):
+        return []
+    return [
+        f"{len(blank):,} of {len(scores):,} pairs are left without a score for an empty side. "
+        f"The first is pair {blank[0] + 1:,}."
+    ]
 
 
 def merged(first: list[str], second: list[str]) -> list[str]:

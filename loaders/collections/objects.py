@@ -6,8 +6,8 @@ from typing import Any
 from semkin.engine.errors import InputError
 from semkin.engine.progress import track
 from semkin.loaders.collections.items import ItemReader
+from semkin.loaders.tables.cells import cell_text
 from semkin.loaders.tables.reader import table_of
-from semkin.loaders.tables.rows import cell_text
 
 _SETS = (list, tuple, set, frozenset)
 

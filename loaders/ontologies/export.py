@@ -1,8 +1,9 @@
-"""Write an ontology as CSV, as SKOS Turtle or as a networkx graph. Each loads back equal."""
+"""Write an ontology as a table, as SKOS Turtle or as a networkx graph. Each loads back equal."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote
@@ -12,13 +13,15 @@ from semkin.engine.data.ontology import Ontology
 from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.messages import Message, Option
 from semkin.engine.progress import track
-from semkin.loaders.files import Source, create_text, open_bytes, suffix_of
+from semkin.loaders.files import Source, open_bytes, suffix_of
 from semkin.loaders.ontologies.common.extras import EXTRAS, extras_of
 from semkin.loaders.ontologies.common.naming import grouped, short_id
 from semkin.loaders.ontologies.rdf.concepts import OWN_ID, OWN_RELATION
 from semkin.loaders.ontologies.rdf.triples import BUILT_IN, NO_BASE, OWL, RDF, SEMKIN, SKOS
 from semkin.loaders.ontologies.wordnet.database import packaged_irregulars
-from semkin.loaders.tables.writer import separator_for, write_rows
+from semkin.loaders.output import create_bytes
+from semkin.loaders.tables.reader import open_table
+from semkin.loaders.tables.writer import TABLE_ENDINGS, WRITERS, TableOutput
 
 _HEADER = ("id", "label", "parents", "synonyms", "definition", "language")
 _IRI = re.compile(r"(https?://[\w.-]+/|urn:)[\w/.~:@!$&'()*+,;=?-]*(#[\w/.~:-]*)?")
@@ -26,18 +29,18 @@ _IRI = re.compile(r"(https?://[\w.-]+/|urn:)[\w/.~:@!$&'()*+,;=?-]*(#[\w/.~:-]*)
 
 def export(ontology: Ontology, path: Source, replace: bool = False) -> None:
     """The file's name picks the format. Only an earlier export is written over unasked."""
-    separator = separator_for(path, otherwise="")
-    if not (separator or suffix_of(path) == ".ttl") or str(path).lower().endswith(".zip"):
-        raise InputError(f"{path}: which format is wanted? End the name in .csv, .tsv or .ttl.")
+    if suffix_of(path) not in (*WRITERS, ".ttl"):
+        raise InputError(f"{path}: which format is wanted? End the name in .ttl, {TABLE_ENDINGS}.")
     if not replace and Path(path).is_file() and not _is_export(path):
         fix = Message("Add ", Option("replace", True), ", or choose another name.")
         raise ConflictError(f"{path} exists. ", fix)
     draft = _facts(ontology)
-    with create_text(path) as text:
-        if separator:
-            write_rows(text, _table(draft), separator)
-        else:
-            _write_skos(draft, text)
+    if suffix_of(path) == ".ttl":
+        with create_bytes(path) as file:
+            _write_skos(draft, file)
+    else:
+        rows = _table(draft)
+        TableOutput(path, inputs=()).write(next(rows), rows)
 
 
 def to_networkx(ontology: Ontology) -> Any:
@@ -62,8 +65,12 @@ def to_networkx(ontology: Ontology) -> Any:
 
 def _is_export(path: Source) -> bool:
     with open_bytes(path) as data:
-        head = data.read(500).replace(b"\t", b",")
-    return not head or SEMKIN.encode() in head or head.startswith(",".join(_HEADER).encode())
+        head = data.read(500)
+        if not head or SEMKIN.encode() in head:
+            return True
+        with suppress(InputError), open_table(path, header=True, data=data) as table:
+            return tuple(table.columns[: len(_HEADER)]) == _HEADER
+    return False
 
 
 def _facts(ontology: Ontology) -> Draft:
@@ -115,7 +122,7 @@ def _cell(items: list[str]) -> str:
     return "|".join(items)
 
 
-def _write_skos(draft: Draft, text: IO[str]) -> None:
+def _write_skos(draft: Draft, file: IO[bytes]) -> None:
     import pyoxigraph as ox
 
     def triples() -> Iterator[ox.Triple]:
@@ -130,7 +137,7 @@ def _write_skos(draft: Draft, text: IO[str]) -> None:
     prefixes = {"skos": SKOS, "owl": OWL, "semkin": SEMKIN}
     prefixes |= {"id": OWN_ID, "relation": OWN_RELATION}
     content = ox.serialize(triples(), format=ox.RdfFormat.TURTLE, prefixes=prefixes)
-    text.write((content or b"").decode())
+    file.write(content or b"")
 
 
 def _statements(draft: Draft) -> Iterator[tuple[str, str, str, str | None]]:

@@ -1,18 +1,21 @@
 """A list of texts or concepts: a line an item, or a column of a table."""
 
 import json
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from operator import itemgetter
 from typing import NamedTuple
 
 from semkin.engine.errors import InputError
-from semkin.engine.messages import Option
+from semkin.engine.messages import Message, Option
 from semkin.loaders.files import Source, open_text, suffix_of
-from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, number_in, open_table
+from semkin.loaders.tables.omissions import Omissions
+from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, header_given, open_table
 
 _LISTED = ["text", "sentence", "word", "term", "phrase", "document", "content", "body", "concept"]
-_LISTED += ["description", "item", "title", "name", "label"]
-_LISTED += [f"{name}s" for name in _LISTED]
-_LIST_IDS = ["id", "key", "code"]
+_LISTED += ["query", "question", "description", "item", "title", "name", "label"]
+_LISTED += [f"{name}s" for name in _LISTED] + ["queries"]
+_LIST_IDS = ["id", "key", "code", "query id", "qid"]
 
 
 class Listed(NamedTuple):
@@ -22,26 +25,53 @@ class Listed(NamedTuple):
 
 
 def read_list(
-    path: Source, text: str | None = None, id: str | None = None, sheet: str | None = None
+    path: Source,
+    text: str | None = None,
+    id: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
 ) -> Listed:
-    """Empty lines and rows are passed over."""
-    listed = Listed([], [])
-    if suffix_of(path) == ".json" and (texts := _json_strings(path)):
+    is_chosen = text or id or header
+    if suffix_of(path) == ".json" and not is_chosen and (texts := _json_strings(path)):
         listed = Listed(texts, texts)
-    elif suffix_of(path) in (*TABLE_SUFFIXES, ".json") or text or id:
-        with open_table(path, [text, id, *_LISTED, *_LIST_IDS], sheet=sheet) as table:
-            column, labels = text_column(table, text), table.find(_LIST_IDS, id)
-            for row in table:
-                if not (cell := row.cells[column]):
-                    raise table.error("the text is empty. Fill or remove the row.", row)
-                listed.texts.append(cell)
-                listed.labels.append(cell if labels is None else row.cells[labels] or cell)
+    elif suffix_of(path) in (*TABLE_SUFFIXES, ".json") or is_chosen:
+        known = [text, id, *_LISTED, *_LIST_IDS]
+        with open_table(path, known, header=header_given(header, text, id), sheet=sheet) as table:
+            table.check_header(header)
+            listed = _listed_in(table, text, id)
     else:
-        with open_text(path) as lines:
-            texts = list(filter(None, map(str.strip, lines)))
+        texts = [line for _, line in read_lines(path)]
         listed = Listed(texts, texts)
     if not listed.texts:
         raise InputError(f"{path} lists nothing. Give one text or concept a line.")
+    return listed
+
+
+def read_lines(path: Source) -> Iterator[tuple[int, str]]:
+    """Each line that is not empty, with its number. None is a comment or a header."""
+    with open_text(path) as lines:
+        yield from _filled(lines, Omissions(path, "line"))
+
+
+def _filled(texts: Iterable[str], omissions: Omissions) -> Iterator[tuple[int, str]]:
+    yield from omissions.without_empty(enumerate(map(str.strip, texts), 1), itemgetter(1))
+    omissions.report()
+
+
+def _listed_in(table: Table, text: str | None, id: str | None) -> Listed:
+    listed = Listed([], [])
+    column, labels = text_column(table, text), table.find(_LIST_IDS, id)
+    if text is None and set(table.worded()) - {column, labels}:
+        taken = f"the texts are taken from {table.columns[column]!r}. Name another column with "
+        table.guessed(Message(taken, Option("text"), "."))
+    for row in table:
+        if table.is_total(row):
+            table.leave(row, "skipped as a total")
+        elif cell := row.text(column):
+            listed.texts.append(cell)
+            listed.labels.append(cell if labels is None else row.cells[labels] or cell)
+        else:
+            table.leave(row, "skipped for want of a text")
     return listed
 
 
@@ -49,14 +79,15 @@ def _json_strings(path: Source) -> list[str]:
     """Empty if the file is anything but a list of strings."""
     with open_text(path) as file, suppress(ValueError, RecursionError):
         found = json.load(file)
-        if isinstance(found, list) and all(isinstance(item, str) for item in found):
-            return list(filter(None, map(str.strip, found)))
+        if isinstance(found, list) and all(isinstance(item, str | None) for item in found):
+            texts = (item or "" for item in found)
+            return [text for _, text in _filled(texts, Omissions(path, "item"))]
     return []
 
 
 def text_column(table: Table, chosen: str | None) -> int:
     """By the user's choice, by its usual name, or as the only column of words."""
-    worded = [c for c in range(len(table.columns)) if None in map(number_in, table.cells(c))]
+    worded = table.worded()
     if table.find(_LISTED, chosen) is None and 1 in (len(table.columns), len(worded)):
         return min(worded, default=0)
     return table.require(_LISTED, chosen, "the texts", Option("text"))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from semkin.engine.messages import Option
+from semkin.engine.messages import Message, Option
 from semkin.loaders.files import Source
-from semkin.loaders.tables.reader import Table, number_in, open_table
+from semkin.loaders.tables.cells import number_in
+from semkin.loaders.tables.reader import Table, header_given, open_table
 from semkin.loaders.tables.rows import SEPARATORS, Row
 
 _SIDE_NOUNS = [
@@ -33,18 +34,24 @@ _SIDES = [
     ("source", "target"),
     ("query", "document"),
     ("reference", "candidate"),
+    ("question", "answer"),
+    ("query", "answer"),
+    ("query", "passage"),
+    ("prompt", "response"),
+    ("expected", "actual"),
     ("id1", "id2"),
 ]
 _RATINGS = ["score", "rating", "gold", "gold score", "human", "human mean", "human score"]
 _RATINGS += ["relatedness score", "similarity score", "relatedness", "simlex999", "mean", "label"]
 _RATINGS += ["is duplicate", "is paraphrase", "paraphrase", "quality", "similarity", "sim"]
-_SUMS = ("total", "sum", "mean", "average")
+_UNRATED = {"", "nan", "na", "n/a", "null", "none", "-"}
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
 class PairBatch(NamedTuple):
     lefts: list[str]
     rights: list[str]
+    """Both are empty for a row that holds no pair."""
     rows: list[Row]
     """Every cell, for writing out again."""
 
@@ -64,8 +71,19 @@ class PairFile:
     def batches(self, size: int = 20_000) -> Iterator[PairBatch]:
         rows = iter(self.table)
         while batch := list(islice(rows, size)):
-            lefts = [row.cells[self.left] for row in batch]
-            yield PairBatch(lefts, [row.cells[self.right] for row in batch], batch)
+            pairs = [self.pair_in(row, "left without a score") or ("", "") for row in batch]
+            yield PairBatch([left for left, _ in pairs], [right for _, right in pairs], batch)
+
+    def pair_in(self, row: Row, fate: str) -> tuple[str, str] | None:
+        """A row with no pair is counted, under its `fate`."""
+        left, right = row.text(self.left), row.text(self.right)
+        if self.table.is_total(row):
+            self.table.leave(row, f"{fate} as a total")
+        elif not (left and right):
+            self.table.leave(row, f"{fate} for an empty side")
+        else:
+            return left, right
+        return None
 
 
 @contextmanager
@@ -75,10 +93,13 @@ def open_pairs(
     b: str | None = None,
     rating: str | None = None,
     sheet: str | None = None,
+    header: bool | None = None,
 ) -> Iterator[PairFile]:
     """Find the two sides by the user's choice, by their usual names, or as the only text."""
     known = [a, b, rating, *(name for sides in _SIDES for name in sides), *_RATINGS]
-    with open_table(path, known, sheet=sheet, separators=SEPARATORS + " ") as table:
+    given = header_given(header, a, b, rating)
+    with open_table(path, known, header=given, sheet=sheet, separators=SEPARATORS + " ") as table:
+        table.check_header(header)
         yield PairFile(table, *_sides(table, a, b))
 
 
@@ -88,24 +109,32 @@ def read_rated_pairs(
     b: str | None = None,
     rating: str | None = None,
     sheet: str | None = None,
+    header: bool | None = None,
 ) -> RatedPairs:
-    with open_pairs(path, a, b, rating, sheet) as pairs:
+    with open_pairs(path, a, b, rating, sheet, header) as pairs:
         table, rated = pairs.table, RatedPairs([], [], [])
         column = _rating_column(pairs, rating)
         for row in table:
-            left, right = row.cells[pairs.left], row.cells[pairs.right]
-            if not right and left.lower() in _SUMS:
+            if not (pair := pairs.pair_in(row, "skipped")):
                 continue
-            value = _rating_in(row.cells[column])
-            if value is None:
-                cell = row.cells[column][:40]
-                raise table.error(f"the rating {cell!r} is not a number. Fix the row.", row)
-            rated.lefts.append(left)
-            rated.rights.append(right)
-            rated.ratings.append(value)
+            cell = row.text(column)
+            if cell.lower() in _UNRATED:
+                table.leave(row, "skipped for want of a rating")
+            elif (value := _rating_in(cell)) is None:
+                raise table.error(f"the rating {cell[:40]!r} is not a number. Fix the row.", row)
+            else:
+                rated.lefts.append(pair[0])
+                rated.rights.append(pair[1])
+                rated.ratings.append(value)
     if not rated.ratings:
-        raise table.error("there are no pairs below the header.")
+        raise table.error("there are no pairs with a rating. Is it the right file?")
     return rated
+
+
+def rated_columns(table: Table, a: str | None, b: str | None, rating: str | None) -> list[str]:
+    """The names of the two sides' columns and the ratings'."""
+    pairs = PairFile(table, *_sides(table, a, b))
+    return [table.columns[c] for c in (pairs.left, pairs.right, _rating_column(pairs, rating))]
 
 
 def _sides(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
@@ -127,11 +156,16 @@ def _rating_column(pairs: PairFile, chosen: str | None) -> int:
     numeric = [column for column in others if not _is_text(table, column)]
     if table.find(_RATINGS, chosen) is None and 1 in (len(others), len(numeric)):
         return min(numeric or others)
-    return table.require(_RATINGS, chosen, "the ratings", Option("rating"))
+    column = table.require(_RATINGS, chosen, "the ratings", Option("rating"))
+    if chosen is None and {table.find([name]) for name in _RATINGS} - {None, column}:
+        taken = f"the ratings are taken from {table.columns[column]!r}. Name another column with "
+        table.guessed(Message(taken, Option("rating"), "."))
+    return column
 
 
 def _is_text(table: Table, column: int) -> bool:
-    cells = table.cells(column)
+    cells = [row.text(column) for row in table.sample if not table.is_total(row)]
+    cells = [cell for cell in cells if cell.lower() not in _UNRATED]
     return 2 * sum(_rating_in(cell) is None for cell in cells) >= max(len(cells), 1)
 
 

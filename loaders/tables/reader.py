@@ -1,50 +1,72 @@
 """The one reader of tables: CSV, TSV, spreadsheets, JSON Lines and Parquet."""
 
+import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from itertools import chain, dropwhile, islice
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import IO, Any
 
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.messages import Message, Option
-from semkin.loaders.files import Source, as_text, open_bytes, suffix_of
+from semkin.loaders.files import (
+    PARQUET_START,
+    SHEET_STARTS,
+    Source,
+    as_text,
+    needless,
+    open_bytes,
+    suffix_of,
+)
+from semkin.loaders.notes import note
+from semkin.loaders.tables.cells import number_in
+from semkin.loaders.tables.header import (
+    MOST_TITLE_ROWS,
+    Header,
+    column_key,
+    filled,
+    find_header,
+    is_like_data,
+    known_names,
+    may_be_comment,
+)
+from semkin.loaders.tables.omissions import Omissions
 from semkin.loaders.tables.rows import (
     SAMPLE_ROWS,
     SEPARATORS,
     Row,
     delimited_rows,
     keyed_rows,
-    parquet_rows,
     record_rows,
     sheet_rows,
 )
 
+__all__ = [
+    "PARQUET_START",
+    "SHEET_STARTS",
+    "TABLE_SUFFIXES",
+    "Table",
+    "column_key",
+    "header_given",
+    "number_in",
+    "open_table",
+    "table_of",
+]
+
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet", *SHEET_SUFFIXES)
-SHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-PARQUET_START = b"PAR1"
 WIDEST_TABLE = 20_000
-_MOST_TITLE_ROWS = 20
-_DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
-
-
-def column_key(name: str) -> str:
-    """What "Parent ID", "parent_id" and "parentId" have in common."""
-    return "".join(filter(str.isalnum, name.casefold()))
-
-
-def number_in(cell: str) -> float | None:
-    """The number that a cell holds, with a decimal point or a decimal comma."""
-    cell = cell.replace("\N{MINUS SIGN}", "-")
-    return float(cell.replace(",", ".")) if len(cell) < 99 and _DECIMAL.fullmatch(cell) else None
+_TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 @dataclass
 class Table:
-    """Iterating gives each row that is not empty, once, with one stripped cell a column."""
+    """Iterating gives each row that is not empty, once, with one stripped cell a column.
+
+    What was skipped or guessed becomes notes of the load or command when `open_table` ends. A
+    caller adds its own with `leave` and `guessed`.
+    """
 
     path: Source
     columns: list[str]
@@ -55,11 +77,46 @@ class Table:
     sample: list[Row]
     """The first rows. Looking at them does not use them up."""
     _rest: Iterator[Row]
+    _omissions: Omissions | None = None
+    _guesses: list[str] = field(default_factory=list)
+    _is_read: bool = False
 
     def __iter__(self) -> Iterator[Row]:
-        width = len(self.columns)
+        width, self._is_read = len(self.columns), True
         for row in chain(self.sample, self._rest):
             yield row if len(row.cells) == width else self._fitted(row)
+
+    def leave(self, row: Row, fate: str) -> None:
+        """Count a row that is not used. `fate` follows "3 rows", as in "skipped as a total"."""
+        self._omissions = self._omissions or Omissions(self.path)
+        self._omissions.add(row.number, fate)
+
+    def guessed(self, doubt: str) -> None:
+        """Name a choice that could have gone another way, and the option that settles it."""
+        self._guesses.append(Message(f"{self.path}: ", doubt))
+
+    def report(self) -> None:
+        """A table that was only looked at has nothing to say."""
+        if self._is_read:
+            for guess in self._guesses:
+                note(guess, "guesses about tables")
+            if self._omissions:
+                self._omissions.report()
+
+    def is_total(self, row: Row) -> bool:
+        """A word such as "Total" and only numbers after it, where other rows have more words."""
+        label, *others = list(filter(None, row.cells)) or [""]
+        if not _TOTAL.fullmatch(label) or None in map(number_in, others):
+            return False
+        place = row.cells.index(label)
+        rest = [other for other in self.sample[:20] if other.number != row.number]
+        return 2 * sum(_has_words_beside(other, place) for other in rest) > len(rest)
+
+    def check_header(self, header: bool | None) -> None:
+        if header is False and self.has_header:
+            raise self.error(
+                Message("its format names the columns. Leave out ", Option("header", False), ".")
+            )
 
     def _fitted(self, row: Row) -> Row:
         width = len(self.columns)
@@ -102,6 +159,15 @@ class Table:
         """The sample's cells in a column, without the empty ones."""
         return [row.cells[column] for row in self.sample if row.cells[column]]
 
+    def worded(self) -> list[int]:
+        """The columns whose sample is not all numbers."""
+        rows = [row for row in self.sample if not self.is_total(row)]
+        return [
+            column
+            for column in range(len(self.columns))
+            if any(row.text(column) and number_in(row.cells[column]) is None for row in rows)
+        ]
+
     def listing(self) -> str:
         if self.has_header:
             return f"The columns are: {_listed(self.columns)}."
@@ -113,6 +179,17 @@ class Table:
 
     def error(self, message: str, row: Row | None = None) -> InputError:
         return InputError(f"{self.place(row)}: ", message)
+
+
+def _has_words_beside(row: Row, place: int) -> bool:
+    others = row.cells[:place] + row.cells[place + 1 :]
+    return any(cell and number_in(cell) is None for cell in others)
+
+
+def header_given(header: bool | None, *chosen: str | None) -> bool | None:
+    """Whoever chooses a column by its name says that there is a header."""
+    is_named = any(name and not name.isdigit() for name in chosen)
+    return True if header is None and is_named else header
 
 
 def _listed(cells: list[str]) -> str:
@@ -142,11 +219,12 @@ def open_table(
         start = data.read(256)
         data.seek(0)
         if start.startswith(SHEET_STARTS):
-            sheets = [
-                _table(path, iter(rows), keys, header) for rows in sheet_rows(data, path, sheet)
-            ]
-            table = max(sheets, key=lambda table: _promise(table, keys), default=None)
+            table = _best_sheet(data, path, sheet, keys, header)
+        elif sheet is not None and not os.path.isfile(path):  # noqa: PTH113
+            raise needless(Option("sheet"), "workbooks", [path])  # `reading` cannot see into pipes.
         elif start.startswith(PARQUET_START):
+            from semkin.loaders.tables.parquet import parquet_rows
+
             table = _keyed_table(path, parquet_rows(data, path))
         else:
             text = stack.enter_context(as_text(data, path))
@@ -159,6 +237,7 @@ def open_table(
         if table is None or not table.columns:
             raise InputError(f"{path} is empty. Check that it is the right file.")
         yield table
+        table.report()
 
 
 def table_of(records: list[dict[str, Any]], path: Source) -> Table:
@@ -166,12 +245,24 @@ def table_of(records: list[dict[str, Any]], path: Source) -> Table:
     return _keyed_table(path, keyed_rows(lambda: enumerate(records, 1)))
 
 
-def _promise(table: Table, keys: set[str]) -> tuple[int, int]:
-    return min(_hits(table.columns, keys), 2), min(len(table.sample), 2)
+def _best_sheet(
+    data: IO[bytes], path: Source, sheet: str | None, keys: set[str], header: bool | None
+) -> Table | None:
+    """The first with known headings."""
+    sheets = sheet_rows(data, path, sheet)
+    tables = {name: _table(path, iter(rows), keys, header) for name, rows in sheets}
+    names = [name for name, table in tables.items() if table.columns]
 
+    def promise(name: str) -> tuple[int, int]:
+        return min(known_names(tables[name].columns, keys), 2), min(len(tables[name].sample), 2)
 
-def _hits(cells: list[str], keys: set[str]) -> int:
-    return len(keys.intersection(column_key(cell) for cell in cells if len(cell) < 99))
+    if not names:
+        return None
+    names.remove(best := max(names, key=promise))
+    if names:
+        doubt = f"the sheet {best!r} is read, and not {_listed(names)}. Choose one with "
+        tables[best].guessed(Message(doubt, Option("sheet"), "."))
+    return tables[best]
 
 
 def _keyed_table(path: Source, rows: Iterator[Row]) -> Table:
@@ -182,12 +273,26 @@ def _keyed_table(path: Source, rows: Iterator[Row]) -> Table:
 def _table(
     path: Source, rows: Iterator[Row], keys: set[str], header: bool | None, separator: str = ""
 ) -> Table:
-    rows = (row for row in rows if any(row.cells) and not _is_fence(row.cells))
-    head = list(islice(dropwhile(lambda row: _is_comment(row, keys), rows), SAMPLE_ROWS))
-    place = None if header is False or not head else _header_place(head, keys, bool(header))
-    sample = head if place is None else head[place + 1 :]
+    omissions = Omissions(path)
+    rows = omissions.without_empty(rows, lambda row: any(row.cells))
+    rows = _without(rows, _is_fence, omissions, "skipped as a Markdown fence")
+    comments, head = _comments_and_head(rows, keys)
+    place, doubtful = Header(None)
+    if header is not False and head:
+        place, doubtful = find_header(head, keys, bool(header))
+    doubt = None if doubtful is None else _doubt(head[doubtful], is_header=place is not None)
+    like_data = [row for row in comments if place is None and is_like_data(row, head)]
+    for number in sorted({row.number for row in comments} - {row.number for row in like_data}):
+        omissions.add(number, "skipped as a comment")
+    for row in head[: place or 0]:
+        omissions.add(row.number, "skipped as a title above the header")
+    sample = like_data + head if place is None else head[place + 1 :]
+    if place is not None and filled(head[place]) > 2:  # Two words may recur as a pair.
+        heading, fate = head[place].cells.copy(), "skipped as a repeat of the header"
+        sample = list(_without(sample, heading.__eq__, omissions, fate))
+        rows = _without(rows, heading.__eq__, omissions, fate)
     width = max((len(row.cells) for row in sample), default=0)
-    if max(width, *(len(row.cells) for row in head[:_MOST_TITLE_ROWS]), 0) > WIDEST_TABLE:
+    if max(width, *(len(row.cells) for row in head[:MOST_TITLE_ROWS]), 0) > WIDEST_TABLE:
         raise LimitError(f"{path} has over {WIDEST_TABLE:,} columns. Is it the right file?")
     if place is None:
         while width and not any(any(row.cells[width - 1 :]) for row in sample):
@@ -197,57 +302,41 @@ def _table(
         columns = head[place].cells
         while not columns[-1] and not any(any(row.cells[len(columns) - 1 :]) for row in sample):
             columns.pop()
-    table = Table(path, columns, place is not None, separator, sample, rows)
+    table = Table(path, columns, place is not None, separator, sample, rows, omissions)
     table.sample = [table._fitted(row) for row in sample]
+    if doubt and not like_data:
+        table.guessed(doubt)
     return table
+
+
+def _without(
+    rows: Iterable[Row], is_unwanted: Callable[[list[str]], bool], omissions: Omissions, fate: str
+) -> Iterator[Row]:
+    for row in rows:
+        if is_unwanted(row.cells):
+            omissions.add(row.number, fate)
+        else:
+            yield row
+
+
+def _comments_and_head(rows: Iterator[Row], keys: set[str]) -> tuple[list[Row], list[Row]]:
+    comments: list[Row] = []
+    for row in rows:
+        if not may_be_comment(row, keys):
+            return comments, [row, *islice(rows, SAMPLE_ROWS - 1)]
+        comments.append(row)
+    return comments, []
+
+
+def _doubt(row: Row, is_header: bool) -> Message:
+    taken, other = ("the header", "data") if is_header else ("data", "the header")
+    return Message(
+        f"row {row.number} ({_listed(row.cells[:3])}) is read as {taken}. If it is {other}, give ",
+        Option("header", not is_header),
+        ".",
+    )
 
 
 def _is_fence(cells: list[str]) -> bool:
     """What is left around a table that was copied from Markdown."""
     return len(cells) == 1 and cells[0].startswith("```")
-
-
-def _is_comment(row: Row, keys: set[str]) -> bool:
-    """A line such as "#version: 3", but not a header that starts with "#" nor a row of hashtags."""
-    first, filled = row.cells[0], sum(map(bool, row.cells))
-    if not first.startswith("#") or _hits(row.cells, keys) > 1:
-        return False
-    return filled == 1 or bool(re.match(r"#+ \S|#\S+: ", first))
-
-
-def _header_place(head: list[Row], keys: set[str], is_certain: bool) -> int | None:
-    top = head[:_MOST_TITLE_ROWS]
-    filled = [sum(map(bool, row.cells)) for row in head]
-    usual = Counter(reversed(filled)).most_common(1)[0][0]
-    enough = 1 if usual == 1 else max(2, usual // 2 + 1)
-    first_full = next((place for place in range(len(top)) if filled[place] >= enough), 0)
-    # A known name may also be data: it is if its row holds a number or follows rows like itself.
-    hits = [0 if any(map(_is_measure, row.cells)) else _hits(row.cells, keys) for row in top]
-    named = [
-        place
-        for place, row in enumerate(top)
-        if hits[place]
-        and (hits[place] > 1 or filled[place] >= enough)
-        and (
-            filled[place] > max(filled[:place], default=0) or row.number > top[place - 1].number + 1
-        )
-    ]
-    if named:
-        return max(named, key=lambda place: min(hits[place], 2))
-    below = head[first_full + 1 :]
-    return first_full if is_certain or _heads_numbers(head[first_full], below) else None
-
-
-def _is_measure(cell: str) -> bool:
-    """A number other than a year, which may head a column."""
-    return number_in(cell) is not None and not re.fullmatch(r"(19|20)\d\d", cell)
-
-
-def _heads_numbers(row: Row, below: list[Row]) -> bool:
-    if any(number_in(cell) is not None for cell in row.cells):
-        return False
-    for column, heading in enumerate(row.cells):
-        cells = [cell for other in below for cell in other.cells[column : column + 1] if cell]
-        if heading and cells and all(number_in(cell) is not None for cell in cells):
-            return True
-    return False

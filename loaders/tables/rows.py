@@ -1,7 +1,6 @@
 """Rows of text cells from each kind of table file. `reader.py` finds the header among them."""
 
 import csv
-import datetime
 import io
 import json
 import re
@@ -14,6 +13,7 @@ from typing import IO, Any, NamedTuple
 
 from semkin.engine.errors import InputError, LimitError, offer
 from semkin.loaders.files import Source, malformed, one_line
+from semkin.loaders.tables.cells import cell_text
 
 SEPARATORS = "\t;,|"
 LONGEST_CELL = 1 << 24
@@ -21,6 +21,7 @@ MOST_SHEET_CELLS = 50_000_000
 SAMPLE_ROWS = 200
 _EVEN_RUN = 20
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@]")
+_NOT_AVAILABLE = {"NaN", "N/A", "#N/A", "<NA>", "NULL"}
 _CELL_PLACE = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})""")
 
 
@@ -28,6 +29,11 @@ class Row(NamedTuple):
     number: int
     """The row in a sheet or the line in a text file, from 1."""
     cells: list[str]
+
+    def text(self, column: int) -> str:
+        """A cell, but empty for what programs write in place of a missing value."""
+        cell = self.cells[column]
+        return "" if cell in _NOT_AVAILABLE else cell
 
 
 def delimited_rows(text: IO[str], path: Source, separators: str) -> tuple[Iterator[Row], str]:
@@ -64,7 +70,8 @@ def _finished_rows(
 
 def _separator_of(lines: list[str], separators: str) -> str:
     """The separator that splits the most lines alike."""
-    lines = [line for line in lines if not line.startswith("#")] or lines
+    uncommented = [line for line in lines if not line.startswith("#")]
+    lines = uncommented if len(uncommented) > 1 else lines
 
     def fit(separator: str) -> tuple[float, float]:
         rows = csv.reader((line[:LONGEST_CELL] for line in lines), **_dialect(separator))
@@ -76,7 +83,8 @@ def _separator_of(lines: list[str], separators: str) -> str:
     fits = {separator: fit(separator) for separator in separators}
     likely = [separator for separator in separators if fits[separator][1] >= 0.4]
     # Prose is full of spaces and commas and seldom holds a tab.
-    if "\t" in likely and fits["\t"][1] > 0.5:
+    is_beaten = any(fits[other][0] == 1 > fits["\t"][1] for other in likely if other != " ")
+    if "\t" in likely and fits["\t"][1] > 0.5 and not is_beaten:
         return "\t"
     return max(likely, key=lambda separator: (separator != " ", sum(fits[separator])), default="")
 
@@ -172,21 +180,8 @@ def parse_json(content: str, path: Source, first_line: int = 1) -> Any:
         ) from None
 
 
-def parquet_rows(data: IO[bytes], path: Source) -> Iterator[Row]:
-    import pyarrow.parquet
-
-    try:
-        file = pyarrow.parquet.ParquetFile(io.BytesIO(data.read()))
-        yield Row(0, file.schema_arrow.names)
-        records = chain.from_iterable(batch.to_pylist() for batch in file.iter_batches(4096))
-        for number, record in enumerate(records, 1):
-            yield Row(number, list(map(cell_text, record.values())))
-    except (pyarrow.ArrowException, OSError) as error:
-        raise InputError(f"{path} is cut short or damaged ({one_line(error)}).") from None
-
-
-def sheet_rows(data: IO[bytes], path: Source, sheet: str | None) -> Iterator[list[Row]]:
-    """The rows of the sheet with that name, or else of each visible sheet in turn."""
+def sheet_rows(data: IO[bytes], path: Source, sheet: str | None) -> Iterator[tuple[str, list[Row]]]:
+    """The name and rows of the sheet that is asked for, or else of each visible sheet in turn."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     content = io.BytesIO(data.read())
@@ -203,13 +198,19 @@ def sheet_rows(data: IO[bytes], path: Source, sheet: str | None) -> Iterator[lis
             values = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False
             )
-            yield [Row(number, list(map(cell_text, row))) for number, row in enumerate(values, 1)]
+            yield name, [Row(n, list(map(_sheet_text, row))) for n, row in enumerate(values, 1)]
     except InputError:
         raise
     except Exception as error:  # A damaged workbook may fail in zipfile, zlib or Calamine.
         raise InputError(
             f"{path} cannot be read as a spreadsheet ({one_line(error)}). Save it as xlsx or CSV."
         ) from None
+
+
+def _sheet_text(value: object) -> str:
+    """A spreadsheet shows 15 digits, which hides the rounding in 0.1 + 0.2."""
+    is_fraction = isinstance(value, float) and not value.is_integer()
+    return cell_text(float(f"{value:.15g}") if is_fraction else value)
 
 
 def _check_extent(content: IO[bytes], path: Source) -> None:
@@ -231,21 +232,3 @@ def _check_extent(content: IO[bytes], path: Source) -> None:
 
 def _column_number(letters: bytes) -> int:
     return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
-
-
-def cell_text(value: object) -> str:
-    """A typed value as a person would write it: 31 for 31.0, and a list as a|b."""
-    match value:
-        case str():
-            return value.strip()
-        case None:
-            return ""
-        case float():
-            return f"{value:.15g}" if value == value else ""
-        case list():
-            return "|".join(map(cell_text, value))
-        case dict():
-            return json.dumps(value, ensure_ascii=False, default=str)
-        case datetime.date():
-            return value.isoformat()
-    return str(value)

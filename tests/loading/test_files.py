@@ -9,7 +9,8 @@ import pytest
 
 from semkin.engine.errors import InputError, LimitError
 from semkin.loaders import files
-from semkin.loaders.files import create_text, open_text, suffix_of
+from semkin.loaders.files import open_text, reading, suffix_of
+from semkin.loaders.output import create_bytes
 
 TEXT = "Getränk;Käse\nObst;Äpfel\n"
 
@@ -38,10 +39,29 @@ def test_any_encoding_and_line_end(write, encoding, ending):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("собака,кошка\nмашина,автомобиль\n", "cp1251"), ("犬,猫\n自動車,くるま\n", "cp932")],
+    [
+        ("собака,кошка\nмашина,автомобиль\n", "cp1251"),
+        ("Łódź,żółty pies\nksiążka,gęś\n", "cp1250"),
+        ("犬,猫\n自動車,くるま\n", "cp932"),
+    ],
 )
 def test_other_scripts(write, text, encoding):
     assert text_of(write("a.csv", text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize(
+    "cell", ["5 µg", "Straße", "20 °C", "it’s", "naïve", "Acme®", "±5", "m² ½", "£5 €6"]
+)
+def test_one_accent_in_a_short_file(write, cell):
+    text = f"a,b\n{cell},dose\nx,y\n"
+    assert text_of(write("a.csv", text.encode("cp1252"))) == text
+
+
+def test_a_folders_notes_are_counted(write):
+    paths = [write(f"{number}.txt", TEXT.encode("cp1252")) for number in range(12)]
+    with reading(paths) as notes:
+        assert {text_of(path) for path in paths * 2} == {TEXT}
+    assert list(notes)[10:] == ["2 more notes on guessed encodings are not listed."]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -101,8 +121,8 @@ def test_a_failed_write_leaves_the_old_file(write, tmp_path):
     path = write("a.csv", "old")
 
     def fail():
-        with create_text(path) as text:
-            text.write("new")
+        with create_bytes(path) as file:
+            file.write(b"new")
             raise KeyError
 
     with pytest.raises(KeyError):
@@ -111,7 +131,7 @@ def test_a_failed_write_leaves_the_old_file(write, tmp_path):
 
 
 def test_writing_compresses_by_name(tmp_path):
-    with create_text(tmp_path / "a.csv.gz") as text:
-        text.write(TEXT)
+    with create_bytes(tmp_path / "a.csv.gz") as file:
+        file.write(TEXT.encode())
     assert gzip.decompress((tmp_path / "a.csv.gz").read_bytes()).decode() == TEXT
     assert suffix_of("a.CSV.gz") == ".csv"

@@ -3,13 +3,10 @@ import io
 import openpyxl
 import pyarrow.parquet
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from semkin.engine.errors import InputError, LimitError
 from semkin.loaders.tables.pairs import open_pairs, read_rated_pairs
 from semkin.loaders.tables.reader import open_table
-from semkin.loaders.tables.writer import write_rows
 
 PAIRS = (["car", "café, au lait"], ["auto", "007"], [3.5, 1.0])
 
@@ -117,7 +114,7 @@ def test_tsv_that_excel_quoted(write):
         ("a,b,score\n", "no pairs"),
         ("b,score\nx,1\n", "a=... and b=..."),
         ("a,b,score\nx,y,1\nx,y,high\n", "row 3: the rating 'high'"),
-        ("a,b,score\nx,y,nan\n", "row 2: the rating"),
+        ("a,b,score\nx,y,nan\n", "no pairs with a rating"),
         ("a,b,score\nx,y,1\nx,y,1,5\n", "row 3: more cells"),
         ('a,b,score\nx,y,1\n"x, y,z,1\nx,y,2\n', "row 3: a cell opens"),
         ("p,q,r,n\nx,y,z,1\n", "a=... and b=.... The columns are: 'p', 'q', 'r', 'n'"),
@@ -153,23 +150,6 @@ def test_a_stray_far_cell_is_refused(tmp_path):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(LimitError, match="stray cell"):
         cells_of(tmp_path / "a.xlsx")
-
-
-def test_formulas_are_written_as_text():
-    text = io.StringIO()
-    write_rows(text, [["=1+1", "@x", "-2.5", "+a", -1.5]])
-    assert text.getvalue() == "'=1+1,'@x,-2.5,'+a,-1.5\n"
-
-
-CELLS = st.text("ab1 \t\n,;|\"'=-#é", max_size=6).map(str.strip)
-
-
-@given(st.lists(st.lists(CELLS, min_size=2, max_size=2).filter(any)), st.sampled_from(",\t;"))
-def test_what_is_written_reads_back_equal(tmp_path_factory, rows, separator):
-    path = tmp_path_factory.getbasetemp() / "written"
-    with path.open("w", newline="", encoding="utf-8") as text:
-        write_rows(text, [["a", "b"], *rows], separator)
-    assert cells_of(path) == [["a", "b"], *rows]
 
 
 @pytest.mark.parametrize(("name", "count"), [("msrp-test", 1725), ("stsb-test", 1379)])

@@ -48,6 +48,14 @@ def test_batches_give_the_facades_scores(service, store):
     assert matrix["scores"] == store.matrix(lefts[:3], rights[:2]).tolist()
 
 
+def test_a_pair_with_an_empty_side_has_no_score(service):
+    answer = service.ask("score", lefts=["cat", "", None], rights=["cat", "dog", "dog"])
+    assert answer["scores"] == [pytest.approx(1), None, None]
+    assert "2 of 3 pairs" in answer["notes"][0]
+    rated = service.ask("evaluate", pairs=[["cat", "cat", 4], ["cat", None, 1], ["a", "b", None]])
+    assert (rated["pairs"], "2 of 3 rows" in rated["notes"][0]) == (1, True)
+
+
 def test_a_hit_can_be_scored_again_from_its_result(service):
     found = service.ask("search", query="billed two times", collection="tickets", k=2)
     assert {hit["id"] for hit in found["hits"]} == {"1", "3"}

@@ -30,6 +30,7 @@ def load_collection(
     header: bool | None = None,
     append: bool = False,
     replace: bool = False,
+    force: bool = False,
 ) -> Info:
     from semkin.loaders.collections.items import ItemReader
     from semkin.loaders.collections.objects import add_objects
@@ -94,10 +95,13 @@ def load_collection(
         report["notes"] = reader.notes + warning
         return collection
 
-    return info_of(session.publish(name, Collection, make, overwrite=append or replace)) | report
+    return (
+        info_of(session.publish(name, Collection, make, overwrite=append or replace, force=force))
+        | report
+    )
 
 
-def remove_items(session: Session, name: str, ids: OneOrMore) -> Info:
+def remove_items(session: Session, name: str, ids: OneOrMore, force: bool) -> Info:
     unwanted = dict.fromkeys(map(str, listed(ids)))
 
     def make(_: Dataset | None) -> Collection:
@@ -106,7 +110,7 @@ def remove_items(session: Session, name: str, ids: OneOrMore) -> Info:
             raise InputError("That would leave no item. Use ", Call("drop", name), ".")
         return rest
 
-    info = info_of(session.publish(name, Collection, make, overwrite=True))
+    info = info_of(session.publish(name, Collection, make, overwrite=True, force=force))
     return info | {"removed": len(unwanted)}
 
 

@@ -42,6 +42,7 @@ def load_corpus(
     language: str | None = None,
     append: bool = False,
     replace: bool = False,
+    force: bool = False,
     scheduler: str | None = None,
 ) -> Info:
     from semkin.loaders.corpora import documents as loader
@@ -95,7 +96,9 @@ def load_corpus(
         return corpus
 
     try:
-        info = info_of(session.publish(name, Corpus, make, overwrite=append or replace))
+        info = info_of(
+            session.publish(name, Corpus, make, overwrite=append or replace, force=force)
+        )
     except _NothingNewError:
         info = info_of(session.dataset(name))
     return {**info, "added": int(info["snippets"]) - before[0], "notes": notes}

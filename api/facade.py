@@ -17,7 +17,7 @@ from semkin.engine.data.collection import Collection, Item
 from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.editing import place_of, places_of
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import Store
+from semkin.engine.data.store import Store, dataset_name
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge import browsing
 from semkin.engine.knowledge.annotation import Annotation, annotations_of
@@ -322,6 +322,7 @@ class Semkin:
 
     # Loading. Each load takes a `name`, and refuses one that is in use unless told to `replace`.
     # Each takes its files' `encoding`, and its "notes" say what was skipped or guessed in them.
+    # A change that would delete the user's own relationships in Neo4j also takes `force`.
 
     def _load(self, load: Callable[..., Info], sources: Sequence[Any], **options: Any) -> Info:
         sources = list(map(reusable, sources))
@@ -364,9 +365,9 @@ class Semkin:
         self._session.dataset(collection, Collection)
         return self.load_collection(name=collection, items=items, append=True, **options)
 
-    def remove_items(self, collection: str, ids: OneOrMore) -> Info:
+    def remove_items(self, collection: str, ids: OneOrMore, *, force: bool = False) -> Info:
         """Remove items. If any id is not there, nothing is removed."""
-        return collections.remove_items(self._session, collection, ids)
+        return collections.remove_items(self._session, collection, ids, force)
 
     # Datasets
 
@@ -393,29 +394,43 @@ class Semkin:
 
     @_reader
     def copy(
-        self, /, name: str, to: StoreName, *, new_name: str | None = None, replace: bool = False
+        self,
+        /,
+        name: str,
+        to: StoreName,
+        *,
+        new_name: str | None = None,
+        replace: bool = False,
+        force: bool = False,
     ) -> Info:
         """Copy a dataset to another store, or under another name, without its source files."""
+        from semkin.api.dependents import breakages
+
         with closing(Session(open_store(to))) as target:
             target.store.datasets()  # A wrong password should be told before a long read.
             dataset = self._session.dataset(name)
             kind = KINDS[dataset.kind]
             opened = self._session.open(dataset, kind)
-            made = target.publish(new_name or name, kind, lambda _: opened.whole, overwrite=replace)
-            return info_of(made)
+            there, notes = dataset_name(new_name or name), []
+            if replace and isinstance(opened.whole, Ontology):
+                notes = breakages(target, there, opened.whole)
+            made = target.publish(
+                there, kind, lambda _: opened.whole, overwrite=replace, force=force
+            )
+            return info_of(made) | ({"notes": notes} if notes else {})
 
-    def upgrade(self) -> list[Info]:
+    def upgrade(self, *, force: bool = False) -> list[Info]:
         """Store again whatever an earlier Semkin wrote, and return the `info` of each.
 
         Answers are the same without it, but each machine then rebuilds the terms for itself.
         """
         outdated = [dataset for dataset in self.store.datasets() if dataset.is_outdated]
         outdated.sort(key=lambda dataset: dataset.kind == Collection.kind)  # They link to the rest.
-        return [info_of(self._session.upgrade(dataset)) for dataset in outdated]
+        return [info_of(self._session.upgrade(dataset, force)) for dataset in outdated]
 
-    def drop(self, name: str) -> None:
-        """Remove a dataset for good."""
-        self._session.drop(name)
+    def drop(self, name: str, *, force: bool = False) -> None:
+        """Remove a dataset for good. It takes `force` to harm a collection or your own graph."""
+        self._session.drop(name, force=force)
 
     def info(self, name: str) -> Info:
         """A dataset's kind, counts and version."""

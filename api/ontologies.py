@@ -17,9 +17,11 @@ def load_ontology(
     *sources: Any,
     name: str | None = None,
     replace: bool = False,
+    force: bool = False,
     dry_run: bool = False,
     **options: Any,
 ) -> Info:
+    from semkin.api.dependents import breakages
     from semkin.engine.data.build import build
 
     if name is None and not dry_run:
@@ -34,10 +36,13 @@ def load_ontology(
         draft = _read(given, chosen)
         ontology = build(draft)
         notes.extend(draft.notes)
+        if name is not None and replace:
+            notes.extend(breakages(session, dataset_name(name), ontology))
         return ontology
 
     if name is not None and not dry_run:
-        return {**info_of(session.publish(name, Ontology, make, overwrite=replace)), "notes": notes}
+        dataset = session.publish(name, Ontology, make, overwrite=replace, force=force)
+        return {**info_of(dataset), "notes": notes}
     named = {"name": name and dataset_name(name), "kind": Ontology.kind}
     return {**named, **make(None).summary(), "notes": notes}
 

@@ -26,11 +26,18 @@ from semkin.engine.data.store import (
     check_unchanged,
     dataset_name,
 )
-from semkin.engine.errors import ConflictError, InputError, NotFoundError, SweptError, offer
+from semkin.engine.errors import (
+    ConflictError,
+    InputError,
+    NotFoundError,
+    StoreError,
+    SweptError,
+    offer,
+)
 from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Opened, Origin
-from semkin.engine.messages import Call, Option
-from semkin.loaders.store.cache import DiskCache, clear_caches
+from semkin.engine.messages import Call, Option, some_of
+from semkin.loaders.store.cache import DiskCache, prune_caches
 from semkin.loaders.store.local import LocalStore, data_folder
 
 WORDNET = "wordnet"
@@ -96,6 +103,8 @@ class Session:
         self._remembered: dict[Hashable, Any] = {}
         self._lock = RLock()
         self._first_run = RLock()
+        self._listing: list[Dataset] | None = None
+        store.watcher = self._keep_only
 
     def close(self) -> None:
         if not self._is_shared:
@@ -175,7 +184,7 @@ class Session:
 
         return CorpusBuilder.recounted(self.store.read(dataset, Corpus), Threads(self.threads))
 
-    def upgrade(self, dataset: Dataset) -> Dataset:
+    def upgrade(self, dataset: Dataset, force: bool) -> Dataset:
         """Store a version again, in today's format and with today's terms."""
         kind = KINDS[dataset.kind]
 
@@ -183,7 +192,7 @@ class Session:
             check_unchanged(dataset.name, current.version if current else None, dataset.version)
             return self.open(dataset, kind).whole
 
-        return self.publish(dataset.name, kind, whole, overwrite=True)
+        return self.publish(dataset.name, kind, whole, overwrite=True, force=force)
 
     def current(self, name: str, kind: type[Kind]) -> Opened[Kind]:
         return self.open(self.dataset(name, kind), kind)
@@ -222,10 +231,10 @@ class Session:
         with self._lock:
             for names, (datasets, _) in list(self._opened.items()):
                 if any(map(is_gone, datasets)):
-                    del self._opened[names]
+                    self._opened.pop(names, None)
             for key, known in list(self._remembered.items()):
                 if any(map(is_gone, known.datasets)):
-                    del self._remembered[key]
+                    self._remembered.pop(key, None)
 
     def publish(
         self,
@@ -234,9 +243,14 @@ class Session:
         make: Callable[[Dataset | None], Kind],
         *,
         overwrite: bool,
+        force: bool = False,
     ) -> Dataset:
         """Publish what `make` returns. It is given the version that it will replace, if any."""
         name = dataset_name(name)
+        if force and not overwrite:
+            raise InputError(
+                Option("force"), " is for a dataset that is being changed. Leave it out."
+            )
         current = self.store.find(name, fresh=True)
         if name == WORDNET and kind is not Ontology:
             raise InputError(f"The name {WORDNET!r} is kept for an ontology. Choose another.")
@@ -256,22 +270,49 @@ class Session:
         with _collector_paused():
             content = make(current)
             dataset = self.store.publish(
-                name, content, replacing=current.version if current else None
+                name, content, replacing=current.version if current else None, force=force
             )
         if current:
             self._release(name)
         return dataset
 
-    def drop(self, name: str) -> None:
+    def drop(self, name: str, *, force: bool = False) -> None:
         name = dataset_name(name)
-        if self.store.find(name, fresh=True) is None:
+        if not force and (standing := self.collections_under(name)):
+            raise ConflictError(
+                f"These collections cannot be searched without {name!r}: "
+                f"{some_of([dataset.name for dataset in standing])}. Drop them first, or add ",
+                Option("force", True),
+                ".",
+            )
+        if not self.store.drop(name, force=force):
             raise self._not_found(name)
-        self.store.drop(name)
         self._release(name)
+
+    def collections_under(self, name: str) -> list[Dataset]:
+        """Those that stand on the ontology of this name, if there is one."""
+        datasets = self.store.datasets()
+        if not any(d.name == name and d.kind in (Ontology.kind, DAMAGED) for d in datasets):
+            return []
+        return [
+            dataset
+            for dataset in datasets
+            if dataset.kind == Collection.kind
+            and name in str(dataset.summary.get("ontology")).split(", ")
+        ]
 
     def _release(self, name: str) -> None:
         self._forget(lambda dataset: dataset.name == name)
-        clear_caches(self._derived, name)
+        self._listing = None
+        with suppress(StoreError):  # The change has succeeded, and the next listing will do.
+            self.store.datasets()
+
+    def _keep_only(self, listing: list[Dataset]) -> None:
+        """Whoever dropped or replaced a version, its text leaves this process and its caches."""
+        if listing != self._listing:
+            self._listing = listing
+            self._forget(lambda dataset: dataset not in listing)
+            prune_caches(self._derived, listing)
 
     def _load_wordnet(self) -> Dataset | None:
         from semkin.engine.data.build import build

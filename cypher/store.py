@@ -12,6 +12,7 @@ from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol, Self, cast
 
+from semkin.cypher.attachments import check_carried
 from semkin.cypher.connection import Connection
 from semkin.cypher.files import query
 from semkin.cypher.sweep import abandon, sweep
@@ -23,6 +24,7 @@ from semkin.engine.data.store import (
     Dataset,
     Kind,
     OntologyRows,
+    Watcher,
     check_unchanged,
 )
 from semkin.engine.errors import StoreError
@@ -59,6 +61,7 @@ class Neo4jStore:
     """Implements `Store`. It connects on first use, and again by itself after an outage."""
 
     lag = 1.0
+    watcher: Watcher | None = None
 
     def __init__(self, url: str, database: str | None = None) -> None:
         self.connection = Connection(url, database)
@@ -81,6 +84,8 @@ class Neo4jStore:
         asked_at = monotonic()
         found = [_dataset(*row) for row in self.connection.read(query("store/datasets"))]
         self._listing = (asked_at, {dataset.name: dataset for dataset in found})
+        if self.watcher:
+            self.watcher(found)
         return found
 
     def find(self, name: str, *, fresh: bool = False) -> Dataset | None:
@@ -90,11 +95,11 @@ class Neo4jStore:
             return known[name]
         return next((dataset for dataset in self.datasets() if dataset.name == name), None)
 
-    def publish(self, name: str, content: Content, *, replacing: str | None) -> Dataset:
+    def publish(
+        self, name: str, content: Content, *, replacing: str | None, force: bool = False
+    ) -> Dataset:
         dataset = Dataset.new(name, content)
-        for step in _SCHEMA:
-            self.connection.write(query(f"store/{step}"))
-        sweep(self.connection)
+        self._prepare()
         with self.connection.holding_open({"semkin_load": dataset.version}):
             user = self.connection.username
             self.connection.write(
@@ -103,6 +108,8 @@ class Neo4jStore:
             try:
                 writer = VersionWriter(self, self.connection, dataset)
                 facts = _mapping(content.kind).write(content, writer)
+                if replacing and not force:
+                    check_carried(self.connection, name, replacing, dataset.version)
                 self._switch(dataset, facts, replacing)
             except Exception:
                 with suppress(StoreError):
@@ -112,12 +119,18 @@ class Neo4jStore:
         self._tidy()
         return dataset
 
-    def drop(self, name: str) -> None:
+    def drop(self, name: str, *, force: bool = False) -> bool:
+        swept = self._prepare()
+        if (current := self.find(name, fresh=True)) is None:
+            return name in swept
+        if not force:
+            check_carried(self.connection, name, current.version, None)
         try:
             self.connection.write(query("store/drop"), name=name)
         finally:
             self._forget_listing()
         self._tidy()
+        return True
 
     def read(self, dataset: Dataset, kind: type[Kind]) -> Kind:
         return cast(Kind, _mapping(kind.kind).read(self.reader(dataset)))
@@ -138,6 +151,12 @@ class Neo4jStore:
 
     def close(self) -> None:
         self.connection.close()
+
+    def _prepare(self) -> set[str]:
+        """Before any change, finish what killed ones left undone. Returns the names swept."""
+        for step in _SCHEMA:
+            self.connection.write(query(f"store/{step}"))
+        return sweep(self.connection)
 
     def _switch(self, dataset: Dataset, facts: Facts, replacing: str | None) -> None:
         try:

@@ -1,5 +1,6 @@
 """Deleting versions that nothing can read any more."""
 
+from semkin.cypher.attachments import carry
 from semkin.cypher.connection import Connection
 from semkin.cypher.files import enclosed, query
 from semkin.cypher.versions import BATCH_ROWS
@@ -8,8 +9,8 @@ from semkin.engine.progress import report
 EDGE_BATCH = 2 * BATCH_ROWS
 
 
-def sweep(connection: Connection) -> None:
-    """Delete retired versions, and the remains of killed loads."""
+def sweep(connection: Connection) -> set[str]:
+    """Delete retired versions, and the remains of killed loads. Returns their datasets' names."""
     # A load opens its transaction before it creates its version, so look in the other order.
     loading = connection.write(query("store/loading"), user=connection.username)
     if loading:
@@ -17,8 +18,12 @@ def sweep(connection: Connection) -> None:
         for [version] in loading:
             if [version] not in running:
                 abandon(connection, version)
-    for [version] in connection.write(query("store/retired")):
+    retired = connection.write(query("store/retired"))
+    for version, _, successor in retired:
+        if successor:
+            carry(connection, version, successor)
         _delete(connection, version)
+    return {name for _, name, _ in retired}
 
 
 def abandon(connection: Connection, version: str) -> None:

@@ -1,6 +1,6 @@
 """Messages that mention an option or a call, which each interface spells in its own way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Self
 
 
@@ -45,6 +45,12 @@ def worded(part: str | Option | Call, spelling: Spelling) -> str:
     if isinstance(part, Message):
         return "".join(worded(inner, spelling) for inner in part.parts)
     return part if isinstance(part, str) else spelling(part)
+
+
+def some_of(names: Sequence[str], separator: str = ", ", most: int = 5) -> str:
+    """The first few, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return separator.join(names[:most]) + more
 
 
 def with_worded_notes(report: dict[str, Any], spelling: Spelling) -> dict[str, Any]:

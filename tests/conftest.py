@@ -88,7 +88,7 @@ def kin(request, home):
         before = {info["name"] for info in kin.datasets()}
         yield kin
         for name in {info["name"] for info in kin.datasets()} - before - {"wordnet"}:
-            kin.drop(name)
+            kin.drop(name, force=True)
 
 
 @dataclass

@@ -89,7 +89,7 @@ def test_other_nodes_are_neither_read_nor_touched(neo4j_server, store, name):
     assert len(before) == 5
     assert flattened(store.read(old, Ontology)) == flattened(awkward())
     assert len(store.ontology_rows(old).relevancy(range(len(awkward())))) == len(awkward())
-    store.publish(name, chain(2), replacing=old.version)
+    store.publish(name, chain(2), replacing=old.version, force=True)
     store.drop(name)
     assert neo4j_server.query(theirs) == before
     neo4j_server.query("MATCH (node:Theirs) DETACH DELETE node")

@@ -60,7 +60,7 @@ def test_pickling_leaves_reasons_for_later_and_keeps_those_that_were_read(things
     matches = read.matches
     unread, read = pickle.loads(pickle.dumps([unread, read]))
     assert "explanation" not in vars(unread)
-    things.drop("things")
+    things.drop("things", force=True)
     assert read.matches == matches
     assert unread.score == read.score
 

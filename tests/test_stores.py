@@ -70,7 +70,7 @@ def holds(store, name, ontology):
 def test_reads_back_what_was_published(store, name, make):
     dataset = store.publish(name, make(), replacing=None)
     assert (dataset.name, dataset.kind, dataset.format) == (name, "ontology", FORMAT)
-    assert dataset.summary == make().summary()
+    assert dataset.summary.items() >= make().summary().items()
     assert store.find(name) == dataset
     assert dataset in store.datasets()
     assert holds(store, name, make())

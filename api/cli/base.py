@@ -32,6 +32,9 @@ app.add_typer(load_app, name="load")
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace a dataset of the same name.")]
+Force = Annotated[
+    bool, typer.Option("--force", help="Go on, though it harms a collection or your own graph.")
+]
 MeasureOption = Annotated[
     str | None,
     typer.Option("--measure", "-m", help=f"See `semkin measures`. [default: {DEFAULT_MEASURE}]"),

@@ -8,6 +8,7 @@ import typer
 from semkin.api import Semkin
 from semkin.api.cli.base import (
     Encoding,
+    Force,
     Json,
     OntologyOption,
     Replace,
@@ -47,6 +48,7 @@ def load_collection(
         bool, typer.Option("--append", help="Add items, and replace those with the same ids.")
     ] = False,
     replace: Replace = False,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Load items to search: texts, or sets of concepts."""
@@ -63,6 +65,7 @@ def load_collection(
         header=header,
         append=append,
         replace=replace,
+        force=force,
     )
     report = with_worded_notes(report, in_flags)
     if as_json:
@@ -79,10 +82,11 @@ def remove(
     kin: Semkin,
     ids: Annotated[list[str], typer.Argument(help="The items' ids.")],
     collection: Annotated[str, typer.Option(help="The collection that holds them.")],
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Remove items from a collection."""
-    info = kin.remove_items(collection, ids)
+    info = kin.remove_items(collection, ids, force=force)
     if as_json:
         print_json(info)
     else:

@@ -9,6 +9,7 @@ import typer
 from semkin.api import Semkin
 from semkin.api.cli.base import (
     Encoding,
+    Force,
     Json,
     Replace,
     as_given,
@@ -36,6 +37,7 @@ def load_corpus(
     name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
     append: Annotated[bool, typer.Option("--append", help="Add to the corpus.")] = False,
     replace: Replace = False,
+    force: Force = False,
     split: Annotated[
         str | None,
         typer.Option(
@@ -90,6 +92,7 @@ def load_corpus(
         language=language,
         append=append,
         replace=replace,
+        force=force,
         scheduler=scheduler,
     )
     report = with_worded_notes(report, in_flags)

@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.base import Json, Replace, command, print_json, print_table
+from semkin.api.cli.base import Force, Json, Replace, command, print_json, print_table
+from semkin.api.display import announce
 from semkin.api.session import Info
 
 NameArgument = Annotated[str, typer.Argument(help="A dataset's name.")]
@@ -44,9 +45,9 @@ def info(kin: Semkin, name: NameArgument, as_json: Json = False) -> None:
 
 
 @command("drop")
-def drop(kin: Semkin, name: NameArgument, as_json: Json = False) -> None:
+def drop(kin: Semkin, name: NameArgument, force: Force = False, as_json: Json = False) -> None:
     """Remove a dataset for good."""
-    kin.drop(name)
+    kin.drop(name, force=force)
     if as_json:
         print_json({"dropped": name})
     else:
@@ -60,10 +61,13 @@ def copy(
     to: Annotated[str, typer.Option(help="A Neo4j URL or a folder.")],
     new_name: Annotated[str | None, typer.Option("--name", help="Its name there.")] = None,
     replace: Replace = False,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Copy a dataset to another store."""
-    copied = kin.copy(name, to, new_name=new_name, replace=replace)
+    copied = kin.copy(name, to, new_name=new_name, replace=replace, force=force)
+    for note in copied.get("notes", ()):
+        announce(f"Note: {note}")
     if as_json:
         print_json(copied)
     else:
@@ -71,9 +75,9 @@ def copy(
 
 
 @command("upgrade")
-def upgrade(kin: Semkin, as_json: Json = False) -> None:
+def upgrade(kin: Semkin, force: Force = False, as_json: Json = False) -> None:
     """Store the datasets of an earlier Semkin again, in today's format."""
-    upgraded = kin.upgrade()
+    upgraded = kin.upgrade(force=force)
     if as_json:
         print_json(upgraded)
     else:

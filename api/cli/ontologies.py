@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.base import Encoding, Json, Replace, command, load_app, print_json
+from semkin.api.cli.base import Encoding, Force, Json, Replace, command, load_app, print_json
 from semkin.api.cli.datasets import NameArgument, describe
 from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
@@ -25,6 +25,7 @@ def load_ontology(
     ],
     name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
     replace: Replace = False,
+    force: Force = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but store nothing.")] = False,
     language: Annotated[str | None, typer.Option(help="Keep one language, such as de.")] = None,
     relation: Annotated[
@@ -63,6 +64,7 @@ def load_ontology(
         sources,
         name=name,
         replace=replace,
+        force=force,
         dry_run=dry_run,
         language=language,
         relations=relation,

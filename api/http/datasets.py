@@ -26,6 +26,10 @@ _LOADING: dict[str, Any] = {
     "responses": {200: {"model": Load, "description": "With `wait`, the load is done"}},
 }
 
+ForceField = Annotated[
+    bool, Field(description="Go on, though it harms a collection or your own graph in Neo4j")
+]
+
 router = APIRouter(prefix="/v1", route_class=JsonRoute, tags=["Datasets"])
 
 
@@ -69,6 +73,7 @@ class DropRequest(Body):
     model_config = example(name="animals")
 
     name: NameField
+    force: ForceField = False
 
 
 class Dropped(BaseModel):
@@ -80,7 +85,7 @@ async def drop(body: DropRequest, request: Request) -> Response:
     """Remove a dataset for good."""
 
     def work(kin: Semkin) -> object:
-        kin.drop(body.name)
+        kin.drop(body.name, force=body.force)
         return {"dropped": dataset_name(body.name)}
 
     return await answer(request, work)
@@ -110,13 +115,16 @@ class RemoveItemsRequest(Body):
 
     collection: NameField
     ids: list[TextField] = Field(max_length=limits.BATCH)
+    force: ForceField = False
 
 
 @router.post("/remove_items", response_model=DatasetInfo)
 async def remove_items(body: RemoveItemsRequest, request: Request) -> Response:
     """Remove items from a collection. If any id is not there, nothing is removed."""
     return await answer(
-        request, lambda kin: kin.remove_items(body.collection, body.ids), is_large=True
+        request,
+        lambda kin: kin.remove_items(body.collection, body.ids, force=body.force),
+        is_large=True,
     )
 
 
@@ -124,6 +132,7 @@ class Upload(Body):
     files: list[UploadFile] = Field(min_length=1, max_length=limits.UPLOAD_FILES)
     name: NameField | None = Field(None, examples=["animals"])
     replace: bool = False
+    force: ForceField = False
     wait: bool = Field(False, description="Answer when the load has ended, with no need to poll")
     header: bool | None = None
     sheet: NameField | None = None

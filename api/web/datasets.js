@@ -100,7 +100,11 @@ function storedRow(info) {
   );
   const drop = async () => {
     if (!confirm(`Drop ${name} for good?`)) return;
-    await post("drop", { name }).catch(showFailure);
+    await dropping(false);
+  };
+  const dropping = async (force) => {
+    fill(byId("load"));
+    await post("drop", { name, force }).catch((error) => showFailure(error, () => dropping(true)));
     refresh();
   };
   return [
@@ -139,7 +143,7 @@ function showChosen() {
   if (field("kind").value === "ontology") load(true);
 }
 
-async function load(isDryRun) {
+async function load(isDryRun, force = false) {
   if (!field("files").files.length) return field("files").click();
   const body = new FormData();
   for (const [name, value] of new FormData(form)) {
@@ -147,6 +151,7 @@ async function load(isDryRun) {
     for (const one of values) if (one && name !== "kind") body.append(name, one);
   }
   if (isDryRun) body.set("dry_run", "true");
+  if (force) body.set("force", "true");
   const mine = (latestLoad = body);
   try {
     showProgress({ stage: "Uploading" });
@@ -157,7 +162,7 @@ async function load(isDryRun) {
       job = await get(`loads/${job.id}`);
     }
     if (mine !== latestLoad) return;
-    if (job.error) return showFailure(job.error);
+    if (job.error) return showFailure(job.error, () => load(isDryRun, true));
     showReport(job.report, isDryRun);
     refresh();
   } catch (error) {
@@ -173,8 +178,13 @@ function showProgress({ stage, done, total }) {
   fill(byId("load"), card("Load report", muted(stage ?? "Waiting for another load"), progress));
 }
 
-function showFailure({ message }) {
-  fill(byId("load"), h("p", { className: "notice error" }, message));
+function showFailure({ message }, force) {
+  const isForcible = force && message.endsWith('"force": true.');
+  fill(
+    byId("load"),
+    h("p", { className: "notice error" }, message),
+    isForcible && h("button", { onclick: force }, "Force"),
+  );
 }
 
 function showReport({ name, kind, notes: remarks, version, format, ...counts }, isDryRun) {

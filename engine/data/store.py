@@ -1,7 +1,7 @@
 """What the engine asks of a store. A store keeps versions of datasets and knows no measure."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol, Self, TypeVar
 from uuid import uuid4
@@ -111,6 +111,9 @@ class OntologyRows(Protocol):
         """These concepts and all their ancestors in the concept tree, each once."""
 
 
+Watcher = Callable[[list[Dataset]], None]
+
+
 class Store(Protocol):
     """Safe to share between threads. Names have passed through `dataset_name`."""
 
@@ -118,6 +121,8 @@ class Store(Protocol):
     """Tells this store from others, and holds no secret."""
     lag: float
     """The seconds for which `find` may miss another process's change."""
+    watcher: Watcher | None
+    """Is shown each full list of the datasets that the store reads."""
 
     def datasets(self) -> list[Dataset]:
         """The current version of each dataset, by name."""
@@ -125,14 +130,20 @@ class Store(Protocol):
     def find(self, name: str, *, fresh: bool = False) -> Dataset | None:
         """A name's version, in a few microseconds. Unless `fresh`, it may be `lag` behind."""
 
-    def publish(self, name: str, content: Content, *, replacing: str | None) -> Dataset:
+    def publish(
+        self, name: str, content: Content, *, replacing: str | None, force: bool = False
+    ) -> Dataset:
         """Write a new version, switch the name to it, then sweep the old one and killed loads.
 
-        Raises `ConflictError` unless the name's version is `replacing` at the switch.
+        Raises `ConflictError` unless the name's version is `replacing` at the switch. So it does,
+        unless forced, if something that others attached to the old version has no place in the new.
         """
 
-    def drop(self, name: str) -> None:
-        """Remove a dataset, if it is there."""
+    def drop(self, name: str, *, force: bool = False) -> bool:
+        """Remove a dataset, or what a killed load left of one. False if there was neither.
+
+        Unless forced, raises `ConflictError` if others have attached something to it.
+        """
 
     def read(self, dataset: Dataset, kind: type[Kind]) -> Kind:
         """All of a version, equal to what was published. Raises `SweptError` if it is gone."""

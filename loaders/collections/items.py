@@ -83,7 +83,7 @@ class ItemReader:
             self._skipped["that are neither text nor tables"] += finder.skipped
 
     def add(self, id: str | None, given: Input, columns: dict[str, str], place: str) -> None:
-        if id is None:
+        if is_numbered := id is None:
             id = str(next(self.numbers))
         if not given:
             self._skipped["with no text or concept"].append(place)
@@ -95,7 +95,7 @@ class ItemReader:
         elif len(given) > LONGEST_TEXT:
             raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Load it in parts.")
         else:
-            self.items[id] = StoredItem(id, given, columns)
+            self.items[id] = StoredItem(id, given, columns, is_numbered=is_numbered)
 
     def add_table(self, table: Table) -> None:
         id = table.find(_ID_COLUMNS, self.id)

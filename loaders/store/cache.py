@@ -1,6 +1,7 @@
 """The disk cache of derived tables. Deleting it loses only time."""
 
 import shutil
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -13,6 +14,8 @@ from semkin.engine.data.store import Dataset
 from semkin.engine.knowledge.opened import Derived
 from semkin.loaders.store import tablefile
 
+_LONGEST_WRITE_SECONDS = 3600
+
 
 @cache
 def _engine_digest() -> str:
@@ -24,13 +27,16 @@ def _engine_digest() -> str:
     return digest.hexdigest()
 
 
+def _stamp(datasets: Sequence[Dataset]) -> str:
+    return xxh3_64_hexdigest(" ".join(dataset.version for dataset in datasets).encode())
+
+
 class DiskCache:
     """Holds what is derived from one version of each of some datasets."""
 
     def __init__(self, root: Path, datasets: Sequence[Dataset]) -> None:
-        stamp = " ".join([_engine_digest(), *(dataset.version for dataset in datasets)])
         names = "+".join(dataset.name for dataset in datasets)
-        self._folder = root / names / xxh3_64_hexdigest(stamp.encode())
+        self._folder = root / names / f"{_stamp(datasets)}-{_engine_digest()}"
 
     def fetch(self, recipe: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
         path = self._folder / f"{xxh3_64_hexdigest(recipe.encode())}.tables"
@@ -47,8 +53,18 @@ class DiskCache:
         return table
 
 
-def clear_caches(root: Path, name: str) -> None:
-    """Remove whatever was derived from a dataset."""
-    for folder in root.glob("*"):
-        if name in folder.name.split("+"):
-            shutil.rmtree(folder, ignore_errors=True)
+def prune_caches(root: Path, current: Sequence[Dataset]) -> None:
+    """Remove whatever was derived from any other version, and what killed processes half wrote."""
+    by_name = {dataset.name: dataset for dataset in current}
+    with suppress(OSError):
+        for folder in list(root.glob("*")):
+            names = folder.name.split("+")
+            if not by_name.keys() >= set(names):
+                shutil.rmtree(folder, ignore_errors=True)
+                continue
+            stamp = _stamp([by_name[name] for name in names])
+            for stale in set(folder.glob("*")) - set(folder.glob(f"{stamp}-*")):
+                shutil.rmtree(stale, ignore_errors=True)
+        for partial in root.glob(f"*/*/{tablefile.PARTIALS}"):
+            if partial.stat().st_mtime < time.time() - _LONGEST_WRITE_SECONDS:
+                partial.unlink()

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from semkin.engine.data.store import DAMAGED, Content, Dataset, Kind, check_unchanged
+from semkin.engine.data.store import DAMAGED, Content, Dataset, Kind, Watcher, check_unchanged
 from semkin.engine.errors import StoreError, SweptError
 from semkin.engine.messages import Call, Message, Option
 from semkin.loaders.store import tablefile
@@ -27,6 +27,7 @@ def data_folder() -> Path:
 
 class LocalStore:
     lag = 0.0
+    watcher: Watcher | None = None
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.absolute()
@@ -38,7 +39,10 @@ class LocalStore:
         found = (
             self.find(path.parent.name) for path in sorted(self._datasets.glob(f"*/{_POINTER}"))
         )
-        return [dataset for dataset in found if dataset]
+        listing = [dataset for dataset in found if dataset]
+        if self.watcher:
+            self.watcher(listing)
+        return listing
 
     def find(self, name: str, *, fresh: bool = False) -> Dataset | None:
         seen = self._seen.get(name)
@@ -58,9 +62,12 @@ class LocalStore:
         self._seen[name] = (path, stamp, dataset)
         return dataset
 
-    def publish(self, name: str, content: Content, *, replacing: str | None) -> Dataset:
+    def publish(
+        self, name: str, content: Content, *, replacing: str | None, force: bool = False
+    ) -> Dataset:
         dataset = Dataset.new(name, content)
         folder = self._datasets / name
+        self._sweep_killed_loads()
         with self.writing(name):
             current = self.find(name, fresh=True)
             check_unchanged(name, current.version if current else None, replacing)
@@ -73,10 +80,13 @@ class LocalStore:
                 self._sweep(name)
         return dataset
 
-    def drop(self, name: str) -> None:
-        with self.writing(name):
-            (self._datasets / name / _POINTER).unlink(missing_ok=True)
-            shutil.rmtree(self._datasets / name, ignore_errors=True)
+    def drop(self, name: str, *, force: bool = False) -> bool:
+        if is_there := os.path.exists(self._datasets / name):  # noqa: PTH110 - Path may raise
+            with self.writing(name):
+                (self._datasets / name / _POINTER).unlink(missing_ok=True)
+                shutil.rmtree(self._datasets / name, ignore_errors=True)
+        self._sweep_killed_loads()
+        return is_there
 
     def read(self, dataset: Dataset, kind: type[Kind]) -> Kind:
         dataset.check_format()
@@ -101,13 +111,13 @@ class LocalStore:
         self._seen.clear()
 
     @contextmanager
-    def writing(self, name: str) -> Iterator[None]:
+    def writing(self, name: str, *, wait: bool = True) -> Iterator[None]:
         """Hold a name's lock, which the system frees if its holder is killed."""
         from filelock import FileLock
 
         try:
             (self.folder / "locks").mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "locks" / f"{name}.lock"):
+            with FileLock(self.folder / "locks" / f"{name}.lock", blocking=wait):
                 yield
         except OSError as error:
             raise self._failure("write to", error) from error
@@ -123,6 +133,15 @@ class LocalStore:
             if path.name != _POINTER and not (current and path == self._file(current)):
                 with suppress(OSError):  # Windows keeps a mapped file until a later sweep.
                     path.unlink()
+        with suppress(OSError):  # It is empty only after a first load that failed.
+            (self._datasets / name).rmdir()
+
+    def _sweep_killed_loads(self) -> None:
+        """A load that is still running holds its name's lock."""
+        for partial in list(self._datasets.glob(f"*/{tablefile.PARTIALS}")):
+            with suppress(StoreError), self.writing(partial.parent.name, wait=False):
+                partial.unlink()
+                partial.parent.rmdir()
 
     def _failure(self, action: str, error: OSError) -> StoreError:
         fault = f"Cannot {action} the data folder {self.folder}: {error.strerror}."

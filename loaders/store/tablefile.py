@@ -18,6 +18,8 @@ from xxhash import xxh3_64
 
 Saved = TypeVar("Saved")
 
+PARTIALS = ".*.partial"
+"""Matches the files that are being written, or were when their process was killed."""
 _MAGIC = b"SEMKIN\0\1"
 _ALIGNMENT = 64
 _CHUNK = 1 << 18

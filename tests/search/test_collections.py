@@ -67,6 +67,6 @@ def test_neo4j_links_items_to_what_they_state(neo4j_server, home, tmp_path):
             """MATCH (item:Item {dataset: 'notes'})-[:ABOUT]->(concept:Concept)
             RETURN item.id + ' ' + concept.id AS edge ORDER BY edge"""
         )
-        for name in ("findings", "old", "diseases", "notes"):
+        for name in ("diseases", "notes", "findings", "old"):
             kin.drop(name)
     assert [row["edge"] for row in found] == ["set F:4", "set F:9", "text F:2", "text G:1"]

@@ -130,6 +130,18 @@ def test_with_a_token_a_dropped_file_is_reported_then_stored(page, guarded):
     expect(page.locator("#stored")).not_to_contain_text("my-trees")
 
 
+def test_a_drop_that_would_break_a_collection_can_be_forced(page, service, store):
+    load(store, "base", "cup>top")
+    store.load_collection(items=["a cup"], name="upon", ontology="base")
+    visit(page, service, "datasets")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Drop base").click()
+    expect(page.locator("#load")).to_contain_text("upon")
+    page.get_by_role("button", name="Force").click()
+    expect(page.get_by_role("button", name="Drop base")).to_have_count(0)
+    store.drop("upon")
+
+
 def test_every_view_fits_a_phone(page, service):
     page.set_viewport_size({"width": 340, "height": 700})
     views = {

@@ -5,4 +5,4 @@ WITH node LIMIT $nodes
 MATCH (node)-[edge]-()
 WITH DISTINCT edge LIMIT $edges
 DELETE edge
-RETURN 1 AS deleted
+RETURN 1 AS done

@@ -3,4 +3,4 @@ USING INDEX node:Semkin(version, number)
 WHERE node.number >= 0
 WITH node LIMIT $nodes
 DETACH DELETE node
-RETURN 1 AS deleted
+RETURN 1 AS done

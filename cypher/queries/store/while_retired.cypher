@@ -6,4 +6,4 @@ WITH version WHERE version.state = 'retired'
 CALL () {
   /* inner query */
 }
-RETURN count(deleted)
+RETURN count(done)

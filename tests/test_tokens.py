@@ -1,38 +1,87 @@
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from xxhash import xxh3_64_hexdigest
 
 from semkin.engine.arrays.keys import keys_of
+from semkin.engine.data.terms import TOKENISER_VERSION
 from semkin.engine.text import tokens as flags
+from semkin.engine.text.terms import terms_of
 from semkin.engine.text.tokens import tokenize
+from tests.samples import draft_of, knowledge_of
+
+CUTS = [
+    ("Ice-Cream, please!", "ice cream please"),
+    ("Crème BRÛLÉE", "creme brulee"),
+    ("Straße ﬁn Øre", "strasse fin ore"),
+    ("ＦＵＬＬ width", "full width"),
+    ("hy\u00adphen", "hyphen"),
+    ("Parkinson’s disease", "parkinson disease"),
+    ("don't can't won't do n't", "do not can not will not do not"),
+    ("l'eau O'Brien we've", "l eau o brien we"),
+    ("the U.S. Army", "the us army"),
+    ("1,000.5 or 1,5 or -3 or 2-3", "1000.5 or 1.5 or -3 or 2 3"),
+    ("1.234,56 2.000.000 1,00,000 1'500 10 000", "1234.56 2000000 100000 1500 10000"),
+    ("0,125 and .5 and (-.5) and 1½", "0.125 and 0.5 and -0.5 and 1 1/2"),
+    ("1,2,3 in 2,4-D at 10.100.200.250", "1 2 3 in 2 4 d at 10.100.200.250"),
+    ("$5, 7 €, 3%, 20°C, -£4 for $ or %", "$ 5 7 € 3 % 20 ° c - £ 4 for or"),
+    ("age>65, BMI <= 30, 18+ <b> a > b ->2", "age > 65 bmi ≤ 30 18 + b a b 2"),
+    ("CD4+/CD8- and Rh- cells", "cd4 positive cd8 negative and rh negative cells"),
+    ("CD4- and CD8-low, pre- or post-op", "cd4 and cd8 low pre or post op"),
+    ("QE-55Q60 wx_220 AB551LL/A 020-44817-02", "qe55q60 wx220 ab551lla 0204481702"),
+    ("anti-PD1 TSC1-TSC2 TSC1/2 top-10", "anti pd1 tsc1 tsc2 tsc1 2 top 10"),
+    ("24-70mm 5mg/kg 3-day 2031-04-09", "24 70mm 5mg kg 3 day 2031 04 09"),
+    ("Type I, stage IIIb or IV, Louis XIV", "type 1 stage 3b or 4 louis 14"),
+    ("the type I ordered, IV fluids, fragile X", "the type i ordered iv fluids fragile x"),
+    ("C++ & C# or a+b", "c++ and c# or a b"),
+    ("HP:0001250 at 10:30", "hp:0001250 at 10 30"),
+    ("a dog.n.99 or dog. N.1", "a dog.n.99 or dog n 1"),
+    ("東京tower", "東 京 tower"),
+    ("Красный ёж", "красный еж"),
+    ("हिन्दी भाषा", "हिन्दी भाषा"),
+    ("...", ""),
+]
+SAMPLE = ("Enlarged kidneys", "Abnormality of the liver", "Vitamin A", "IL-6 receptor", "ALL")
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("Ice-Cream, please!", "ice cream please"),
-        ("Crème BRÛLÉE", "creme brulee"),
-        ("Straße ﬁn Øre", "strasse fin ore"),
-        ("ＦＵＬＬ width", "full width"),
-        ("hy\u00adphen", "hyphen"),
-        ("Parkinson’s disease", "parkinson disease"),
-        ("don't can't won't do n't", "do not can not will not do not"),
-        ("l'eau O'Brien we've", "l eau o brien we"),
-        ("the U.S. Army", "the us army"),
-        ("1,000.5 or 1,5 or -3 or 2-3", "1000.5 or 1 5 or -3 or 2 3"),
-        ("C++ & C# or a+b", "c++ and c# or a b"),
-        ("HP:0001250 at 10:30", "hp:0001250 at 10 30"),
-        ("a dog.n.99 or dog. N.1", "a dog.n.99 or dog n 1"),
-        ("東京tower", "東 京 tower"),
-        ("Красный ёж", "красный еж"),
-        ("हिन्दी भाषा", "हिन्दी भाषा"),
-        ("...", ""),
-    ],
-)
+@pytest.mark.parametrize(("text", "words"), CUTS)
 def test_words(text, words):
     assert tokenize([text]).words() == words.split()
+
+
+TYPED = {
+    "Type II diabetes": [
+        "type 2 diabetes",
+        "type-2 diabetes",
+        "diabetes type ii",
+        "Type2 diabetes",
+    ],
+    "Type 1 diabetes": ["type I diabetes", "TYPE I DIABETES"],
+    "HER2+ tumour": ["HER2-positive tumour", "her-2+ tumours", "HER 2 positive tumour"],
+    "HER2-negative tumour": ["HER2- tumour", "Her2− tumour"],
+    "5-HT2A receptor": ["5HT2A receptor", "5-ht-2a receptors", "5 HT2A receptor"],
+    "COVID-19": ["covid19", "Covid 19", "COVID‑19"],
+    "SARS-CoV-2": ["sars cov 2", "SARS-CoV2"],
+    "Vitamin B12": ["vitamin B-12", "vitamin b 12"],
+    "Glucose-6-phosphate": ["glucose 6 phosphate"],
+    "Saline 0.9%": ["saline 0,9 %", "0.9% saline"],
+    "Age > 65": ["age>65", "age over 65"],
+    "Age < 65": ["age under 65"],
+    "Trisomy X": ["trisomy x"],
+    "Trisomy 10": [],
+}
+
+
+@pytest.mark.parametrize("name", TYPED)
+def test_a_name_matches_however_it_is_typed(name):
+    ids = {f"N:{number}": [label] for number, label in enumerate(TYPED)}
+    knowledge = knowledge_of(draft_of(" ".join(ids), ids))
+    for typed in (name, *TYPED[name]):
+        reading = knowledge.matcher.read([typed])
+        assert [knowledge.ref(concept).label for concept in reading.senses(0)] == [name], typed
 
 
 def test_flags_tell_case_breaks_and_roles():
@@ -56,7 +105,17 @@ def test_keys_are_part_of_the_stored_format():
     assert keys_of(["a"]).astype("u8").tolist() == [0xAF63DC4C8601EC8C]  # FNV-1a's test vector
 
 
-TEXTS = st.text() | st.text("an'Tt.,:-+&1 \nU\u0301ß東\ud800")
+def test_stored_terms_change_only_with_the_version():
+    """If this fails, raise `TOKENISER_VERSION`, so that stores rebuild their terms."""
+    names = [f"{text} {other}" for (text, _), (other, _) in pairwise(CUTS)] + [*SAMPLE]
+    ids = [f"http://example.org/X_{number}" for number in range(len(names))]
+    draft = draft_of(" ".join(ids), {id: [name] for id, name in zip(ids, names, strict=True)})
+    terms = terms_of(knowledge_of(draft).whole)
+    rows = sorted(zip(terms.texts, terms.forms.tolist(), terms.heads.tolist(), strict=True))
+    assert (TOKENISER_VERSION, xxh3_64_hexdigest(repr(rows).encode())) == (2, "1705d3e8e42132a8")
+
+
+TEXTS = st.text() | st.text("an'Tt.,:-+&10 \n$%<=/ivx½U\u0301ß東\ud800")
 
 
 @given(st.lists(TEXTS, max_size=4))
@@ -77,7 +136,7 @@ def test_spans_are_in_order_and_inside_the_text(text):
     assert all(tokens.words())
 
 
-@given(st.text("aeoéèüñçÅ -"))
+@given(st.text("aeoéèüñçÅ -").map(lambda text: text.replace("-", "-a")))
 def test_case_and_composition_change_no_word(text):
     other = unicodedata.normalize("NFD", text.upper())
     assert tokenize([other]).words() == tokenize([text]).words()

@@ -1,5 +1,6 @@
 """An ontology's names and ids, normalised into the rows that text is matched against."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from semkin.engine.arrays.keys import keys_of
 from semkin.engine.arrays.tables import Ints, Longs, Singles, owners_of
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.terms import LexiconHeader, Terms
+from semkin.engine.text.codes import respellings
 from semkin.engine.text.ids import shared_keys
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import (
@@ -32,6 +34,7 @@ LAYER = 256
 
 MOST_STEMS = 8
 _LONGEST_ACRONYM = 8
+_NUMERAL = re.compile(r"\d|\b[IVXivx]+[a-c]?\b")
 _SYNONYM_WEIGHT, _TRANSLATION_WEIGHT = 0.5, 0.25
 
 
@@ -50,16 +53,21 @@ def header_of(ontology: Ontology, terms: Terms) -> LexiconHeader:
 
 def terms_of(ontology: Ontology) -> Terms:
     names = ontology.names
-    tokens = tokenize(list(names.texts), ontology.language)
+    written = list(names.texts)
+    others = _respelled(written, ontology.language)
+    sources = np.array([*range(len(written)), *(name for name, _ in others)], np.int64)
+    tokens = tokenize(written + [other for _, other in others], ontology.language)
     words = tokens.words()
-    spelled = [" ".join(words[start:end]) for start, end in pairwise(tokens.offsets.tolist())]
-    owners = owners_of(names.offsets)
-    traits = _traits(tokens, ontology.parts_of_speech[owners].astype(np.int32))
-    weights = name_weights(ontology)
+    owners = owners_of(names.offsets)[sources]
+    traits = _traits(tokens, words, ontology.parts_of_speech[owners].astype(np.int32))
+    weights = name_weights(ontology)[sources]
 
-    rows = [(name, WORDS, text) for name, text in enumerate(spelled) if text]
+    rows = [(name, WORDS, text) for name, text in enumerate(_spelled(tokens, words)) if text]
     if is_stemmed(ontology):
         rows += _stemmed(tokens, words, traits, Stems(ontology.language, ontology.irregular))
+    # A respelling never takes a term from a name, nor repeats one.
+    taken = {(form, text) for name, form, text in rows if name < len(written)}
+    rows = [row for row in rows if row[0] < len(written) or row[1:] not in taken]
     named = np.array([name for name, _, _ in rows], np.int64)
     ids = [*ontology.ids, *ontology.aliases.ids]
     texts = [text for _, _, text in rows]
@@ -75,6 +83,21 @@ def terms_of(ontology: Ontology) -> Terms:
     )
 
 
+def _spelled(tokens: Tokens, words: list[str]) -> list[str]:
+    return [" ".join(words[start:end]) for start, end in pairwise(tokens.offsets.tolist())]
+
+
+def _respelled(names: list[str], language: str) -> list[tuple[int, str]]:
+    """Other ways to type the names that have numbers, each with its name's place."""
+    places = [name for name, text in enumerate(names) if _NUMERAL.search(text)]
+    tokens = tokenize([names[name] for name in places], language)
+    found: dict[tuple[int, str], tuple[int, str]] = {}
+    for name, spelled in zip(places, _spelled(tokens, tokens.words()), strict=True):
+        for other in (*respellings(names[name]), *respellings(spelled)):
+            found.setdefault((name, other.lower()), (name, other))
+    return list(found.values())
+
+
 def name_weights(ontology: Ontology) -> Singles:
     names = ontology.names
     unranked = np.full(len(names.ranks), _SYNONYM_WEIGHT)
@@ -84,7 +107,7 @@ def name_weights(ontology: Ontology) -> Singles:
     return (names.tagged + by_rank).astype(np.float32)
 
 
-def _traits(tokens: Tokens, traits: Ints) -> Ints:
+def _traits(tokens: Tokens, words: list[str], traits: Ints) -> Ints:
     owners, lengths = owners_of(tokens.offsets), np.diff(tokens.offsets)
     is_first = np.arange(len(owners)) == tokens.offsets[owners]
     traits[owners[~is_first & (tokens.flags & AFTER_BREAK > 0)]] |= PUNCTUATED
@@ -93,6 +116,8 @@ def _traits(tokens: Tokens, traits: Ints) -> Ints:
     ] |= PROPER
     is_short = np.diff(tokens.spellings) - 1 <= _LONGEST_ACRONYM
     in_capitals = tokens.flags & ALL_CAPS > 0
+    capitals = np.flatnonzero(in_capitals).tolist()
+    in_capitals[capitals] = [words[at].isalpha() for at in capitals]  # HER2 is no word in any case.
     # Where a whole taxonomy is typed in capitals, they mark no acronym.
     if in_capitals.sum() <= 0.8 * len(in_capitals):
         traits[owners[in_capitals & is_short & (lengths[owners] == 1)]] |= ACRONYM
@@ -105,8 +130,9 @@ def _stemmed(
     distinct = list(dict.fromkeys(words))
     inside, alone = (dict(zip(distinct, kind, strict=True)) for kind in stems.of(distinct))
     flags = tokens.flags.tolist()
-    # Dropping "without", "or" or the A of "vitamin A" would make it another name.
+    # Dropping "without", "or", ">" or the A of "vitamin A" would make it another name.
     is_letter = (np.diff(tokens.spellings) == 2) & (tokens.flags & STOP_WORD > 0)
+    is_letter &= ~np.isin(tokens.keys, keys_of(["%", "°"]))
     exact_only = traits & ACRONYM > 0
     exact_only[
         owners_of(tokens.offsets)[is_letter | (tokens.flags & (NEGATION | CONJUNCTION) > 0)]

@@ -22,7 +22,6 @@ from semkin.engine.text.alphabet import (
     ALPHABET,
     CODE_BITS,
     DIGIT,
-    LONGEST_FOLD,
     LOWER,
     MARK,
     PUNCTUATION,
@@ -32,8 +31,12 @@ from semkin.engine.text.alphabet import (
     Alphabet,
     learn,
 )
+from semkin.engine.text.characters import Characters, fold_at, kind_at
+from semkin.engine.text.codes import is_sign
 from semkin.engine.text.function_words import function_words
 from semkin.engine.text.ids import LONGEST_ID, loose_key, may_list_ids
+from semkin.engine.text.numerals import roman_numeral, symbol_at, whole_part
+from semkin.engine.text.punctuation import clitic_length, is_not, joins, starts_word
 
 CAPITAL, ALL_CAPS, NUMBER = 1, 2, 4
 AFTER_PAUSE, AFTER_COLON, AFTER_STOP = 8, 16, 32
@@ -41,13 +44,15 @@ AFTER_PAUSE, AFTER_COLON, AFTER_STOP = 8, 16, 32
 STOP_WORD, NEGATION, CONJUNCTION = 64, 128, 256
 AFTER_BREAK = AFTER_PAUSE | AFTER_COLON | AFTER_STOP
 
-TOKENISER_VERSION = 2
-"""Stores keep terms, so this rises with any change to the words or keys of a text or an id."""
-
-_BLANK, _DOT, _COMMA, _COLON, _QUOTE, _MINUS, _PLUS, _SHARP, _AMPERSAND = map(ord, " .,:'-+#&")
-_D, _E, _L, _M, _N, _R, _S, _T, _V, _W, _O, _C, _A = map(ord, "delmnrstvwoca")
+_BLANK, _DOT, _ZERO, _COLON, _MINUS, _PLUS, _AMPERSAND = map(ord, " .0:-+&")
+_S, _W, _O, _C, _A = map(ord, "swoca")
 _STOPS, _PAUSES = tuple(map(ord, ".!?;\n")), tuple(map(ord, ",()[]{}—–|\t"))
-_AND, _NOT, _WILL = (np.array([ord(letter) for letter in word]) for word in ("and", "not", "will"))
+_ROMAN_DIGITS = tuple(map(ord, "ivx"))
+_AND, _NOT, _WILL, _POSITIVE, _NEGATIVE = (
+    np.array([*map(ord, word)]) for word in ("and", "not", "will", "positive", "negative")
+)
+_MOST_LETTERS = len(_POSITIVE) + 1
+"""That one character is spelled with, and a space."""
 
 
 class Tokens(NamedTuple):
@@ -84,13 +89,6 @@ class _Roles(NamedTuple):
     flags: Ints
 
 
-class _Characters(NamedTuple):
-    codes: Codes
-    alphabet: Alphabet
-    start: int
-    end: int
-
-
 @cache
 def _roles(language: str) -> _Roles:
     words = function_words(language)
@@ -102,72 +100,47 @@ def _roles(language: str) -> _Roles:
 
 
 @inner
-def _kind(text: _Characters, at: int) -> int:
-    return text.alphabet.kinds[text.codes[at]] if text.start <= at < text.end else SPACE
+def _write(fold: int, letters: Codes, size: int) -> int:
+    while fold:
+        letters[size] = fold & ((1 << CODE_BITS) - 1)
+        size += 1
+        fold >>= CODE_BITS
+    return size
 
 
 @inner
-def _fold(text: _Characters, at: int) -> int:
-    return text.alphabet.folds[text.codes[at]] if text.start <= at < text.end else _BLANK
-
-
-@inner
-def _is_initial(text: _Characters, at: int) -> bool:
-    return _kind(text, at) >= LOWER and _kind(text, at - 1) < MARK and _kind(text, at + 1) < MARK
-
-
-@inner
-def _is_sense(text: _Characters, at: int) -> bool:
-    """Whether the .n.01 of a wordnet's id starts at `at`. A wrong id must not read as words."""
-    is_dotted = _fold(text, at) == _DOT and _fold(text, at + 2) == _DOT
-    is_numbered = _kind(text, at + 1) == LOWER and _kind(text, at + 3) == DIGIT
-    return is_dotted and is_numbered and _kind(text, at - 1) >= LOWER
-
-
-@inner
-def _joins(text: _Characters, at: int) -> int:
-    """1 if punctuation belongs to the word before it, -1 if the word runs on without it, or 0."""
-    mark, before, after = _fold(text, at), _kind(text, at - 1), _kind(text, at + 1)
-    if mark == _DOT:
-        if (before == DIGIT and after == DIGIT) or _is_sense(text, at) or _is_sense(text, at - 2):
-            return 1  # 3.5
-        is_last = _fold(text, at - 2) == _DOT and after < MARK
-        return -int(_is_initial(text, at - 1) and (is_last or _is_initial(text, at + 1)))  # U.S.
-    if mark == _COMMA and before == DIGIT:  # 1,000
-        digits = 0
-        while _kind(text, at + 1 + digits) == DIGIT:
-            digits += 1
-        return -int(digits == 3)
-    if mark == _COLON:  # HP:0001250
-        return int(before >= LOWER and after == DIGIT and _kind(text, at + 4) == DIGIT)
-    return int(mark in (_PLUS, _SHARP) and before != DIGIT and after < MARK)  # C++
-
-
-@inner
-def _read_word(text: _Characters, at: int, letters: Codes, size: int) -> tuple[int, int, int]:
+def _read_word(text: Characters, at: int, letters: Codes, size: int) -> tuple[int, int, int]:
     """Spell the word that starts at `at`. Returns its end, the letters' new size and its flags."""
-    start, first = at, _kind(text, at)
-    uppers = lowers = 0
+    if kind_at(text, at) == PUNCTUATION:  # -3 or .5
+        is_negative = fold_at(text, at) == _MINUS
+        size, at = _write(_MINUS * is_negative, letters, size), at + is_negative
+        size = _write(_ZERO * (fold_at(text, at) == _DOT), letters, size)
+    start, first, previous = at, kind_at(text, at), SPACE
+    uppers = lowers = whole = 0
+    has_comma = False
     while at < text.end:
-        kind = _kind(text, at)
-        if at > start and kind != MARK:
-            if kind == SPACE or SOLO in (kind, first):
+        kind, fold = kind_at(text, at), fold_at(text, at)
+        if kind == DIGIT:
+            if at > start and fold >> 2 * CODE_BITS:  # 1½
                 break
-            if kind == PUNCTUATION:
-                joins = _joins(text, at)
-                if joins == 0:
+            if at == start or previous >= LOWER:
+                whole, has_comma = whole_part(text, at)
+                has_comma &= at == start
+        if at > start and kind != MARK and (kind <= SOLO or first == SOLO):
+            if kind == SOLO or first == SOLO:
+                break
+            if at == whole and has_comma:
+                fold = _DOT
+            elif at < whole:
+                fold = 0
+            else:
+                joint = 0 if kind == SPACE else joins(text, start, at)
+                if joint == 0:
                     break
-                if joins < 0:
-                    at += 1
-                    continue
+                fold *= joint > 0
         uppers += kind == UPPER
         lowers += kind == LOWER
-        fold = _fold(text, at)
-        while fold:
-            letters[size] = fold & ((1 << CODE_BITS) - 1)
-            size += 1
-            fold >>= CODE_BITS
-        at += 1
+        size, at, previous = _write(fold, letters, size), at + 1, kind
     flags = CAPITAL if first == UPPER else 0
     if uppers > 1 and lowers <= (text.codes[at - 1] == _S):
         flags |= ALL_CAPS
@@ -185,37 +158,14 @@ def _spell(word: Longs, letters: Codes, size: int) -> int:
 
 
 @inner
-def _clitic_length(text: _Characters, at: int) -> int:
-    """The length of the 's, 'd, 'm, 'll, 're or 've at `at`, or 0."""
-    if _fold(text, at) != _QUOTE or _kind(text, at - 1) < MARK:
-        return 0
-    first, second = _fold(text, at + 1), _fold(text, at + 2)
-    if _kind(text, at + 2) < MARK:
-        return 2 if first in (_S, _D, _M) else 0
-    is_clitic = (first == _L and second == _L) or (first in (_R, _V) and second == _E)
-    return 3 if is_clitic and _kind(text, at + 3) < MARK else 0
-
-
-@inner
-def _is_not(text: _Characters, at: int) -> bool:
-    """Whether n't starts at `at`."""
-    return (
-        _fold(text, at + 1) == _QUOTE
-        and _fold(text, at) == _N
-        and _fold(text, at + 2) == _T
-        and _kind(text, at + 3) < MARK
-    )
-
-
-@inner
-def _read_token(text: _Characters, at: int, letters: Codes, size: int) -> tuple[int, int, int]:
+def _read_token(text: Characters, at: int, letters: Codes, size: int) -> tuple[int, int, int]:
     """As `_read_word`, but & is spelled "and", and don't is "do" and then "not"."""
-    if _fold(text, at) == _AMPERSAND:
+    if fold_at(text, at) == _AMPERSAND:
         return at + 1, _spell(_AND, letters, size), 0
-    if _is_not(text, at):
+    if is_not(text, at):
         return at + 3, _spell(_NOT, letters, size), 0
     end, spelled, flags = _read_word(text, at, letters, size)
-    if not _is_not(text, end - 1):
+    if not is_not(text, end - 1):
         return end, spelled, flags
     if end - at == 3 and letters[size] == _W and letters[size + 1] == _O:
         return end - 1, _spell(_WILL, letters, size), flags
@@ -224,53 +174,82 @@ def _read_token(text: _Characters, at: int, letters: Codes, size: int) -> tuple[
 
 
 @inner
-def _starts_token(text: _Characters, at: int) -> bool:
-    kind, mark = _kind(text, at), _fold(text, at)
-    if kind != PUNCTUATION:
-        return kind == SOLO or kind > MARK
-    is_sign = mark == _MINUS and _kind(text, at - 1) == SPACE and _kind(text, at + 1) == DIGIT
-    return is_sign or mark == _AMPERSAND
+def _read_symbol(
+    text: Characters, at: int, word: int, is_number: bool, letters: Codes, size: int
+) -> tuple[int, int, int]:
+    """As `_read_word`, for punctuation with a meaning. Any other ends where it starts.
+
+    A token ends just here if `word`, its start, is not `at`. Its sign is spelled as a word, so
+    that HER2+ is "HER2-positive". A number's symbols are function words.
+    """
+    if word < at and kind_at(text, at - 1) >= MARK and is_sign(text, word, at):
+        if is_number:  # 65+
+            return at + 1, _write(_PLUS, letters, size), STOP_WORD
+        sign = _POSITIVE if fold_at(text, at) == _PLUS else _NEGATIVE
+        return at + 1, _spell(sign, letters, size), 0
+    symbol, length = symbol_at(text, at)
+    return at + length, _write(symbol, letters, size), STOP_WORD
 
 
 @inner
-def _break_at(text: _Characters, at: int) -> int:
-    mark = _fold(text, at)
+def _spell_numeral(value: int, letter: int, letters: Codes, size: int) -> int:
+    size = _write(_ZERO + value // 10 if value > 9 else 0, letters, size)
+    return _write(letter, letters, _write(_ZERO + value % 10, letters, size))
+
+
+@inner
+def _break_at(text: Characters, at: int) -> int:
+    mark = fold_at(text, at)
     if mark == _BLANK:
         return 0
     if mark in _STOPS:
         return AFTER_STOP
-    if mark in _PAUSES or (mark == _MINUS and _kind(text, at - 1) < SOLO):
+    if mark in _PAUSES or (mark == _MINUS and kind_at(text, at - 1) < SOLO):
         return AFTER_PAUSE
     return AFTER_COLON if mark == _COLON else 0
 
 
 @inner
-def _cut(text: _Characters, roles: _Roles, out: Tokens, count: int) -> int:
+def _cut(text: Characters, roles: _Roles, out: Tokens, count: int) -> int:
     """Append one text's tokens, and return the new number of tokens."""
-    at, pending = text.start, AFTER_STOP
+    at, pending, flags = text.start, AFTER_STOP, 0
+    previous, previous_end, last_numeral = at - 1, at - 1, -3
     while at < text.end:
-        if not _starts_token(text, at):
+        size, is_number = out.spellings[count], flags & NUMBER > 0
+        end = spelled = at
+        if starts_word(text, at):
+            end, spelled, flags = _read_token(text, at, out.letters, size)
+        elif kind_at(text, at) == PUNCTUATION:
+            word = previous if previous_end == at else at
+            end, spelled, flags = _read_symbol(text, at, word, is_number, out.letters, size)
+        if end == at:
             pending |= _break_at(text, at)
-            at += max(1, _clitic_length(text, at))
+            at += max(1, clitic_length(text, at))
             continue
-        size = out.spellings[count]
-        end, spelled, flags = _read_token(text, at, out.letters, size)
+        if out.letters[size] in _ROMAN_DIGITS:
+            is_listed = count - last_numeral == 1 and not pending & AFTER_STOP
+            is_listed |= count - last_numeral == 2 and out.flags[count - 1] & CONJUNCTION > 0
+            before = text.end if pending & AFTER_STOP else previous
+            value, letter = roman_numeral(text, at, end, before, is_listed)
+            if value:
+                spelled = _spell_numeral(value, letter, out.letters, size)
+                flags, last_numeral = 0 if letter else NUMBER, count
         key = key_of(out.letters, size, spelled)
         out.letters[spelled] = _BLANK
         out.starts[count], out.ends[count] = at - text.start, end - text.start
         out.keys[count] = key
         out.flags[count] = flags | pending | roles.flags[slot_of(roles.slots, key)]
         out.spellings[count + 1] = spelled + 1
-        at, pending, count = end, 0, count + 1
+        previous, previous_end, at, pending, count = at, end, end, 0, count + 1
     return count
 
 
 @inner
-def _text_keys(text: _Characters) -> tuple[int, int]:
+def _text_keys(text: Characters) -> tuple[int, int]:
     start, end = text.start, text.end
-    while start < end and _kind(text, start) == SPACE:
+    while start < end and kind_at(text, start) == SPACE:
         start += 1
-    while start < end and _kind(text, end - 1) == SPACE:
+    while start < end and kind_at(text, end - 1) == SPACE:
         end -= 1
     key = key_of(text.codes, start, min(end, start + LONGEST_ID + 1))
     return key, loose_key(text.codes, start, end) or key
@@ -290,12 +269,12 @@ def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
         np.empty(most, np.int64),
         np.empty(most, np.int32),
         np.empty(most + 1, np.int64),
-        np.empty(most * (LONGEST_FOLD + 1), np.uint32),
+        np.empty(most * _MOST_LETTERS, np.uint32),
         texts,
     )
     out.offsets[0] = out.spellings[0] = start = lists = 0
     for index, length in enumerate(texts.lengths):
-        text = _Characters(texts.codes, alphabet, start, start + length)
+        text = Characters(texts.codes, alphabet, start, start + length)
         out.text_keys[index], out.id_keys[index] = _text_keys(text)
         out.id_lists[lists] = index
         lists += may_list_ids(texts.codes, start, start + length)

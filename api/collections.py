@@ -2,13 +2,12 @@
 
 import os
 from functools import partial
-from itertools import count
 from typing import Any
 
 from semkin.api.arguments import APPEND, REPLACE, OneOrMore, listed
 from semkin.api.session import Info, Session, info_of
 from semkin.engine.data.collection import Collection, ItemLayout
-from semkin.engine.data.editing import next_number, with_items, without_items
+from semkin.engine.data.editing import with_items, without_items
 from semkin.engine.data.store import Dataset, dataset_name
 from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.knowledge.catalogue import Items, concepts_among
@@ -23,8 +22,10 @@ def load_collection(
     items: Any = None,
     ontology: OneOrMore | None = None,
     id: str | None = None,
+    numbered: bool = False,
     text: OneOrMore = (),
     concept: str | None = None,
+    frequency: str | None = None,
     keep: OneOrMore | None = None,
     sheet: str | None = None,
     header: bool | None = None,
@@ -32,8 +33,10 @@ def load_collection(
     replace: bool = False,
     force: bool = False,
 ) -> Info:
+    from semkin.loaders.collections.columns import ColumnChoices
     from semkin.loaders.collections.items import ItemReader
     from semkin.loaders.collections.objects import add_objects
+    from semkin.loaders.collections.roster import Roster
 
     if name is None:
         raise InputError(
@@ -51,6 +54,16 @@ def load_collection(
             Option("concept"),
             ".",
         )
+    if numbered and id is not None:
+        raise InputError("Give ", Option("id"), " or ", Option("numbered", True), ", not both.")
+    chosen = ColumnChoices(
+        id=None if id is None else str(id),
+        numbered=numbered,
+        text=list(map(str, listed(text))),
+        concept=None if concept is None else str(concept),
+        frequency=None if frequency is None else str(frequency),
+        keep=None if keep is None else list(map(str, listed(keep))),
+    )
     found = session.store.find(dataset_name(name), fresh=True)
     if found and found.kind == Collection.kind and not (append or replace):
         raise ConflictError(
@@ -61,7 +74,7 @@ def load_collection(
     objects += [] if items is None else [items]
     report: dict[str, Any] = {}
 
-    def make(current: Dataset | None) -> Collection:
+    def make(current: Dataset | None) -> Collection | None:
         base = session.current(name, Collection).whole if append and current else None
         ontologies = session.ontologies(ontology or (base.ontologies if base else None))
         names, knowledge = [d.name for d in ontologies], session.knowledge(ontologies)
@@ -71,28 +84,25 @@ def load_collection(
                 Option("ontology"),
                 ".",
             )
+        roster, before = Roster(base), base.layout if base else ItemLayout()
         reader = ItemReader(
-            id=None if id is None else str(id),
-            text=list(map(str, listed(text))),
-            concept=None if concept is None else str(concept),
-            keep=None if keep is None else list(map(str, listed(keep))),
-            sheet=sheet,
-            header=header,
-            concepts_among=partial(concepts_among, knowledge),
-            numbers=count(next_number(base)),
+            roster, chosen, before, sheet, header, partial(concepts_among, knowledge)
         )
         reader.read(paths)
         for given in objects:
             add_objects(reader, given)
-        if not reader.items:
-            where = " in " + ", ".join(map(str, paths[:3])) if paths else ""
-            fixes = reader.notes or ["Give texts, or concepts by id."]
+        reader.check_options()
+        new, notes = roster.items(), roster.notes()
+        replaced = sum(roster.has(item.id) for item in new)
+        report.update(added=len(new) - replaced, replaced=replaced, notes=notes)
+        if not new and roster.has_repeats:
+            return None
+        if not new:
+            where = " in " + ", ".join(map(os.fspath, paths[:3])) if paths else ""
+            fixes = notes or ["Give texts, or concepts by id."]
             raise InputError(f"There are no items{where}. ", fixes[0])
-        collection = with_items(base, reader.items.values(), names, ItemLayout())
-        warning = Items(Opened(lambda: collection), knowledge).check(names)
-        added = len(collection) - len(base or ())
-        report.update(added=added, replaced=len(reader.items) - added)
-        report["notes"] = reader.notes + warning
+        collection = with_items(base, new, names, reader.layout)
+        notes += Items(Opened(lambda: collection), knowledge).check(names)
         return collection
 
     return (

@@ -15,15 +15,9 @@ from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.knowledge.corpora.build import CorpusBuilder
 from semkin.engine.knowledge.corpora.cutting import Document
 from semkin.engine.measures.snippets.samples import SNIPPETS
-from semkin.engine.messages import Option
+from semkin.engine.messages import Option, some_of
 from semkin.engine.scoring.batches import as_input
 from semkin.loaders.files import Source
-
-_MOST_NAMED = 5
-
-
-class _NothingNewError(Exception):
-    """An append that adds nothing leaves the version, and what was derived from it, alone."""
 
 
 def load_corpus(
@@ -34,7 +28,7 @@ def load_corpus(
     from_ontology: str | None = None,
     snippets_from: str | None = None,
     terms: str | Iterable[str] = (),
-    snippets: int = SNIPPETS,
+    snippets: int | None = None,
     split: str | None = None,
     text: str | Sequence[str] = (),
     sheet: str | None = None,
@@ -46,6 +40,7 @@ def load_corpus(
     scheduler: str | None = None,
 ) -> Info:
     from semkin.loaders.corpora import documents as loader
+    from semkin.loaders.corpora.sources import refuse_options
 
     paths = [_as_path(path) for given in files for path in listed(given)]
     given = [bool(paths), texts is not None, bool(from_ontology), bool(snippets_from)]
@@ -67,6 +62,10 @@ def load_corpus(
     name = _name_to_load(session, name, from_ontology, append, replace)
     split = (split or ("rows" if from_ontology or snippets_from else "sentences")).lower()
     reader = loader.FileReader(list(map(str, listed(text))), sheet, header, split == "sentences")
+    if not paths:
+        reader.refuse_table_options()
+    if not snippets_from:
+        refuse_options("a search service", snippets=snippets)
     notes: list[str] = []
     before: list[int] = []
 
@@ -78,10 +77,12 @@ def load_corpus(
             from semkin.loaders.snippets import open_source
 
             source = open_source(snippets_from, session.cache_folder / "snippets")
-            return loader.found_documents(source, wanted, snippets, notes)
+            return loader.found_documents(
+                source, wanted, SNIPPETS if snippets is None else snippets, notes
+            )
         return reader.documents(paths) if texts is None else [loader.text_document(texts)]
 
-    def make(current: Dataset | None) -> Corpus:
+    def make(current: Dataset | None) -> Corpus | None:
         base = session.open(session.dataset(name), Corpus).whole if append and current else None
         before.append(len(base) if base else 0)
         with _workers(session, scheduler) as workers:
@@ -91,16 +92,9 @@ def load_corpus(
         notes.extend(_named("Skipped, as neither text nor a table:", reader.skipped))
         notes.extend(_named("No words were found in", builder.empty))
         notes.extend(_named("Text that was there already was left out of", builder.repeated))
-        if corpus is base:
-            raise _NothingNewError
-        return corpus
+        return None if corpus is base else corpus
 
-    try:
-        info = info_of(
-            session.publish(name, Corpus, make, overwrite=append or replace, force=force)
-        )
-    except _NothingNewError:
-        info = info_of(session.dataset(name))
+    info = info_of(session.publish(name, Corpus, make, overwrite=append or replace, force=force))
     return {**info, "added": int(info["snippets"]) - before[0], "notes": notes}
 
 
@@ -160,6 +154,4 @@ def _language(given: str | None, base: Corpus | None) -> str:
 
 
 def _named(what: str, names: list[str]) -> list[str]:
-    shown = ", ".join(name or "these texts" for name in names[:_MOST_NAMED])
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return [f"{what} {shown}{more}."] if names else []
+    return [f"{what} {some_of([name or 'these texts' for name in names])}."] if names else []

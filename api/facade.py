@@ -353,15 +353,16 @@ class Semkin:
         """Load items from files and folders, or from Python objects, under an `ontology`.
 
         Objects are texts, lists of concepts, (id, either) pairs, a dict of either by id, dicts of
-        columns, or a DataFrame. As `items`, they are never taken for paths. `id`, `text` and
-        `concept` name columns, and `keep` those to hand back; `sheet` and `header` describe a
-        table. With `append`, an item replaces any that has its id; `replace` replaces them all.
+        columns, or a DataFrame. As `items`, they are never taken for paths. `id`, `text`,
+        `concept` and `frequency` name columns, `keep` those to hand back, and `numbered` says that
+        none holds ids; `sheet` and `header` describe a table. An `append` reads columns as before,
+        and only an id that was chosen replaces an item; `replace` replaces them all.
         Returns the collection's `info`, with "added", "replaced" and "notes".
         """
         return self._load(collections.load_collection, sources, name=name, **options)
 
     def add_items(self, collection: str, items: Any, **options: Any) -> Info:
-        """Add Python objects to a collection. Each replaces any item that has its id."""
+        """Add Python objects to a collection. Each replaces any item that has its chosen id."""
         self._session.dataset(collection, Collection)
         return self.load_collection(name=collection, items=items, append=True, **options)
 

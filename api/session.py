@@ -240,12 +240,15 @@ class Session:
         self,
         name: str,
         kind: type[Kind],
-        make: Callable[[Dataset | None], Kind],
+        make: Callable[[Dataset | None], Kind | None],
         *,
         overwrite: bool,
         force: bool = False,
     ) -> Dataset:
-        """Publish what `make` returns. It is given the version that it will replace, if any."""
+        """Publish what `make` returns. It is given the version that it will replace, if any.
+
+        It returns None to leave that version, and what was derived from it, alone.
+        """
         name = dataset_name(name)
         if force and not overwrite:
             raise InputError(
@@ -268,7 +271,9 @@ class Session:
                 ", or choose another name.",
             )
         with _collector_paused():
-            content = make(current)
+            if (content := make(current)) is None:
+                assert current is not None
+                return current
             dataset = self.store.publish(
                 name, content, replacing=current.version if current else None, force=force
             )

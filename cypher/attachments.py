@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from semkin.cypher.connection import Connection
 from semkin.cypher.files import enclosed, query
@@ -110,7 +110,7 @@ def _nodes(
     # A node that another sweep has just deleted has no successor.
     nodes: dict[str, _Node] = defaultdict(lambda: _Node("", None))
     for label, ids in by_label.items():
-        asked = {"label": label, "properties": _IDENTITY[label]}
+        asked: dict[str, Any] = {"label": label, "properties": _IDENTITY[label]}
         olds = connection.write(query("store/identities"), nodes=list(ids), **asked)
         values = [identity[0] for _, identity, *_ in olds]
         news = connection.write(query("store/namesakes"), version=new, values=values, **asked)

@@ -69,6 +69,7 @@ def write(collection: Collection, writer: VersionWriter) -> Facts:
         "fields": collection.fields,
         "layout": asdict(collection.layout),
         "least_number": collection.least_number,
+        "removed": collection.removed.tolist(),
     }
 
 
@@ -112,7 +113,8 @@ def read(reader: VersionReader) -> Collection:
         cells = {name: cell or "" for name, cell in zip(columns, row[len(own) :], strict=True)}
         items.append(_item(dict(zip(own, row, strict=False)), cells, fields))
     layout = ItemLayout(**facts.get("layout", {}))
-    collection = Collection.of(items, facts["ontologies"], layout, facts.get("least_number", 1))
+    least_number, removed = facts.get("least_number", 1), facts.get("removed", ())
+    collection = Collection.of(items, facts["ontologies"], layout, least_number, removed)
     return replace(collection, columns=columns)
 
 

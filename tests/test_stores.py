@@ -82,7 +82,9 @@ def test_a_collection_keeps_frequencies_fields_and_its_layout(store, name):
         StoredItem("7", "Café\nis shut", {"absent": ""}, {}, {"s": (0, 4), "b": (5, 12)}, True),
         StoredItem("b", ("C:2",), {"absent": ""}, {"C:1": 0.0}),
     ]
-    collection = Collection.of(items, ["none"], ItemLayout("no", "chosen", ["s", "b"]), 9)
+    collection = Collection.of(
+        items, ["none"], ItemLayout("no", "chosen", ["s", "b"]), 9, [2**62 + 1]
+    )
     found = store.read(store.publish(name, collection, replacing=None), Collection)
     assert flattened(found) == flattened(collection)
     assert list(found.stored()) == items

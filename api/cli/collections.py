@@ -30,11 +30,18 @@ def load_collection(
     name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
     ontology: OntologyOption = None,
     id: Annotated[str | None, typer.Option(help="The column of ids. [default: numbers]")] = None,
+    numbered: Annotated[
+        bool,
+        typer.Option("--numbered", help="Number the items, whatever their columns are called."),
+    ] = False,
     text: Annotated[
         list[str] | None, typer.Option(help="The column of text. Repeat it to join several.")
     ] = None,
     concept: Annotated[
         str | None, typer.Option(help="The column of concepts: one a row, or a list in a cell.")
+    ] = None,
+    frequency: Annotated[
+        str | None, typer.Option(help="The column of how often each concept holds. 0 is absent.")
     ] = None,
     keep: Annotated[
         list[str] | None, typer.Option(help="A column to hand back. [default: all the others]")
@@ -45,7 +52,8 @@ def load_collection(
     ] = None,
     encoding: Encoding = None,
     append: Annotated[
-        bool, typer.Option("--append", help="Add items, and replace those with the same ids.")
+        bool,
+        typer.Option("--append", help="Add items, and replace those with the same chosen ids."),
     ] = False,
     replace: Replace = False,
     force: Force = False,
@@ -57,8 +65,10 @@ def load_collection(
         name=name,
         ontology=ontology,
         id=id,
+        numbered=numbered,
         text=text or (),
         concept=concept,
+        frequency=frequency,
         keep=keep or None,
         sheet=sheet,
         encoding=encoding,
@@ -74,7 +84,7 @@ def load_collection(
     changes = " ({added:,} added, {replaced:,} replaced)".format(**report) if append else ""
     print(f"Loaded {report['name']}: {report['items']:,} items{changes}.")
     for note in report["notes"]:
-        announce(note)
+        announce("".join(c if c.isprintable() else " " for c in note))
 
 
 @command("remove")

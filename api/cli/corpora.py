@@ -64,7 +64,9 @@ def load_corpus(
     terms_from: Annotated[
         Path | None, typer.Option(metavar="FILE", help="More terms to search for, one a line.")
     ] = None,
-    snippets: Annotated[int, typer.Option(help="The results to fetch for each term.")] = SNIPPETS,
+    snippets: Annotated[
+        int | None, typer.Option(help=f"The results to fetch for each term. [default: {SNIPPETS}]")
+    ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Count on this Dask cluster.")
     ] = None,

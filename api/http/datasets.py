@@ -98,14 +98,18 @@ class AddItemsRequest(Body):
     items: list[InputField | dict[NameField, InputField | Value | None]] = Field(
         max_length=limits.BATCH, description="Texts, lists of concepts, or objects of columns"
     )
+    id: NameField | None = Field(None, description="The objects' column of ids")
+    numbered: bool = Field(False, description="Number the items, whatever their columns are called")
+    text: NamesField = Field([], description="The objects' columns of text")
 
 
 @router.post("/add_items", response_model=DatasetInfo)
 async def add_items(body: AddItemsRequest, request: Request) -> Response:
-    """Add to a collection. An item replaces any that has its id."""
+    """Add to a collection. An item replaces any that has its id, unless that id was guessed."""
 
     def work(kin: Semkin) -> object:
-        return with_worded_notes(kin.add_items(body.collection, body.items), in_fields)
+        report = kin.add_items(body.collection, body.items, **body.keywords("collection", "items"))
+        return with_worded_notes(report, in_fields)
 
     return await answer(request, work, is_large=True)
 
@@ -172,8 +176,10 @@ class CollectionUpload(Upload):
     append: bool = False
     ontology: NamesField = Field([], description="The default: wordnet")
     id: NameField | None = None
+    numbered: bool = Field(False, description="Number the items, whatever their columns are called")
     text: NamesField = Field([], description="Columns of text")
     concept: NameField | None = None
+    frequency: NameField | None = None
     keep: NamesField | None = Field(None, description="Columns to hand back with each hit")
 
 

@@ -13,6 +13,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import starmap
 from pathlib import Path
 from threading import BoundedSemaphore
 from typing import Any, Literal
@@ -28,6 +29,7 @@ from semkin.api.http.errors import Problem, described, refusal_for
 from semkin.api.http.wording import in_fields
 from semkin.engine.messages import worded
 from semkin.engine.progress import reporting_to
+from semkin.loaders.corpora.sources import Renamed
 from semkin.loaders.store.tablefile import replacing
 
 _SUFFIXES = re.compile(r"(\.[a-z0-9]{1,10})?(\.(gz|bz2|xz|zst|zip))?\Z")
@@ -152,7 +154,9 @@ def _run(
         with Semkin(store) as kin, reporting_to(hear):
             # With bare file names, no message or stored source can hold a path of this machine.
             os.chdir(folder / load.id)
-            report = getattr(kin, f"load_{load.kind}")(*names, **keywords)
+            # Items and snippets go by the names of their files.
+            files = names if load.kind == "ontology" else starmap(Renamed, names.items())
+            report = getattr(kin, f"load_{load.kind}")(*files, **keywords)
         time.sleep(kin.store.lag)  # Once a load is done, no server may answer from before it.
         notes = [as_uploaded(worded(note, in_fields)) for note in report["notes"]]
         load.state, load.report = "done", report | {"notes": notes}

@@ -37,13 +37,15 @@ const KINDS = {
   },
   collection: {
     formats: "A table of the items to search, each with a text or with concepts.",
-    options: ["id", "text", "concept", "sheet"],
+    options: ["id", "text", "concept", "frequency", "keep", "sheet", "encoding"],
+    ticks: ["append", "numbered"],
     counts: ["items"],
     link: (name) => address("search", { collection: name }),
   },
   corpus: {
     formats: "Text files or a table of texts, from which to learn which words go together.",
-    options: ["text", "language", "sheet"],
+    options: ["text", "language", "sheet", "encoding"],
+    ticks: ["append"],
     counts: ["snippets", "terms"],
     link: (name) => address("compare", { corpus: name, measure: "cooccurrence" }),
   },
@@ -127,6 +129,9 @@ function showKind() {
   fill(
     byId("options"),
     KINDS[kind].options.map((name) => h("label", {}, name, h("input", { name, size: 12 }))),
+    KINDS[kind].ticks?.map((name) =>
+      h("label", { className: "tick" }, h("input", { name, type: "checkbox" }), ` ${name}`),
+    ),
   );
 }
 
@@ -147,7 +152,8 @@ async function load(isDryRun, force = false) {
   if (!field("files").files.length) return field("files").click();
   const body = new FormData();
   for (const [name, value] of new FormData(form)) {
-    const values = ["levels", "relations", "text"].includes(name) ? value.split(",") : [value];
+    const isList = ["levels", "relations", "text", "keep"].includes(name);
+    const values = isList ? value.split(",") : [value];
     for (const one of values) if (one && name !== "kind") body.append(name, one);
   }
   if (isDryRun) body.set("dry_run", "true");

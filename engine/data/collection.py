@@ -12,6 +12,8 @@ import numpy as np
 from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs, Strings, offsets_of
 from semkin.engine.data.inputs import Input, members_of
 
+IdTrust = Literal["chosen", "guessed", "ignored"]
+
 
 class Item(NamedTuple):
     id: str
@@ -40,7 +42,7 @@ class ItemLayout:
     """How a collection's sources were read, so that more of them are read alike."""
 
     id: str | None = None
-    id_is: Literal["chosen", "guessed", "ignored"] = "guessed"
+    id_is: IdTrust = "guessed"
     text: list[str] = field(default_factory=list)
     concept: str | None = None
     frequency: str | None = None
@@ -76,6 +78,8 @@ class Collection:
     layout: ItemLayout = field(default_factory=ItemLayout)
     least_number: int = 1
     """Every number below this one may once have been an id."""
+    removed: Longs = field(default_factory=lambda: np.empty(0, np.int64))
+    """A hash of each id whose item was removed."""
 
     @classmethod
     def of(
@@ -84,6 +88,7 @@ class Collection:
         ontologies: Sequence[str],
         layout: ItemLayout,
         least_number: int,
+        removed: Iterable[int] = (),
     ) -> Self:
         columns = list(dict.fromkeys(name for item in items for name in item.columns))
         fields = list(dict.fromkeys(name for item in items for name in item.spans))
@@ -106,6 +111,7 @@ class Collection:
             np.array([item.is_numbered for item in items], np.bool_),
             layout,
             least_number,
+            np.array(sorted(removed), np.int64),
         )
 
     def __len__(self) -> int:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
+from xxhash import xxh3_64_intdigest
+
 from semkin.engine.data.collection import Collection, ItemLayout, StoredItem
 from semkin.engine.errors import NotFoundError
 
@@ -28,6 +30,10 @@ def next_number(collection: Collection | None) -> int:
     return max(collection.least_number, number_after(collection.ids)) if collection else 1
 
 
+def id_hash(id: str) -> int:
+    return xxh3_64_intdigest(id.encode(errors="replace")) >> 1
+
+
 def with_items(
     collection: Collection | None,
     items: Iterable[StoredItem],
@@ -36,11 +42,14 @@ def with_items(
 ) -> Collection:
     """Each new item takes the place of any that has its id."""
     by_id = {item.id: item for item in (*(collection.stored() if collection else ()), *items)}
-    return Collection.of(list(by_id.values()), ontologies, layout, next_number(collection))
+    removed = collection.removed.tolist() if collection else ()
+    return Collection.of(list(by_id.values()), ontologies, layout, next_number(collection), removed)
 
 
 def without_items(collection: Collection, ids: Iterable[str]) -> Collection:
     places = places_of(collection)
     unwanted = {place_of(places, id) for id in ids}
     kept = [item for place, item in enumerate(collection.stored()) if place not in unwanted]
-    return Collection.of(kept, collection.ontologies, collection.layout, next_number(collection))
+    removed = {*collection.removed.tolist(), *(id_hash(collection.ids[at]) for at in unwanted)}
+    layout, least_number = collection.layout, next_number(collection)
+    return Collection.of(kept, collection.ontologies, layout, least_number, removed)

@@ -1,204 +1,178 @@
 """Tables, annotation files, folders and text files, as the items of a collection."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import count
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from semkin.engine.data.collection import StoredItem
+from semkin.engine.data.collection import ItemLayout, StoredItem
 from semkin.engine.data.inputs import Input
-from semkin.engine.errors import InputError, LimitError
-from semkin.engine.messages import Message, Option
 from semkin.engine.progress import track
 from semkin.engine.scoring.batches import LONGEST_TEXT
-from semkin.loaders.corpora.documents import TEXT_COLUMNS, FileReader
+from semkin.loaders.collections.columns import ColumnChoices, ItemColumns, known_headings
+from semkin.loaders.collections.gaf import GAF_KEPT, GAF_START, gaf_table
+from semkin.loaders.collections.roster import Roster
+from semkin.loaders.collections.sets import ConceptsAmong, sets_in
+from semkin.loaders.corpora.sources import TABLES, SourceFile, files_in, refuse_options, report_use
 from semkin.loaders.files import Source, open_text, suffix_of
-from semkin.loaders.tables.lists import text_column
-from semkin.loaders.tables.reader import Table, column_key, open_table
-from semkin.loaders.tables.rows import Row
+from semkin.loaders.notes import note
+from semkin.loaders.tables.lists import read_lines
+from semkin.loaders.tables.reader import Table, column_key, header_given, open_table
+from semkin.loaders.tables.rows import SEPARATORS, Row
 
-_ID_COLUMNS = ("id", "item_id", "database_id", "key", "identifier", "code", "sku")
-_CONCEPT_COLUMNS = (
-    "concepts", "concept", "concept_ids", "concept_id", "hpo_id", "hpo_ids", "hpo_terms", "go_id",
-    "go_ids", "term_id", "term_ids",
-)  # fmt: skip
-_QUALIFIER = "qualifier"
-_KNOWN_COLUMNS = (*_ID_COLUMNS, *_CONCEPT_COLUMNS, *TEXT_COLUMNS, "title", "name")
-_HPOA_KEPT = ("disease_name",)
-_GAF_COLUMNS = {"database": 0, "id": 1, "symbol": 2, _QUALIFIER: 3, "concept": 4, "name": 9}
-_GAF_COLUMNS |= {"taxon": 12}
-_ENDS_IN_ID = re.compile(r"(?i:[\W_]id)$|[a-z]I[dD]$")
-_LIST_MARKS = " \t\"'[]"
-_MOST_NAMED = 5
-_OR_ANOTHER_ID = Message(", or name another column with ", Option("id"), ".")
+_TABLES = (*TABLES, ".hpoa", ".gaf")
+_PATH = "path"
+"""As the choice of id: the names of text files."""
 
 
 @dataclass
 class ItemReader:
-    """Gathers items from any number of sources. The first six fields are the user's choices."""
+    """Gathers items from any number of sources into a roster."""
 
-    id: str | None
-    text: Sequence[str]
-    concept: str | None
-    keep: Sequence[str] | None
+    roster: Roster
+    chosen: ColumnChoices
+    before: ItemLayout
+    """How the collection's earlier sources were read."""
     sheet: str | None
     header: bool | None
-    concepts_among: Callable[[Iterable[str]], set[str]]
-    """Picks out the strings that name a concept."""
-    numbers: Iterator[int] = field(default_factory=lambda: count(1))
-    """Ids for items that come with none."""
-    items: dict[str, StoredItem] = field(default_factory=dict)
-    _skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    concepts_among: ConceptsAmong
 
-    @property
-    def notes(self) -> list[str]:
-        return [
-            f"Skipped {len(places):,} {why}: {'; '.join(places[:_MOST_NAMED])}"
-            + ("; ..." if len(places) > _MOST_NAMED else ".")
-            for why, places in self._skipped.items()
-        ]
+    def __post_init__(self) -> None:
+        self.layout = self.before
+        self._has_table = self._has_sets = self._has_header = self._has_files = False
 
     def read(self, sources: Sequence[Source]) -> None:
         """A text file that is named alone has an item a line. One of several is one item."""
-        finder = FileReader(self.text or [c for c in (self.concept, self.id) if c])
-        for source in sources:
-            for path, name, is_table in finder.files(Path(source)):
-                is_named = path == Path(source)
-                if suffix_of(path) == ".gaf":
-                    self.add_table(_gaf_table(path))
-                elif is_table or suffix_of(path) == ".hpoa":
-                    known = [self.id, *self.text, self.concept, *(self.keep or ()), *_KNOWN_COLUMNS]
-                    with open_table(path, known, header=self.header, sheet=self.sheet) as table:
-                        self.add_table(table)
-                elif is_named and len(sources) == 1:
-                    self._add_lines(path)
-                else:
-                    # A folder's own name is left out, unless it tells two folders apart.
-                    id = name.partition("/")[2] if len(sources) == 1 else name
-                    with open_text(path) as file:
-                        self.add(id, file.read(LONGEST_TEXT + 1).strip(), {}, str(path))
-        if finder.skipped:
-            self._skipped["that are neither text nor tables"] += finder.skipped
+        skipped: list[str] = []
+        is_alone = len(sources) == 1
+        for file in (file for source in sources for file in files_in(source, skipped, _TABLES)):
+            start = self._first_line(file)
+            if suffix_of(file.path) == ".gaf" or start.startswith(GAF_START):
+                self.add_table(table := gaf_table(file.path), GAF_KEPT)
+                table.report()
+            elif self._is_table(file) or self._is_known_header(start):
+                self._read_table(file.path)
+            elif is_alone and not (file.is_in_folder or self.before.whole_files or self.chosen.id):
+                self._read_lines(file.path)
+            else:
+                self._read_whole(file, is_alone)
+        if skipped:
+            self.roster.skipped["that are neither text nor tables"] += skipped
 
-    def add(self, id: str | None, given: Input, columns: dict[str, str], place: str) -> None:
-        if is_numbered := id is None:
-            id = str(next(self.numbers))
-        if not given:
-            self._skipped["with no text or concept"].append(place)
-        elif not id:
-            raise InputError(f"{place}: the id is empty. Fill it in", _OR_ANOTHER_ID)
-        elif id in self.items:
-            fault = f"{place}: an earlier item has the id {id[:40]!r} too."
-            raise InputError(fault, " Give each its own", _OR_ANOTHER_ID)
-        elif len(given) > LONGEST_TEXT:
-            raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Load it in parts.")
+    def add(self, id: str | None, given: Input, place: str) -> None:
+        if id is None or self.chosen.numbered:
+            self.roster.add_numbered(StoredItem("", given, {}), place)
         else:
-            self.items[id] = StoredItem(id, given, columns, is_numbered=is_numbered)
+            self.roster.add_chosen(StoredItem(id, given, {}), place)
 
-    def add_table(self, table: Table) -> None:
-        id = table.find(_ID_COLUMNS, self.id)
-        if id is None and table.has_header and _ENDS_IN_ID.search(table.columns[0]):
-            id = 0
-        concept = table.find(_CONCEPT_COLUMNS, self.concept)
-        if self.concept is None and (self.text or table.find(["text"]) is not None):
-            concept = None
-        if concept is not None:
-            self._add_sets(table, None if id == concept and not self.id else id, concept)
-            return
-        texts = [table.column(name) for name in self.text]
-        if not texts:
-            usual = table.find(TEXT_COLUMNS)
-            texts = [text_column(table, None) if usual is None else usual]
-        kept = self._kept(table, [id, *texts] if len(texts) == 1 else [id])
-        for row in track(table, "Reading items"):
-            cells = row.cells
-            text = "\n".join(filter(None, (cells[column] for column in texts)))
-            columns = {name: cells[column] for name, column in kept.items()}
-            self.add(None if id is None else cells[id], text, columns, table.place(row))
-
-    def _add_lines(self, path: Path) -> None:
-        with open_text(path) as lines:
-            for number, line in enumerate(track(lines, "Reading items"), 1):
-                if text := line.strip():
-                    self.add(None, text, {}, f"{path}, line {number}")
-
-    def _kept(self, table: Table, used: list[int | None]) -> dict[str, int]:
-        """The columns to hand back, each under a name of its own."""
-        is_hpoa = {"databaseid", "diseasename", "hpoid"} <= set(map(column_key, table.columns))
-        names = _HPOA_KEPT if self.keep is None and is_hpoa else self.keep
-        if names is None:
-            chosen = [column for column in range(len(table.columns)) if column not in used]
+    def add_table(self, table: Table, usually_kept: list[str] | None = None) -> None:
+        rows = list(_without_totals(table))
+        before = (
+            replace(self.before, keep=usually_kept) if self.before.keep is None else self.before
+        )
+        columns = ItemColumns.of(table, rows, self.chosen, before)
+        self.layout = columns.remembered(self.chosen, self.layout)
+        self._has_table = True
+        self._has_sets |= columns.concept is not None
+        if columns.concept is None:
+            found = _texts_in(rows, columns, max(len(columns.texts), len(before.text)) > 1)
         else:
-            chosen = [table.column(name) for name in names]
-        kept: dict[str, int] = {}
-        for column in chosen:
-            name = table.columns[column] or str(column + 1)
-            while name in kept:
-                name += "_"
-            kept[name] = column
-        return kept
+            found = sets_in(rows, columns, self.concepts_among)
+        used = absent = 0
+        for item, own in found:
+            place = table.place(own[0])
+            if columns.used_id is None:
+                self.roster.add_numbered(item, place)
+            elif columns.id_is == "chosen":
+                self.roster.add_chosen(item, place)
+            else:
+                self.roster.add_guessed(item, place, columns.name(columns.used_id))
+            if item.input:
+                used += sum(columns.concept is None or bool(r.text(columns.concept)) for r in own)
+                absent += sum(not share for share in item.frequencies.values())
+        report_use(table, used, len(rows), columns.roles())
+        if absent:
+            fate = "marked NOT or with a frequency of 0, and so stored as absent"
+            note(f"{table.path}: {absent:,} of the annotations are {fate}.", "absences")
 
-    def _add_sets(self, table: Table, id: int | None, concept: int) -> None:
-        """Rows with the same id are one item, whose columns list their distinct values."""
-        qualifier = table.find([_QUALIFIER])
-        kept = self._kept(table, [id, concept, qualifier])
-        groups: dict[str, tuple[Row, list[dict[str, None]]]] = {}
-        for row in track(table, "Reading items"):
-            if qualifier is not None and "NOT" in row.cells[qualifier].upper().split("|"):
-                self._skipped["rows marked NOT"].append(f"row {row.number}")
-                continue
-            key = str(next(self.numbers)) if id is None else row.cells[id]
-            if key not in groups:
-                groups[key] = row, [{} for _ in range(1 + len(kept))]
-            for values, column in zip(groups[key][1], (concept, *kept.values()), strict=True):
-                if row.cells[column]:
-                    values[row.cells[column]] = None
-        members = self._members({cell for _, (cells, *_) in groups.values() for cell in cells})
-        for key, (row, (cells, *others)) in groups.items():
-            concepts = tuple(dict.fromkeys(member for cell in cells for member in members[cell]))
-            columns = {name: "|".join(values) for name, values in zip(kept, others, strict=True)}
-            self.add(key, concepts, columns, table.place(row))
+    def check_options(self) -> None:
+        """Once all is read, refuse any option that nothing had a use for."""
+        chosen = self.chosen
+        if not self._has_table:
+            id = None if self._has_files and chosen.id == _PATH else chosen.id
+            refuse_options(
+                "a table", id=id, text=chosen.text, concept=chosen.concept, keep=chosen.keep
+            )
+        if not self._has_sets:
+            refuse_options("a table of concepts", frequency=chosen.frequency)
+        if not self._has_header:
+            refuse_options("a table in a file", header=self.header, sheet=self.sheet)
 
-    def _members(self, cells: set[str]) -> dict[str, list[str]]:
-        """Split each cell, but never a name such as "Intellectual disability, mild"."""
-        members = {cell: [cell] for cell in cells}
-        for separator in (r"[|\n]", ";", ",", r"\s"):
-            parts = {part for listed in members.values() for part in listed}
-            splits = {
-                part: list(filter(None, (p.strip(_LIST_MARKS) for p in re.split(separator, part))))
-                for part in parts - self.concepts_among(parts)
-            }
-            if separator == r"\s":  # The words of an unknown name are no list.
-                splits = {
-                    part: words for part, words in splits.items() if all(map(_is_code, words))
-                }
-            members = {
-                cell: [piece for part in listed for piece in splits.get(part, [part])]
-                for cell, listed in members.items()
-            }
-        return members
+    def _first_line(self, file: SourceFile) -> str:
+        """Empty where its name says what a file is, and for a pipe, which is read only once."""
+        if file.is_in_folder or self._is_table(file) or not file.path.is_file():
+            return ""
+        with open_text(file.path) as text:
+            return text.readline(10_000)
+
+    def _is_table(self, file: SourceFile) -> bool:
+        chosen = self.chosen
+        has_columns = chosen.text or chosen.concept or chosen.id not in (None, _PATH) or self.header
+        return suffix_of(file.path) in _TABLES or bool(has_columns and not file.is_in_folder)
+
+    def _is_known_header(self, line: str) -> bool:
+        """Whether it names the columns of the collection's earlier tables."""
+        before = self.before
+        names = {column_key(name) for name in (before.id, *before.text, before.concept) if name}
+        cells = set(map(column_key, re.split(f"[{SEPARATORS}]", line)))
+        return bool(names) and names <= cells and not any(map(str.isdigit, names))
+
+    def _read_table(self, path: Path) -> None:
+        known = known_headings(self.chosen, self.before)
+        header = header_given(self.header, *self.chosen.names())
+        with open_table(path, known, header=header, sheet=self.sheet) as table:
+            table.check_header(self.header)
+            self._has_header = True
+            self.add_table(table)
+
+    def _read_lines(self, path: Path) -> None:
+        for number, text in track(read_lines(path), "Reading items"):
+            self.add(None, text, f"{path}, line {number}")
+
+    def _read_whole(self, file: SourceFile, is_alone: bool) -> None:
+        with open_text(file.path) as opened:
+            text, place = opened.read(LONGEST_TEXT + 1).strip(), str(file.path)
+        # A folder's own name is left out, unless it tells two folders apart.
+        short = file.name.partition("/")[2] if is_alone and file.is_in_folder else file.name
+        self._has_files = True
+        self.layout = replace(self.layout, whole_files=True)
+        if self.chosen.id == _PATH:
+            self.layout = replace(self.layout, id=_PATH, id_is="chosen")
+        if self.chosen.numbered or (self.layout.id, self.layout.id_is) == (_PATH, "chosen"):
+            self.add(file.name if self.roster.has(file.name) else short, text, place)
+        else:
+            self.roster.add_file([short, file.name], text, place)
 
 
-def _is_code(word: str) -> bool:
-    return ":" in word or any(map(str.isdigit, word))
+def _without_totals(table: Table) -> Iterator[Row]:
+    for row in track(table, "Reading items"):
+        if table.is_total(row):
+            table.leave(row, "skipped as a total")
+        else:
+            yield row
 
 
-def _gaf_table(path: Path) -> Table:
-    """The Gene Ontology's annotation format: tabs, no header, and comments after "!"."""
-
-    def rows() -> Iterator[Row]:
-        with open_text(path) as lines:
-            for number, line in enumerate(lines, 1):
-                cells = line.split("\t")
-                if line.startswith("!") or not line.strip():
-                    continue
-                if len(cells) <= max(_GAF_COLUMNS.values()):
-                    raise InputError(
-                        f"{path}, line {number}: {len(cells)} columns, where GAF has 15 or 17 "
-                        "between tabs. Get a whole copy of the file."
-                    )
-                yield Row(number, [cells[column].strip() for column in _GAF_COLUMNS.values()])
-
-    return Table(path, list(_GAF_COLUMNS), True, "\t", [], rows())
+def _texts_in(
+    rows: list[Row], columns: ItemColumns, has_fields: bool
+) -> Iterator[tuple[StoredItem, list[Row]]]:
+    id, kept = columns.used_id, columns.kept()
+    for row in rows:
+        texts, spans, start = [], {}, 0
+        for column in columns.texts:
+            if text := row.text(column):
+                texts.append(text)
+                spans[columns.name(column)] = start, start + len(text)
+                start += len(text) + 1
+        cells = {name: row.cells[column] for name, column in kept.items()}
+        item = StoredItem("" if id is None else row.cells[id], "\n".join(texts), cells)
+        yield item._replace(spans=spans) if has_fields else item, [row]

@@ -24,22 +24,23 @@ def add_objects(reader: ItemReader, given: Any) -> None:
         is_pair = isinstance(entry, tuple) and len(entry) == 2
         id, content = (cell_text(entry[0]), entry[1]) if is_pair else (None, entry)
         if isinstance(content, Mapping) and not content:
-            reader.add(id, "", {}, f"Item {number}")
+            reader.add(id, "", f"Item {number}")
         elif isinstance(content, Mapping):
             record = {str(key): _plain(value) for key, value in content.items()}
             records.append(record if id is None else {"id": id} | record)
         elif isinstance(content, str):
-            reader.add(id, content.strip(), {}, f"Item {number}")
+            reader.add(id, content.strip(), f"Item {number}")
         elif isinstance(content, _SETS) and all(isinstance(member, str) for member in content):
             members = dict.fromkeys(filter(None, map(str.strip, _plain(content))))
-            reader.add(id, tuple(members), {}, f"Item {number}")
+            reader.add(id, tuple(members), f"Item {number}")
         else:
             raise InputError(
                 f"Item {number} must be a text, a list of concepts or a dict, not "
                 f"{repr(content)[:40]}."
             )
     if records:
-        reader.add_table(table_of(records, "The items"))
+        reader.add_table(table := table_of(records, "The items"))
+        table.report()
 
 
 def _plain(value: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, groupby, islice, pairwise
 from pathlib import Path
-from typing import IO, NoReturn
+from typing import IO
 
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.snippets import SnippetSource
@@ -14,18 +14,20 @@ from semkin.engine.errors import InputError
 from semkin.engine.knowledge.corpora.cutting import Document, sentences
 from semkin.engine.messages import Option
 from semkin.engine.progress import report, track
+from semkin.loaders.corpora.sources import (
+    TABLES,
+    TEXT_COLUMNS,
+    SourceFile,
+    doubt_other_text,
+    files_in,
+    refuse_options,
+    report_use,
+)
 from semkin.loaders.files import COMPRESSED, Source, open_text, suffix_of
-from semkin.loaders.tables.reader import TABLE_SUFFIXES, open_table
+from semkin.loaders.tables.reader import header_given, open_table
 
 Passages = Iterator[tuple[int, str]]
 
-TEXT_COLUMNS = (
-    *("text", "body", "content", "snippet", "sentence", "paragraph", "passage", "document"),
-    *("article", "abstract", "description", "review", "comment", "message", "note", "notes"),
-)
-_TABLES = (*TABLE_SUFFIXES, ".json")
-_PLAIN = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".log")
-_NOT_PLAIN = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".pptx", ".html", ".htm", ".tar")
 _WIDEST_WRAP = 100
 _SAMPLE_LINES = 500
 _USUAL_COMPRESSION = 3
@@ -44,44 +46,42 @@ class FileReader:
     """The files in folders that are neither text nor tables."""
 
     def documents(self, sources: Iterable[Source]) -> Iterator[Document]:
-        files = [found for source in sources for found in self.files(Path(source))]
+        files = [found for source in sources for found in files_in(source, self.skipped)]
+        if not any(map(self._is_table, files)):
+            self.refuse_table_options()
         sizes = [path.stat().st_size if os.path.isfile(path) else 0 for path, _, _ in files]  # noqa: PTH113
         done, total = 0, sum(sizes)
-        for (path, name, is_table), size in zip(files, sizes, strict=True):
-            passages = self._rows(path) if is_table else self._lines(path)
+        for file, size in zip(files, sizes, strict=True):
+            path = file.path
+            passages = self._rows(path) if self._is_table(file) else self._lines(path)
             scale = _USUAL_COMPRESSION if path.suffix.lower() in COMPRESSED else 1
-            yield Document(name, _reported(passages, range(done, done + size), scale, total))
+            yield Document(file.name, _reported(passages, range(done, done + size), scale, total))
             done += size
 
-    def files(self, source: Path) -> Iterator[tuple[Path, str, bool]]:
-        """Each file, its name in the corpus, and whether it is a table."""
-        if not os.path.isdir(source):  # noqa: PTH112 - Path raises an error for too long a name
-            if suffix_of(source) in _NOT_PLAIN:
-                raise InputError(f"{source} is not plain text. Save it as .txt, or unpack it.")
-            yield source, source.name, suffix_of(source) in _TABLES or bool(self.columns)
-            return
-        is_empty = True
-        for folder, folders, names in os.walk(source, onerror=_unreadable):
-            folders[:] = sorted(filter(_is_shown, folders))
-            for path in (Path(folder, name) for name in sorted(filter(_is_shown, names))):
-                name = Path(source.resolve().name, path.relative_to(source)).as_posix()
-                is_special = path.exists() and not path.is_file()
-                if suffix_of(path) in _PLAIN + _TABLES and not is_special:
-                    is_empty = False
-                    yield path, name, suffix_of(path) in _TABLES
-                else:
-                    self.skipped.append(name)
-        if is_empty:
-            raise InputError(f"{source} holds no .txt, .md or table files. Name the files to load.")
+    def refuse_table_options(self) -> None:
+        refuse_options("a table", text=self.columns, sheet=self.sheet, header=self.header)
+
+    def _is_table(self, file: SourceFile) -> bool:
+        return suffix_of(file.path) in TABLES or bool(self.columns and not file.is_in_folder)
 
     def _rows(self, path: Path) -> Passages:
         known = [*self.columns, *TEXT_COLUMNS]
-        with open_table(path, known, header=self.header, sheet=self.sheet) as table:
+        header = header_given(self.header, *self.columns)
+        with open_table(path, known, header=header, sheet=self.sheet) as table:
+            table.check_header(self.header)
             columns = list(map(table.column, self.columns)) or [0]
             if not self.columns and len(table.columns) > 1:
                 columns = [table.require(TEXT_COLUMNS, None, "the text", Option("text"))]
-            for number, cells in table:
-                yield number, "\n".join(cells[column] for column in columns)
+                doubt_other_text(table, [c for c in range(len(table.columns)) if c not in columns])
+            rows = used = 0
+            for row in table:
+                rows += 1
+                if (text := "\n".join(map(row.text, columns))).strip():
+                    used += 1
+                    yield row.number, text
+                else:
+                    table.leave(row, "skipped for want of a text")
+            report_use(table, used, rows, {"text from": columns})
 
     def _lines(self, path: Path) -> Passages:
         with open_text(path) as text:
@@ -89,15 +89,6 @@ class FileReader:
             sample = list(islice(lines, _SAMPLE_LINES))
             is_wrapped = self.unwrap and _is_wrapped([line for _, line in sample if line])
             yield from _paragraphs(chain(sample, lines)) if is_wrapped else chain(sample, lines)
-
-
-def _is_shown(name: str) -> bool:
-    """Not a hidden file, nor the lock that Office keeps beside an open one."""
-    return not name.startswith((".", "~$", "__MACOSX"))
-
-
-def _unreadable(error: OSError) -> NoReturn:
-    raise InputError(f"{error.filename} cannot be read: {error.strerror}.")
 
 
 def _numbered(text: IO[str], path: Path) -> Passages:

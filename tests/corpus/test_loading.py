@@ -49,6 +49,14 @@ def test_each_format_gives_the_same_snippets(local, tmp_path, name, content, opt
     assert [snippet.text for snippet in found] == TWO
 
 
+def test_a_tables_report_names_what_was_used_and_left(local, tmp_path):
+    table = "id,text,reply\n1,Cats purr.,They do so when they are fed.\n2,,\n"
+    notes = "\n".join(local.load_corpus(written(tmp_path / "a.csv", table), name="c")["notes"])
+    assert "1 of 2 rows; text from 'text'; left out 'id', 'reply'." in notes
+    assert "more text in 'reply'" in notes
+    assert "want of a text (row 3)" in notes
+
+
 def test_parquet(local, tmp_path):
     pyarrow.parquet.write_table(pyarrow.table({"id": [7, 8], "text": TWO}), tmp_path / "a.parquet")
     found = snippets_of(local, tmp_path / "a.parquet")
@@ -78,6 +86,7 @@ def test_a_folder_is_read_in_order_and_what_is_skipped_is_named(local, tmp_path)
     with reporting_to(lambda *progress: heard.append(progress)):
         report = local.load_corpus(tmp_path / "docs", name="first")
     assert report["notes"] == [
+        f"{tmp_path / 'docs/a/z.csv'}: 1 row; text from 'text'.",
         "Skipped, as neither text nor a table: docs/c.png.",
         "No words were found in docs/empty.txt.",
     ]
@@ -158,6 +167,8 @@ def test_a_bad_file_is_named_and_changes_nothing(local, tmp_path, name, content,
         ({"texts": "one string"}, InputError, "list of strings"),
         ({"texts": ["a", None]}, InputError, "Text 2 must be a string"),
         ({"texts": ["", "?!"]}, InputError, "no words"),
+        ({"texts": ["a"], "text": "body"}, InputError, "text=... is for a table"),
+        ({"texts": ["a"], "snippets": 5}, InputError, "snippets=... is for a search service"),
         ({"texts": []}, InputError, "no words"),
         ({"texts": ["a"], "split": "line"}, InputError, "Did you mean 'lines'"),
         ({"texts": ["a"], "language": "German"}, InputError, "such as en or de"),

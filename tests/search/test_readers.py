@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from semkin.engine.data.collection import Item
 from semkin.engine.errors import InputError
+from semkin.loaders.collections.frequencies import frequency_in
 from tests.search.samples import NAMES
 
 HPOA = """#description: "HPO annotations"
@@ -84,8 +85,35 @@ def test_the_published_hpoa_has_its_diseases(local, shared_data):
     report = local.load_collection(path, name="diseases", ontology="hpo")
     with gzip.open(path, "rt") as lines:
         rows = [line.split("\t") for line in lines if not line.startswith(("#", "database_id"))]
-    pairs = {(row[0], row[3]) for row in rows if row[2] != "NOT"}
+    pairs = {(row[0], row[3]) for row in rows if row[2] != "NOT" and not row[7].startswith("0/")}
     assert (report["items"], report["annotations"]) == (len(dict(pairs)), len(pairs))
+    assert report["absent"] == len({(row[0], row[3]) for row in rows} - pairs)
+
+
+@given(st.integers(0, 40), st.integers(1, 40))
+def test_a_frequency_is_one_share_in_any_form(found, cases):
+    share = found / cases
+    for cell in (f"{found}/{cases}", f"{found} of {cases}", f"{100 * share:f} %", f"{share:f}"):
+        parsed = frequency_in(cell)
+        assert parsed is None if share > 1 else parsed.share == pytest.approx(share, abs=1e-6)
+
+
+def test_frequencies_come_from_a_column_only_if_it_holds_them(read):
+    table = "id,concept,{}\nx,F:9,0.5\nx,F:2,{}\n"
+    assert read("a.csv", table.format("frequency", "Excluded")) == [Item("x", ("F:9",), {})]
+    assert read("a.csv", table.format("p", "0%"), frequency="p") == [Item("x", ("F:9",), {})]
+    assert read("a.csv", table.format("frequency", "daily")) == [
+        Item("x", ("F:9", "F:2"), {"frequency": "0.5|daily"})
+    ]
+
+
+def test_a_load_names_the_columns_that_it_left_and_text_that_it_may_have_missed(local_clinic):
+    row = {"id": "a", "text": "fever", "reply": "Rest, and drink a lot of water", "bed": 4}
+    notes = local_clinic.load_collection([row], name="c", ontology="findings", keep="bed")["notes"]
+    assert notes[0] == (
+        "The items: 1 row; ids from 'id'; text from 'text'; kept 'bed'; left out 'reply'."
+    )
+    assert "more text in 'reply'" in notes[1]
 
 
 def as_csv(rows):
@@ -127,6 +155,11 @@ def test_any_text_survives_a_table(read, texts):
         ("a.csv", "id,left,right\n1,fever,cough\n", {}, "a.csv.*text="),
         ("a.csv", "id,concept\n1,GO:1\n", {}, "such as 'GO:1', is in findings"),
         ("a.csv", "id,text\n", {}, "a.csv"),
+        ("a.csv", "id,concept,p\n1,F:9,3/2\n", {"frequency": "p"}, "row 2: '3/2' is no frequency"),
+        ("a.csv", "id,text\n1,fever\n", {"frequency": "id"}, "frequency=... is for a table of"),
+        ("a.csv", "id,text\n1,fever\n", {"id": "id", "numbered": True}, "not both"),
+        ("a.txt", "fever\n", {"keep": "ward"}, "keep=... is for a table"),
+        ("a.txt", "fever\n", {"header": False}, "header=False is for a table"),
         ("a.gaf", "!gaf-version: 2.2\nDB\tP1\n", {}, "a.gaf, line 2: 2 columns"),
         (
             "a.csv",

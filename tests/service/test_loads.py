@@ -74,6 +74,26 @@ def test_a_corpus_and_a_collection_load_and_keep_no_path(guarded):
     assert guarded.ask("search", query="cook", collection="staff")["hits"][0]["id"] == "x"
 
 
+def test_uploads_go_by_their_own_names_and_a_harmful_drop_takes_force(guarded):
+    def upload(kind, texts, **fields):
+        files = [("files", one) for one in texts.items()]
+        fields |= {"name": f"mail-{kind}", "append": True, "wait": True}
+        return guarded.client.post(f"/v1/load_{kind}", files=files, data=fields).json()["report"]
+
+    guarded.upload("ontology", "a.csv", ANIMALS, name="beasts", wait=True)
+    for texts in ({"a.txt": "Hi. A cat.", "b.txt": "A dog."}, {"c.txt": "Hi. Cats.", "d": "Dogs."}):
+        items, corpus = upload("collection", texts, ontology="beasts"), upload("corpus", texts)
+    assert (items["items"], corpus["snippets"]) == (4, 6)
+    assert guarded.ask("item", collection="mail-collection", id="c.txt")["text"] == "Hi. Cats."
+    why = guarded.ask(
+        "compare", a="hi", b="cats", measure="dice", corpus="mail-corpus", explain=True
+    )
+    assert "c.txt:1" in str(why["evidence"])
+    assert guarded.post("drop", name="beasts").json()["error"]["message"].endswith('"force": true.')
+    for name in ("beasts", "mail-collection", "mail-corpus"):
+        assert guarded.ask("drop", name=name, force=True) == {"dropped": name}
+
+
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
 def test_killed_loads_and_shutdown_leave_everything_whole(tmp_path, stop):
     kin = Semkin(tmp_path)

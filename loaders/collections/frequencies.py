@@ -1,0 +1,55 @@
+"""How often an item has a concept, in the forms that HPO's annotation files use."""
+
+import re
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from semkin.loaders.tables.reader import column_key, number_in
+
+_HPO_TERMS = {
+    ("HP:0040280", "Obligate"): 1.0,
+    ("HP:0040281", "Very frequent"): 0.895,
+    ("HP:0040282", "Frequent"): 0.545,
+    ("HP:0040283", "Occasional"): 0.17,
+    ("HP:0040284", "Very rare"): 0.025,
+    ("HP:0040285", "Excluded"): 0.0,
+}
+"""The middle of the range that defines each term."""
+_SHARES = {column_key(name): share for names, share in _HPO_TERMS.items() for name in names}
+_COUNT = re.compile(r"(\d{1,9})\s*(?:/|of)\s*(\d{1,9})")
+
+
+class Frequency(NamedTuple):
+    share: float | None
+    """None where a row affirms the pair, and does not say how often."""
+    cases: int = 0
+    """How many were looked at, if the share is a count."""
+
+
+UNSTATED, NEVER = Frequency(None), Frequency(0.0)
+
+
+def frequency_in(cell: str) -> Frequency | None:
+    """None if the cell is no frequency."""
+    if cell in ("", "-"):
+        return UNSTATED
+    if count := _COUNT.fullmatch(cell):
+        found, cases = map(int, count.groups())
+        return Frequency(found / cases, cases) if cases and found <= cases else None
+    share = number_in(cell.removesuffix("%").strip())
+    if share is None:
+        share = _SHARES.get(column_key(cell))
+    elif cell.endswith("%"):
+        share /= 100
+    return Frequency(share) if share is not None and 0 <= share <= 1 else None
+
+
+def pooled(rows: Sequence[Frequency]) -> float | None:
+    """One share for the rows about one pair. It is 0 only if none of them affirms the pair."""
+    counts = [(share, cases) for share, cases in rows if cases and share is not None]
+    if any(share for share, _ in counts):
+        return fmean(*zip(*counts, strict=True))
+    if shares := [share for share, _ in rows if share]:
+        return fmean(shares)
+    return None if UNSTATED in rows else 0.0

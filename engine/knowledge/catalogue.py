@@ -154,9 +154,9 @@ def concepts_among(knowledge: Knowledge, entries: Iterable[str]) -> set[str]:
     distinct, found = list(set(entries) - _obsolete_ids(knowledge)), set[str]()
     for start in range(0, len(distinct), _INPUTS_A_BATCH):
         batch = distinct[start : start + _INPUTS_A_BATCH]
-        mentions = knowledge.matcher.read(batch).mentions
-        is_named = np.diff(mentions.senses)[mentions.offsets[:-1]] > 0
-        places = np.flatnonzero(is_named & (np.diff(mentions.offsets) == 1))
+        reading = knowledge.matcher.read(batch)
+        is_named = np.diff(reading.mentions.senses)[reading.offsets[:-1]] > 0
+        places = np.flatnonzero(is_named & (np.diff(reading.offsets) == 1))
         found.update(batch[place] for place in places.tolist())
     return found
 

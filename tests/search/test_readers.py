@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from semkin.engine.data.collection import Item
+from semkin.engine.data.collection import Collection, Item
 from semkin.engine.errors import InputError
 from semkin.loaders.collections.frequencies import frequency_in
 from tests.search.samples import NAMES
@@ -37,7 +37,7 @@ def read(local_clinic, tmp_path):
         if content is not None:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
         local_clinic.load_collection(path, name="c", ontology="findings", replace=True, **options)
-        return list(local_clinic._collection("c").whole)
+        return list(local_clinic._session.current("c", Collection).whole)
 
     return items_of
 

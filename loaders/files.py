@@ -28,10 +28,7 @@ ALWAYS_UNPACKED = 256 << 20
 _BLOCK = 1 << 16
 _FEWEST_TELLING = 3
 """With fewer distinct bytes beyond ASCII, nothing tells one language's code page from another's."""
-_COMMONEST = [
-    "cp1252",
-    *(f"utf-{bits}{order}" for bits in (16, 32) for order in ("", "-le", "-be")),
-]
+_COMMONEST = ["cp1252", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"]
 
 _chosen_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
@@ -152,6 +149,8 @@ def as_text(
     text = io.TextIOWrapper(data, encoding, newline=newline)
     try:
         yield text
+    except UnicodeEncodeError:
+        raise  # The caller failed to write, which is no fault of this file.
     except UnicodeError:
         name = encoding.removesuffix("-sig")
         fault = f"begins as {name} text, but is cut short or goes on in another encoding"

@@ -33,7 +33,7 @@ def test_a_mistake_names_its_cause(wordnet, a, options, error, message):
 
 def test_a_batch_names_the_place_of_a_mistake(wordnet):
     with pytest.raises(InputError, match="Input 2 of rights must be a text"):
-        wordnet.score(["a", "b"], ["c", float("nan")])
+        wordnet.score(["a", "b"], ["c", 2.5])
     with pytest.raises(InputError, match="2 lefts and 1 rights"):
         wordnet.score(["a", "b"], ["c"])
     with pytest.raises(InputError, match="lefts must be a list"):

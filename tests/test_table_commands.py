@@ -117,9 +117,23 @@ def test_a_first_row_that_could_be_either_is_named(scored):
     assert scored("left,right\nup,down\n", "--no-header") == (["left-right", "up-down"], "")
 
 
+def test_a_choice_among_columns_is_named(cli, write):
+    write("p.csv", "a,b,source,target,score,label\ncook,dog,x,y,2,1\n")
+    notes = cli("evaluate", "p.csv", *PATH).err
+    assert "the pair is taken from 'a' and 'b'. Name other columns with --a and --b." in notes
+    assert "the ratings are taken from 'score'" in notes
+    assert (
+        "taken from" not in cli("evaluate", "p.csv", *PATH, "--a=a", "--b=b", "--rating=label").err
+    )
+    assert (
+        "the texts are taken from 'text'"
+        in cli("matrix", write("l.csv", "title,text\nx,dog"), *PATH).err
+    )
+
+
 def test_every_row_that_is_left_is_counted(cli, scored):
     rows = ["# by: me", "Ratings,,", "a,b,score", "cook,dog,1", "cook,,2", ",,", "NaN,dog,3"]
-    rows += ["a,b,score", "cook,pilot,", "mean,average,4", "Total,,10", "", ""]
+    rows += ["a,b,score", "cook,pilot,#DIV/0!", "mean,average,4", "Total,,10", "", ""]
     pairs, notes = scored("\n".join(rows))
     assert pairs == ["cook-dog", "cook-pilot", "mean-average"]
     assert sorted(line.removeprefix("Note: p.csv: ") for line in notes.splitlines()) == [

@@ -138,12 +138,16 @@ def rated_columns(table: Table, a: str | None, b: str | None, rating: str | None
 
 
 def _sides(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
-    for usual_a, usual_b in _SIDES:
-        left, right = table.find([usual_a], a), table.find([usual_b], b)
-        if left is not None and right is not None:
-            return left, right
+    found = ((table.find([left], a), table.find([right], b)) for left, right in _SIDES)
+    named = [(left, right) for left, right in found if left is not None and right is not None]
+    if len(set(named)) > 1:
+        left, right = (table.columns[column] for column in named[0])
+        taken = f"the pair is taken from {left!r} and {right!r}. Name other columns with "
+        table.guessed(Message(taken, Option("a"), " and ", Option("b"), "."))
+    if named:
+        return named[0]
     everything = list(range(len(table.columns)))
-    is_plain = len(everything) == 2 and table.find(_RATINGS) is None
+    is_plain = len(everything) == 2 and table.find([*_RATINGS, "id"]) is None
     texts = everything if is_plain else [c for c in everything if _is_text(table, c)]
     if len(texts) != 2 or a or b:
         raise table.ask("which two columns hold the pair? Give ", Option("a"), " and ", Option("b"))

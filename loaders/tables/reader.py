@@ -4,8 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from typing import IO, Any
 
 from semkin.engine.errors import InputError, LimitError
@@ -19,7 +18,6 @@ from semkin.loaders.files import (
     open_bytes,
     suffix_of,
 )
-from semkin.loaders.notes import note
 from semkin.loaders.tables.cells import number_in
 from semkin.loaders.tables.header import (
     MOST_TITLE_ROWS,
@@ -41,6 +39,7 @@ from semkin.loaders.tables.rows import (
     record_rows,
     sheet_rows,
 )
+from semkin.loaders.tables.table import Table, quoted
 
 __all__ = [
     "PARQUET_START",
@@ -57,143 +56,12 @@ __all__ = [
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet", *SHEET_SUFFIXES)
 WIDEST_TABLE = 20_000
-_TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|average):?", re.IGNORECASE)
-
-
-@dataclass
-class Table:
-    """Iterating gives each row that is not empty, once, with one stripped cell a column.
-
-    What was skipped or guessed becomes notes of the load or command when `open_table` ends. A
-    caller adds its own with `leave` and `guessed`.
-    """
-
-    path: Source
-    columns: list[str]
-    """The header's cells; "1", "2" and so on where there is no header."""
-    has_header: bool
-    separator: str
-    """Empty unless this is a text file of several columns."""
-    sample: list[Row]
-    """The first rows. Looking at them does not use them up."""
-    _rest: Iterator[Row]
-    _omissions: Omissions | None = None
-    _guesses: list[str] = field(default_factory=list)
-    _is_read: bool = False
-
-    def __iter__(self) -> Iterator[Row]:
-        width, self._is_read = len(self.columns), True
-        for row in chain(self.sample, self._rest):
-            yield row if len(row.cells) == width else self._fitted(row)
-
-    def leave(self, row: Row, fate: str) -> None:
-        """Count a row that is not used. `fate` follows "3 rows", as in "skipped as a total"."""
-        self._omissions = self._omissions or Omissions(self.path)
-        self._omissions.add(row.number, fate)
-
-    def guessed(self, doubt: str) -> None:
-        """Name a choice that could have gone another way, and the option that settles it."""
-        self._guesses.append(Message(f"{self.path}: ", doubt))
-
-    def report(self) -> None:
-        """A table that was only looked at has nothing to say."""
-        if self._is_read:
-            for guess in self._guesses:
-                note(guess, "guesses about tables")
-            if self._omissions:
-                self._omissions.report()
-
-    def is_total(self, row: Row) -> bool:
-        """A word such as "Total" and only numbers after it, where other rows have more words."""
-        label, *others = list(filter(None, row.cells)) or [""]
-        if not _TOTAL.fullmatch(label) or None in map(number_in, others):
-            return False
-        place = row.cells.index(label)
-        rest = [other for other in self.sample[:20] if other.number != row.number]
-        return 2 * sum(_has_words_beside(other, place) for other in rest) > len(rest)
-
-    def check_header(self, header: bool | None) -> None:
-        if header is False and self.has_header:
-            raise self.error(
-                Message("its format names the columns. Leave out ", Option("header", False), ".")
-            )
-
-    def _fitted(self, row: Row) -> Row:
-        width = len(self.columns)
-        if any(row.cells[width:]):
-            raise self.error(
-                f"more cells than the table has columns ({width}). Put quotation marks around "
-                "any cell that holds the separator, or give every column a heading.",
-                row,
-            )
-        return Row(row.number, row.cells[:width] + [""] * (width - len(row.cells)))
-
-    def column(self, chosen: str) -> int:
-        """The column that the user chose by name or number."""
-        if chosen in self.columns:
-            return self.columns.index(chosen)
-        if column_key(chosen) and (found := self.find([chosen])) is not None:
-            return found
-        if chosen in map(str, range(1, len(self.columns) + 1)):
-            return int(chosen) - 1
-        raise self.error(f"there is no column {chosen!r}. {self.listing()}")
-
-    def find(self, usual: Iterable[str], chosen: str | None = None) -> int | None:
-        """The column that the user chose, or else the first of the usual."""
-        if chosen is not None:
-            return self.column(chosen)
-        keys = list(map(column_key, self.columns)) if self.has_header else []
-        return next((keys.index(key) for key in map(column_key, usual) if key in keys), None)
-
-    def require(self, usual: Iterable[str], chosen: str | None, what: str, option: Option) -> int:
-        """Like `find`, but fails, naming the columns and the option that picks one."""
-        if (found := self.find(usual, chosen)) is None:
-            raise self.ask(f"which column holds {what}? Name it with ", option)
-        return found
-
-    def ask(self, *question: str | Option) -> InputError:
-        """An error that asks about the columns, and lists them."""
-        return self.error(Message(*question, ". ", self.listing()))
-
-    def cells(self, column: int) -> list[str]:
-        """The sample's cells in a column, without the empty ones."""
-        return [row.cells[column] for row in self.sample if row.cells[column]]
-
-    def worded(self) -> list[int]:
-        """The columns whose sample is not all numbers."""
-        rows = [row for row in self.sample if not self.is_total(row)]
-        return [
-            column
-            for column in range(len(self.columns))
-            if any(row.text(column) and number_in(row.cells[column]) is None for row in rows)
-        ]
-
-    def listing(self) -> str:
-        if self.has_header:
-            return f"The columns are: {_listed(self.columns)}."
-        first = self.sample[0].cells if self.sample else []
-        return f"The columns are 1 to {len(self.columns)}, and begin: {_listed(first)}."
-
-    def place(self, row: Row | None = None) -> str:
-        return f"{self.path}, row {row.number}" if row else str(self.path)
-
-    def error(self, message: str, row: Row | None = None) -> InputError:
-        return InputError(f"{self.place(row)}: ", message)
-
-
-def _has_words_beside(row: Row, place: int) -> bool:
-    others = row.cells[:place] + row.cells[place + 1 :]
-    return any(cell and number_in(cell) is None for cell in others)
 
 
 def header_given(header: bool | None, *chosen: str | None) -> bool | None:
     """Whoever chooses a column by its name says that there is a header."""
     is_named = any(name and not name.isdigit() for name in chosen)
     return True if header is None and is_named else header
-
-
-def _listed(cells: list[str]) -> str:
-    return ", ".join(repr(cell[:40]) for cell in cells[:40])
 
 
 @contextmanager
@@ -260,7 +128,7 @@ def _best_sheet(
         return None
     names.remove(best := max(names, key=promise))
     if names:
-        doubt = f"the sheet {best!r} is read, and not {_listed(names)}. Choose one with "
+        doubt = f"the sheet {best!r} is read, and not {quoted(names)}. Choose one with "
         tables[best].guessed(Message(doubt, Option("sheet"), "."))
     return tables[best]
 
@@ -303,7 +171,7 @@ def _table(
         while not columns[-1] and not any(any(row.cells[len(columns) - 1 :]) for row in sample):
             columns.pop()
     table = Table(path, columns, place is not None, separator, sample, rows, omissions)
-    table.sample = [table._fitted(row) for row in sample]
+    table.sample = [table.fitted(row) for row in sample]
     if doubt and not like_data:
         table.guessed(doubt)
     return table
@@ -331,7 +199,7 @@ def _comments_and_head(rows: Iterator[Row], keys: set[str]) -> tuple[list[Row], 
 def _doubt(row: Row, is_header: bool) -> Message:
     taken, other = ("the header", "data") if is_header else ("data", "the header")
     return Message(
-        f"row {row.number} ({_listed(row.cells[:3])}) is read as {taken}. If it is {other}, give ",
+        f"row {row.number} ({quoted(row.cells[:3])}) is read as {taken}. If it is {other}, give ",
         Option("header", not is_header),
         ".",
     )

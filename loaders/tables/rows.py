@@ -22,6 +22,7 @@ SAMPLE_ROWS = 200
 _EVEN_RUN = 20
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@]")
 _NOT_AVAILABLE = {"NaN", "N/A", "#N/A", "<NA>", "NULL"}
+_NOT_AVAILABLE |= {"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _CELL_PLACE = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})""")
 
 

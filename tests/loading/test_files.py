@@ -57,6 +57,10 @@ def test_one_accent_in_a_short_file(write, cell):
     assert text_of(write("a.csv", text.encode("cp1252"))) == text
 
 
+def test_a_stray_nul_leaves_utf8_as_it_is(write):
+    assert text_of(write("a.txt", "violin\ncafé au lait\0\n")) == "violin\ncafé au lait\0\n"
+
+
 def test_a_folders_notes_are_counted(write):
     paths = [write(f"{number}.txt", TEXT.encode("cp1252")) for number in range(12)]
     with reading(paths) as notes:

@@ -112,6 +112,7 @@ def test_tsv_that_excel_quoted(write):
         ("a,b,score,n\n" + "x,y,1,2\n" * 300 + "x,y,1", "row 302: the file stops in the middle"),
         ("," * 30_000 + "x", "over 20,000 columns"),
         ("a,b,score\n", "no pairs"),
+        ("id,text2\n1,x\n", "a=... and b=..."),
         ("b,score\nx,1\n", "a=... and b=..."),
         ("a,b,score\nx,y,1\nx,y,high\n", "row 3: the rating 'high'"),
         ("a,b,score\nx,y,nan\n", "no pairs with a rating"),

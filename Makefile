@@ -7,7 +7,7 @@ unexport A B
 # Each process starts a Neo4j of its own, so there are only two.
 TEST_PROCESSES ?= 2
 
-.PHONY: compare test lint benchmarks quality neo4j up
+.PHONY: compare test lint benchmarks quality tune ablate neo4j up
 
 compare: export FIRST := $(value A)
 compare: export SECOND := $(value B)
@@ -32,6 +32,9 @@ benchmarks: $(VENV)/.bench
 quality: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks.retrieval
+
+tune ablate: $(VENV)/.test
+	$(BIN)/python -m tuning $@ $(ARGS)
 
 neo4j: $(VENV)/.test
 	$(BIN)/python -m tests.servers.neo4j

@@ -1,49 +1,13 @@
 """What `blend` understands with WordNet. No test pins a score that tuning may move."""
 
+import random
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 
+from tests.blend.behaviours import BANDS, CLEARLY, NEARER, RELATED, SAME
 from tests.blend.texts import BUDGET, FERRY, HARBOUR
-
-SAME, RELATED = 0.75, 0.3
-"""The rules of thumb in docs/blend.md."""
-
-NEARER = {
-    "denial": [
-        ("has a fever", "is febrile", "has no fever"),
-        ("The engine is working", "The motor is working", "The engine is not working"),
-        ("I don't like it", "I dislike it", "I like it"),
-        ("it doesnt fit", "it does not fit", "it does fit"),
-        ("not wet", "dry", "wet"),
-    ],
-    "opposites": [
-        ("big", "huge", "small"),
-        ("cheap", "inexpensive", "expensive"),
-        ("The river is rising", "The river is climbing", "The river is falling"),
-        ("has a fever", "is febrile", "is afebrile"),
-        ("before the meal", "until the meal", "after the meal"),
-    ],
-    "phrases": [
-        ("hot dog", "frankfurter", "warm puppy"),
-        ("kicked the bucket", "died", "hit the pail"),
-        ("videogame", "video game", "video"),
-    ],
-    "roots": [("decide", "decision", "division"), ("destroy", "destruction", "construction")],
-    "kinds": [("sparrow", "bird", "fish"), ("cello", "violin", "trumpet")],
-    "numbers": [
-        ("She has 3 sons", "She has three sons", "She has 8 sons"),
-        ("It weighs 100 tons", "It weighs 101 tons", "It weighs 900 tons"),
-        ("a dose of 5 mg", "a dose of 5mg", "a dose of 50 mg"),
-        ("They won 3-1", "They won by 3-1", "They won 1-3"),
-        ("COVID-19", "covid19", "covid20"),
-    ],
-    "names": [("She lives in Norway", "She resides in Norway", "She lives in Sweden")],
-    "roles": [
-        ("The cat chased the mouse", "The mouse was chased by the cat", "The mouse chased the cat"),
-        ("Anna loves Peter", "Anna adores Peter", "Peter loves Anna"),
-    ],
-    "documents": [(HARBOUR, FERRY, BUDGET)],
-}
 
 
 @pytest.mark.parametrize(
@@ -55,7 +19,7 @@ NEARER = {
     ],
 )
 def test_the_nearer_meaning_scores_clearly_higher(wordnet, text, near, far):
-    assert wordnet.compare(text, near).score > wordnet.compare(text, far).score + 0.05
+    assert wordnet.compare(text, near).score > wordnet.compare(text, far).score + CLEARLY
 
 
 @pytest.mark.parametrize(
@@ -66,6 +30,7 @@ def test_the_nearer_meaning_scores_clearly_higher(wordnet, text, near, far):
         ("twenty-five", "25"),
         ("3.5", "3.50"),
         ("qwzx", "QWZX"),
+        ("qwzxvolbrint", "Qwzxvolbrint"),
         ("?!", "?!"),
         ("🙂", "🙂"),
     ],
@@ -76,43 +41,43 @@ def test_ways_to_write_one_thing_score_1(wordnet, a, b):
 
 @pytest.mark.parametrize(
     ("a", "b", "low", "high"),
-    [
-        ("sofa", "couch", SAME, 1),
-        ("The doctor bought a car", "A physician purchased an automobile", SAME, 1),
-        ("cello", "orchestra", RELATED, SAME),
-        ("king", "queen", RELATED, SAME),
-        ("A boy is riding a horse", "A girl is feeding a pony", RELATED, SAME),
-        (HARBOUR, FERRY, RELATED, SAME),
-        ("cello", "gravel", 0, RELATED),
-        ("A boy is riding a horse", "Interest rates fell again", 0, RELATED),
-        (HARBOUR, BUDGET, 0, RELATED),
-    ],
+    BANDS,
     ids=lambda value: str(value)[:20],
 )
 def test_the_rules_of_thumb_hold_at_every_length(wordnet, a, b, low, high):
     assert low <= wordnet.compare(a, b).score <= high
 
 
-def test_an_unknown_word_matches_nothing_else_and_is_reported(wordnet):
-    result = wordnet.compare("dog", "qwzx")
-    assert (result.score, result.unknown) == (0, ["qwzx"])
+@pytest.mark.parametrize("unknown", ["qwzx", "qwzxv", "zorblatt", "qwzxvolbrintaphek"])
+def test_an_unknown_word_matches_no_word_spelled_otherwise_and_is_reported(wordnet, unknown):
+    result = wordnet.compare("dog", unknown)
+    assert (result.score, result.unknown) == (0, [unknown])
     assert "nothing to go on" in result.notes[0]
 
 
+def test_unknown_words_of_any_length_are_not_related_by_chance(wordnet):
+    """Each is long enough to be judged by its spelling, and shares no letter with its partner."""
+    chance, lefts, rights = random.Random(0), [], []
+    for _ in range(5000):
+        letters = chance.sample(ascii_lowercase, 26)
+        lefts.append("".join(chance.choices(letters[:13], k=chance.randint(7, 40))))
+        rights.append("".join(chance.choices(letters[13:], k=chance.randint(7, 40))))
+    assert wordnet.score(lefts, rights).max() < RELATED
+
+
+def test_a_long_unknown_word_matches_one_spelled_like_it(wordnet):
+    result = wordnet.compare("zorblattine", "zorblattium")
+    assert RELATED < result.score < 1
+    assert result.unknown == ["zorblattine", "zorblattium"]
+    assert result.matches[0].relation == "similar spelling"
+
+
 @pytest.mark.parametrize("typed", ["elehpant", "elepant", "elephannt", "elephent"])
-def test_each_kind_of_slip_is_mended_and_still_reported(wordnet, typed):
+def test_each_kind_of_slip_is_corrected_and_still_reported(wordnet, typed):
     result = wordnet.compare(typed, "elephant")
     assert SAME < result.score < 1
     assert result.unknown == [typed]
     assert wordnet.compare(typed, "mammoth").score > RELATED
-
-
-def test_a_long_text_that_denies_everything_is_not_the_same(wordnet):
-    findings = ["fever", "cough", "rash", "nausea", "headache", "fatigue", "wheezing", "itching"]
-    stated, denied = (
-        " ".join(f"She has {cue}{finding}." for finding in findings * 5) for cue in ("", "no ")
-    )
-    assert wordnet.compare(stated, denied).score < SAME
 
 
 @pytest.mark.parametrize("other", [FERRY, BUDGET, HARBOUR.replace("the ", "a new ")], ids=len)

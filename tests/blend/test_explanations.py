@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.blend.texts import FERRY, HARBOUR, TEXTS
+from semkin.api import Semkin
+from tests.blend.texts import BUDGET, FERRY, HARBOUR, TEXTS
 
 
 @given(TEXTS, TEXTS)
@@ -25,6 +26,16 @@ def test_shares_add_up_and_point_at_the_words_as_written(wordnet, a, b, combine)
     for match in result.matches:
         for text, word in ((a, match.left), (b, match.right)):
             assert word is None or text[word.start : word.end] == word.text
+
+
+def test_one_way_shares_add_up_where_latent_topics_lower_the_score(wordnet_home):
+    kin, texts = Semkin(), (HARBOUR, FERRY, BUDGET)
+    items = [" ".join(text.split()[start:]) for text in texts for start in range(12)]
+    kin.load_collection(items=items, name="news")
+    result = kin.compare(HARBOUR, FERRY, combine="one-way", collection="news")
+    assert result.score < kin.compare(HARBOUR, FERRY, combine="one-way").score
+    assert sum(match.share for match in result.matches) == pytest.approx(result.score, abs=1e-6)
+    assert "latent topics" in result.notes[-1]
 
 
 @pytest.mark.parametrize(

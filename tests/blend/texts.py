@@ -23,7 +23,8 @@ BUDGET = (
 
 VOCABULARY = (
     "dog cats bites chased hot ice cream not no by the of before after big small huge quickly 2 "
-    "million twenty five 5mg Paris London qwzx covid19 recieve decide decision aardwolf , . café"
+    "million twenty five 5mg Paris London qwzx covid19 recieve decide decision aardwolf , . café "
+    "qwzxvolbrint qwzxvolbrant"
 )
 WORDS = st.sampled_from(VOCABULARY.split())
 SENTENCES = st.lists(WORDS, min_size=1, max_size=12).map(" ".join)

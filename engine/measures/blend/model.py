@@ -84,12 +84,15 @@ class ModelBuilder:
         self._is_term = np.append(False, (has_senses & (traits & PART_OF_SPEECH == 0))[examples])
         self._speller = speller_of(tokens, tokens.offsets[words], row_of[rows[words]])
 
+    def graph(self, fit: Parameters) -> Graph:
+        return graph_of(self._knowledge.whole, self._usage, fit)
+
     def build(
         self, fit: Parameters, graph: Graph | None = None, in_full: Bools | None = None
     ) -> BlendModel:
         """Fitting saves time by giving a graph that still holds, and the rows to spread in full."""
         ontology = self._knowledge.whole
-        graph, kinship = graph or graph_of(ontology, self._usage, fit), kinship_of(ontology, fit)
+        graph, kinship = graph or self.graph(fit), kinship_of(ontology, fit)
         space = spreading_space(len(graph.discounts))
 
         def spread(mentions: Mentions, chosen: Longs, in_full: Bools) -> RecordArray:

@@ -1,0 +1,1 @@
+"""Fits `blend`'s numbers to the tuning data. It is not part of the package."""

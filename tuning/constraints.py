@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semkin.engine.measures.blend.parameters import Parameters
-from tests.blend.behaviours import BANDS, CLEARLY, NEARER, RELATED, SAME
+from tests.blend.behaviours import BANDS, CLEARLY, NEARER, RELATED, SAME, gibberish
 from tuning.pairs import ScoredPairs
 from tuning.tasks import news, rated
 
@@ -36,6 +36,8 @@ def constraints() -> Iterator[Constraint]:
     scores = ScoredPairs(lefts, rights)
     for at, (a, b, low, high) in enumerate(BANDS):
         yield _band(f"{a[:30]} / {b[:30]}", scores, at, low, high)
+    unknown = ScoredPairs(*gibberish())
+    yield Constraint("unknown words", lambda fit: RELATED - unknown(fit).max())
 
     # Correlations are blind to scale, so the typical pair must stay well inside its band.
     for name, (scores, ratings), least, most, low, high in (

@@ -127,7 +127,7 @@ class BlendIndex(Index):
     def _by_topic(self, query: BlendEncoding) -> Floats:
         blender, items = self._blender, np.arange(len(self.catalogue))
         cosines = rough_cosines(sketches_of(blender, query), self._sketches, 0 * items, items)
-        scores = centroid_scores(self._fit, cosines + 2 * ERROR)
+        scores = centroid_scores(self._fit, cosines + 3 * ERROR)
         if isinstance(blender, OneWay) and (topics := blender.topics):
             direction = topics.directions(query.lists, _SELF).astype(np.float32)
             scores *= topics.factors(self._fit, direction, topics.items)

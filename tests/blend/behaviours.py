@@ -1,5 +1,8 @@
 """What `blend` is documented to do with WordNet. The tests check it, and a fit must keep it."""
 
+import random
+from string import ascii_lowercase
+
 from tests.blend.texts import BUDGET, FERRY, HARBOUR
 
 SAME, RELATED = 0.75, 0.3
@@ -68,3 +71,13 @@ BANDS = [
     ("has a fever", "has no fever", 0.2, RELATED),
     ("A man plays the guitar", "Someone plays an instrument", 0.5, 0.6),
 ]
+
+
+def gibberish():
+    """Pairs of words that are long enough to be judged by their spelling, and share no letter."""
+    chance, lefts, rights = random.Random(0), [], []
+    for _ in range(5000):
+        letters = chance.sample(ascii_lowercase, 26)
+        lefts.append("".join(chance.choices(letters[:13], k=chance.randint(7, 40))))
+        rights.append("".join(chance.choices(letters[13:], k=chance.randint(7, 40))))
+    return lefts, rights

@@ -1,12 +1,9 @@
 """What `blend` understands with WordNet. No test pins a score that tuning may move."""
 
-import random
-from string import ascii_lowercase
-
 import numpy as np
 import pytest
 
-from tests.blend.behaviours import BANDS, CLEARLY, NEARER, RELATED, SAME
+from tests.blend.behaviours import BANDS, CLEARLY, NEARER, RELATED, SAME, gibberish
 from tests.blend.texts import BUDGET, FERRY, HARBOUR
 
 
@@ -56,13 +53,7 @@ def test_an_unknown_word_matches_no_word_spelled_otherwise_and_is_reported(wordn
 
 
 def test_unknown_words_of_any_length_are_not_related_by_chance(wordnet):
-    """Each is long enough to be judged by its spelling, and shares no letter with its partner."""
-    chance, lefts, rights = random.Random(0), [], []
-    for _ in range(5000):
-        letters = chance.sample(ascii_lowercase, 26)
-        lefts.append("".join(chance.choices(letters[:13], k=chance.randint(7, 40))))
-        rights.append("".join(chance.choices(letters[13:], k=chance.randint(7, 40))))
-    assert wordnet.score(lefts, rights).max() < RELATED
+    assert wordnet.score(*gibberish()).max() < RELATED
 
 
 def test_a_long_unknown_word_matches_one_spelled_like_it(wordnet):

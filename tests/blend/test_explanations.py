@@ -83,7 +83,6 @@ def test_a_capital_picks_the_name_among_a_words_senses(wordnet):
     [
         ("The shop is open", "The shop is not open", "denies"),
         ("She has 3 sons", "She has 8 sons", "Numbers"),
-        ("He sold a piano", "He sold a goat", "a noun or a name"),
         ("He sold a piano", "He sold a goat", "on the right: goat"),
         ("Cats chase mice", "Mice chase cats", "changed places"),
         ("an elepant", "a mammal", "Read 'elepant' as 'elephant'"),

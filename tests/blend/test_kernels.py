@@ -147,7 +147,7 @@ def plain_centroid(blender, lists, text):
         strict=True,
     ):
         vector = vector_of(profile_of(blender, lists, word))
-        centroid["lemma", word["lemma"]] += weight * (FITTED.lemma_entry if vector else 1)
+        centroid["lemma", word["lemma"]] += weight * (not vector)
         for node, value in vector.items():
             centroid[node] += weight * value
     background = dict(enumerate(blender.model.background.tolist()))

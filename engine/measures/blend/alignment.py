@@ -25,6 +25,7 @@ from semkin.engine.measures.blend.word_pairs import asked_share, match_words
 from semkin.engine.measures.blend.words import (
     FUNCTION,
     ID,
+    IS_DENIED,
     NUMERIC,
     TERM,
     THING,
@@ -32,7 +33,7 @@ from semkin.engine.measures.blend.words import (
 )
 
 MOST_ALIGNED = 640
-"""Words, of which a text aligned both ways has at most `document_length / minor_length`."""
+"""Words, of which a text aligned both ways has at most `2 * sentence_length / minor_length`."""
 
 PARTNER = np.dtype(
     [
@@ -61,7 +62,7 @@ class Workspace(NamedTuple):
     partners: RecordArray
     """For each left word and each right word."""
     factors: Floats
-    """The coverage; then the factors for contradictions, numbers, nouns and roles."""
+    """The coverage; then the factors for contradictions, numbers and roles."""
 
 
 class _Profiled(NamedTuple):
@@ -76,8 +77,7 @@ class _Coverage(NamedTuple):
     contradicted: float
     """The part of its weight that is covered by words which deny it."""
     numbers: float
-    things: float
-    """How many of each are left over."""
+    """How many are left over."""
     is_swapped: bool
 
 
@@ -99,7 +99,7 @@ def workspace(nodes: int) -> Workspace:
         np.empty((MOST_ALIGNED * (MAIN_ENTRIES + MOST_MARKS) + FULL_ENTRIES, 2), np.int32),
         np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
     )
-    return Workspace(index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(5))
+    return Workspace(index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(4))
 
 
 @inner
@@ -116,27 +116,15 @@ def survey(fit: Parameters, words: RecordArray) -> tuple[int, float, int]:
 @inner
 def centroid_share(fit: Parameters, length: float) -> float:
     """The part of a score that centroids give, for a text of this length."""
-    return float(
-        min(
-            1.0,
-            max(
-                0.0,
-                np.log(length / fit.sentence_length)
-                / np.log(fit.document_length / fit.sentence_length),
-            ),
-        )
-    )
+    return float(min(1.0, max(0.0, np.log2(length / fit.sentence_length))))
 
 
 @inner
 def strictness(fit: Parameters, size: float, is_technical: bool) -> float:
     """The power of the coverage, for texts of this many content words."""
     lenience = (fit.term_lenience if is_technical else fit.word_lenience) / size**2
-    return float(
-        fit.coverage_power
-        * (min(size, fit.many_words) / fit.usual_words) ** -fit.coverage_power_decay
-        * (1 - lenience)
-    )
+    power = fit.coverage_power * min(size, fit.many_words) ** -fit.coverage_power_decay
+    return float(power * (1 - lenience))
 
 
 @inner
@@ -174,7 +162,7 @@ def _find_partners(
                 continue
             are_things = mode.is_full and a.flags & b.flags & THING > 0
             alike *= 1 - (fit.counterpart_loss if are_things else fit.opposite_loss) * opposed
-            match = alike * (1 - conflict * (1 if mode.is_strict else fit.conflict_loss))
+            match = alike * (1 - conflict * (1 if mode.is_strict else fit.contradiction_loss))
             if mode.is_prose:
                 apart = max(0, i * m - (j + 1) * n, j * n - (i + 1) * m)
                 match *= 1 - fit.displacement_loss / (n * m) * apart
@@ -188,7 +176,7 @@ def _coverage(
     fit: Parameters, text: _Profiled, others: RecordArray, side: int, mode: _Mode, space: Workspace
 ) -> _Coverage:
     words, profiles = text
-    total = covered = contradicted = numbers = things = missed = 0.0
+    total = covered = contradicted = numbers = missed = 0.0
     run = fit.run_weight * min(1.0, mode.size / fit.many_words) ** 2 if mode.is_prose else 0.0
     for place in range(len(words)):
         word, partner = words[place], space.partners[side, place]
@@ -197,18 +185,18 @@ def _coverage(
             match *= fit.second_choice if others[partner.place].part_count < 2 else 1
         if mode.is_strict:
             weight *= asked_share(fit, word, partner.relevance)
+        elif word.flags & IS_DENIED:
+            weight *= fit.denied_weight
         if not word.flags & FUNCTION:
             weight, missed = weight * (1 + run * missed * (1 - match)), 1 - match
         partner.credit = weight * match
         total, covered = total + weight, covered + partner.credit
         contradicted += 0 if mode.is_strict else partner.credit * partner.conflict
-        left_over = max(0.0, 1 - match / fit.good_match)
-        numbers += left_over if word.flags & NUMERIC else 0
-        things += left_over if word.flags & THING else 0
+        numbers += max(0.0, 1 - match / fit.good_match) if word.flags & NUMERIC else 0
     for place in range(len(words)):
         space.partners[side, place].credit /= total
-    is_swapped = mode.is_prose and are_swapped(words, others, space.partners[side], fit.sure_match)
-    return _Coverage(covered / total, contradicted / total, numbers, things, is_swapped)
+    is_swapped = mode.is_prose and are_swapped(words, others, space.partners[side], fit.good_match)
+    return _Coverage(covered / total, contradicted / total, numbers, is_swapped)
 
 
 @inner
@@ -217,7 +205,7 @@ def _score(
 ) -> float:
     _find_partners(tables, left, right, mode, space)
     fit = tables.parameters[0]
-    a = b = _Coverage(0.0, 0.0, 0.0, 0.0, False)
+    a = b = _Coverage(0.0, 0.0, 0.0, False)
     for side in range(1 if mode.one_way else 2):
         text, other = (right, left) if side else (left, right)
         b = _coverage(fit, text, other.words, side, mode, space)
@@ -226,19 +214,13 @@ def _score(
     if coverage == 0:
         return 0.0
     contradicted = np.sqrt((a.contradicted + b.contradicted) / 2 / coverage)
+    loss = fit.contradiction_loss + fit.short_contradiction_loss / mode.size
+    factors[0], factors[1] = coverage, 1 - contradicted * loss
     numbers = fit.other_numbers_loss * np.sqrt(min(a.numbers, b.numbers))
-    things = min(a.things, b.things) if mode.is_prose and not mode.is_full else 0.0
-    factors[0] = coverage
-    factors[1] = 1 - contradicted * (
-        fit.contradiction_loss + fit.short_contradiction_loss / mode.size
-    )
     factors[2] = np.exp(-numbers - fit.extra_numbers_loss * np.sqrt(a.numbers + b.numbers))
-    factors[3] = np.exp(-fit.other_nouns_loss * np.sqrt(things))
-    factors[4] = 1 - fit.swap_loss * (a.is_swapped or b.is_swapped)
+    factors[3] = 1 - fit.swap_loss * (a.is_swapped or b.is_swapped)
     power = strictness(fit, mode.size, mode.is_technical)
-    score = min(1.0, coverage**power * factors[1] * factors[2] * factors[3] * factors[4])
-    chance = min(1.0, (mode.size - 1) / fit.chance_words) if mode.is_prose else 0.0
-    return float(score * (1 - chance * (1 - score) ** fit.chance_power))
+    return float(min(1.0, coverage**power * factors[1] * factors[2] * factors[3]))
 
 
 @monomorphic_kernel

@@ -12,17 +12,11 @@ from semkin.engine.measures.blend.evidence import Profiles, profile_of
 from semkin.engine.measures.blend.likeness import BlendTables
 from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.profiles import RecordArray, least_kept
-from semkin.engine.measures.blend.words import (
-    FUNCTION,
-    IS_DENIED,
-    NUMERIC,
-    THING,
-    table_size,
-)
+from semkin.engine.measures.blend.words import FUNCTION, IS_DENIED, NUMERIC, table_size
 
 MOST_NODES = 4096
 LITERAL_NODES = 1 << 18
-"""Beside its vector, each word has an entry for its own lemma, on one of these further nodes."""
+"""A denied word, or one with no vector, has an entry on one of these further nodes."""
 
 
 class Centroids(NamedTuple):
@@ -58,7 +52,7 @@ def _entry(fit: Parameters, word: Any, profile: Any, nodes: int) -> tuple[int, f
     own = nodes + (scrambled(word.lemma ^ is_denied) & LITERAL_NODES - 1)
     if is_denied:
         return own, 1.0, fit.denied_vector * profile.scale
-    return own, fit.lemma_entry if profile.size else 1.0, np.float64(profile.scale)
+    return own, 0.0 if profile.size else 1.0, np.float64(profile.scale)
 
 
 @kernel
@@ -74,10 +68,7 @@ def centroid_weights(words: RecordArray, profiles: Profiles, parameters: RecordA
     for at in range(len(words)):
         word = words[at]
         weight = word.weight * profile_of(profiles, word).weight
-        weight *= fit.centroid_function_weight if word.flags & FUNCTION else 1
-        weight *= fit.centroid_number_weight if word.flags & NUMERIC else 1
-        weight *= fit.centroid_noun_weight if word.flags & THING else 1
-        weight /= fit.denied_weight if word.flags & IS_DENIED else 1
+        weight *= fit.centroid_minor_weight if word.flags & (FUNCTION | NUMERIC) else 1
         weights[at] = weight * counts[slot_of(lemmas, word.lemma)] ** (fit.repetition_power - 1)
     return weights
 
@@ -108,7 +99,8 @@ def centroids_of(
         for at, weight in enumerate(centroid_weights(words, profiles, tables.parameters)):
             profile = profile_of(profiles, words[at])
             own, literal, scale = _entry(tables.parameters[0], words[at], profile, len(background))
-            count = _add(sums, touched, count, own, weight * literal)
+            if literal:
+                count = _add(sums, touched, count, own, weight * literal)
             for entry in profile.entries[: profile.size]:
                 count = _add(sums, touched, count, entry >> 8, weight * scale * (entry & 255))
         for at in range(count):
@@ -191,7 +183,7 @@ def centroid_scores(fit: Parameters, cosines: Floats) -> Floats:
     cosines = np.clip(cosines / (1 - 1e-5), 0, 1)
     rise, half = cosines**fit.document_steepness, fit.document_half_cosine**fit.document_steepness
     curve = 1 - half * (1 - rise) / (rise + half)
-    return np.asarray(curve + fit.document_linear_share * (cosines - curve))
+    return np.asarray(curve + fit.linear_share * (cosines - curve))
 
 
 @kernel

@@ -48,7 +48,7 @@ def build_contexts(words: WordVectors, model: BlendModel, fit: Parameters) -> Co
     trust = (words.counts / (words.counts + fit.corpus_half_trust)).astype(np.float32)
     matrix = np.roll(smoothed(words, trust, model, fit.smoothing_prior), 1, axis=0)
     counts, trust = np.roll(words.counts, 1), np.roll(trust, 1)
-    uses = counts**fit.corpus_mean_power * trust
+    uses = counts**fit.repetition_power * trust
     usual = (uses / max(1, uses.sum())).astype(np.float32) @ matrix
     matrix *= 127 / np.abs(matrix).max(axis=1, initial=1e-9, keepdims=True)
     np.rint(matrix, out=matrix)

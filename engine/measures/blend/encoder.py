@@ -67,7 +67,6 @@ class Blender:
             model.is_term,
             model.speller,
             words.SHORTEST_GUESS if has_wordnet else words.SHORTEST_BLIND_GUESS,
-            words.class_weights(fit),
             fit.array,
         )
 

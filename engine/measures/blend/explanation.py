@@ -26,7 +26,6 @@ PAIR = np.array([0]), np.array([1])
 _PENALTIES = (
     "One side denies what the other states",
     "Numbers that differ or are missing count against the match",
-    "Each side has a noun or a name with no close match",
     "The same words have changed places",
 )
 _RELATIONS = {

@@ -11,7 +11,7 @@ import numpy as np
 from semkin.engine.arrays.keys import claim_slots, empty_slots
 from semkin.engine.arrays.tables import Floats, Ints, Longs, Singles, offsets_of, owners_of
 from semkin.engine.data.ontology import VERB, Ontology
-from semkin.engine.measures.blend.kinship import ANTONYM
+from semkin.engine.measures.blend.kinship import ANTONYM, DERIVATIONS
 from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.usage import Usage, Uses
 
@@ -51,7 +51,7 @@ def graph_of(ontology: Ontology, usage: Usage, fit: Parameters) -> Graph:
     defined, shown, named, parts = map(links, texts)
     is_plain = ontology.parts_of_speech[parts[0]] == 0
     used = np.bincount(np.concatenate([defined[1], shown[1], parts[1][is_plain]]), minlength=size)
-    rarity = np.clip(1 - np.log1p(used) / np.log(concepts + 100), fit.least_word_rarity, 1)
+    rarity = 1 - np.log1p(used) / np.log(concepts + used + 100)
     children = owners_of(ontology.parents.offsets)
     tagged = np.bincount(owners_of(ontology.names.offsets), ontology.names.tagged, size)
     degree = np.bincount(np.concatenate([ontology.parents.values, defined[0]]), minlength=size)
@@ -60,7 +60,7 @@ def graph_of(ontology: Ontology, usage: Usage, fit: Parameters) -> Graph:
     def damped(sources: Ints, targets: Ints, weights: Floats) -> _Arcs:
         kept = (sources != targets) & (weights > 0)
         sources = sources[kept]
-        damping = np.maximum(np.bincount(sources), 1) ** fit.degree_decay
+        damping = np.maximum(np.bincount(sources), 1) ** fit.edge_decay
         return _Arcs(sources, targets[kept], weights[kept] / damping[sources])
 
     def both_ways(kind: str, sources: Ints, targets: Ints, is_word: bool) -> Iterator[_Arcs]:
@@ -69,14 +69,14 @@ def graph_of(ontology: Ontology, usage: Usage, fit: Parameters) -> Graph:
         if kind == "definition":
             specific /= (
                 1 + np.arange(len(sources)) - sources.searchsorted(sources)
-            ) ** fit.position_decay
+            ) ** fit.edge_decay
         yield damped(sources, targets, along * specific)
         yield damped(targets, sources, against * _relative(targets, familiarity[sources]))
 
     parents = ontology.parents.values
     is_verb = ontology.parts_of_speech[children] == VERB
     relations = ontology.relations
-    senses = _relative(named[1], usage.name_weights.astype(np.float64) ** fit.sense_count_power)
+    senses = _relative(named[1], np.sqrt(usage.name_weights, dtype=np.float64))
     edges = [
         *both_ways("is_a", children[~is_verb], parents[~is_verb], False),
         *both_ways("verb_is_a", children[is_verb], parents[is_verb], False),
@@ -85,8 +85,8 @@ def graph_of(ontology: Ontology, usage: Usage, fit: Parameters) -> Graph:
         *both_ways("name_part", parts[0][~is_plain], parts[1][~is_plain], True),
         *both_ways("label_part", parts[0][is_plain], parts[1][is_plain], True),
         *both_ways("same_root", *_families(named[1], usage.name_roots), False),
-        damped(named[0], named[1], np.full(len(senses), fit.name_along)),
-        damped(named[1], named[0], fit.name_against * senses),
+        damped(named[0], named[1], np.ones(len(senses))),
+        damped(named[1], named[0], senses),
     ]
     for kind, name in enumerate(relations.names):
         chosen = relations.kinds == kind
@@ -112,10 +112,14 @@ def graph_of(ontology: Ontology, usage: Usage, fit: Parameters) -> Graph:
 
 def _weights(kind: str, fit: Parameters) -> tuple[float, float]:
     """How strongly a kind of edge draws weight, along it and against it."""
-    if kind in _UNFOLLOWED:
-        return 0.0, 0.0
-    kind = kind if f"{kind}_along" in fit.values else "other"
-    return fit.values[f"{kind}_along"], fit.values[f"{kind}_against"]
+    if kind in ("is_a", "verb_is_a"):
+        return fit.parent_edge, fit.child_edge if kind == "is_a" else fit.verb_child_edge
+    if kind in ("definition", "label_part", "example", "name_part"):
+        along = fit.definition_edge if kind in ("definition", "label_part") else fit.example_edge
+        return along, along * fit.backward_share
+    weights = {"similar_to": 1.0, "verb_group": 1.0, "same_root": fit.stem_edge}
+    weights |= dict.fromkeys(DERIVATIONS, fit.derivation_edge) | dict.fromkeys(_UNFOLLOWED, 0.0)
+    return (weights.get(kind, fit.other_edge),) * 2
 
 
 def _families(words: Ints, roots: Longs) -> tuple[Ints, Ints]:

@@ -77,7 +77,7 @@ def kinship_of(ontology: Ontology, fit: Parameters) -> Kinship:
     below = ontology.tree.last - np.arange(size) + 1
     information = 1 - np.log(below) / np.log(size + 1)
     by_category = {f"noun.{kind}": fit.object_concreteness for kind in _CONCRETE}
-    by_category |= {"noun.animal": fit.animal_concreteness, "noun.person": fit.person_concreteness}
+    by_category["noun.animal"] = fit.animal_concreteness
     concreteness = np.array([by_category.get(kind, 0) for kind in ontology.categories], np.float32)
     return Kinship(links.offsets, links.values, information.astype(np.float32), concreteness)
 

@@ -60,9 +60,7 @@ def spelling(fit: Parameters, a: Any, b: Any) -> float:
     for half in range(2):
         shared += _ones(a.bigrams[half] & b.bigrams[half])
         total += _ones(a.bigrams[half]) + _ones(b.bigrams[half])
-    rise = (2 * shared / max(1, total) - fit.spelling_start) / (
-        fit.spelling_end - fit.spelling_start
-    )
+    rise = 2 * shared / max(1, total) / fit.spelling_start - 1
     return fit.spelling_likeness * min(1.0, max(0.0, rise)) ** 2
 
 
@@ -102,45 +100,33 @@ def likeness(
     tables: BlendTables, a: Any, b: Any, cosine: float, evidence: Ints, is_full: bool
 ) -> float:
     """Of two words that are not the same, whether or not they are opposites or denied."""
-    fit, either, both = tables.parameters[0], a.flags | b.flags, a.flags & b.flags
+    fit: Parameters = tables.parameters[0]
+    either, both = a.flags | b.flags, a.flags & b.flags
     if either & FUNCTION:
-        return fit.function_class_likeness if both & FUNCTION and a.value == b.value > 0 else 0.0
+        return fit.variant_likeness if both & FUNCTION and a.value == b.value > 0 else 0.0
     if both & NUMERIC:
         if a.value == b.value and not both & SUFFIXED:
-            return fit.unit_likeness
+            return fit.variant_likeness
         ratio = min(abs(a.value), abs(b.value)) / max(abs(a.value), abs(b.value), 1e-30)
-        return (
-            fit.near_number_likeness * ratio**fit.near_number_power
-            if a.value * b.value > 0
-            else 0.0
-        )
+        ratio *= a.value * b.value > 0
+        return float(fit.near_number_likeness * ratio**fit.near_number_power)
     if either & GUESSED and a.row == b.row:
-        return fit.misspelling_likeness
+        return fit.variant_likeness
 
-    linear = fit.term_linear_share if both & TERM else fit.word_linear_share
+    linear = fit.term_linear_share if both & TERM else fit.linear_share
     alike = _by_cosine(cosine, tables.sharpness[int(is_full)], linear, fit.word_half_cosine)
     synonym, cognate = evidence[kinship.SYNONYM] / _PERFECT, evidence[kinship.COGNATE] / _PERFECT
     kind_of = max(evidence[kinship.NARROWER], evidence[kinship.BROADER]) / _PERFECT
     apart = 1 - max(synonym, cognate)
-    cousin = evidence[kinship.COUSIN] / _PERFECT
-    if is_full:
-        alike += fit.cohyponym_gain * cousin**fit.cohyponym_power * (1 - alike)
-    elif both & THING and not both & TERM:
-        alike *= (
-            1
-            - (fit.other_name_loss if both & PROPER_NAME else fit.cohyponym_loss * cousin**2)
-            * apart
-        )
-    elif not either & (THING | TERM):
+    # Iran and Iraq are alike, but a text about one is not about the other.
+    if both & PROPER_NAME and not (is_full or both & TERM):
+        alike *= 1 - fit.other_name_loss * apart
+    elif not (is_full or either & (THING | TERM)):
         alike += fit.predicate_gain * alike * (1 - alike)
-    gap = (
-        (1 - alike)
-        * (1 - fit.synonym_gain * synonym)
-        * (1 - fit.kind_of_gain * kind_of)
-        * (1 - fit.cognate_gain * cognate)
-    )
+    gap = (1 - alike) * (1 - fit.kind_of_gain * kind_of)
+    gap *= (1 - fit.synonym_gain * synonym) * (1 - fit.synonym_gain * cognate)
     if both & TERM:
-        gap = min(gap, 1 - fit.term_cousin_floor * cousin)
+        gap = min(gap, 1 - fit.term_cousin_floor * evidence[kinship.COUSIN] / _PERFECT)
     if a.part_count + b.part_count > 2:
         gap *= 1 - _shared_words(fit, a, b)
     loss = (fit.distinct_loss_alone if is_full or both & TERM else fit.distinct_loss) * apart
@@ -148,5 +134,5 @@ def likeness(
     # In a text, a corpus adds nothing to what a wordnet knows of two words.
     if is_full or either & TERM or a.row == 0 or b.row == 0:
         alike = with_contexts(fit, tables.contexts, a, b, alike)
-    alike *= fit.misspelling_likeness if either & GUESSED else 1
+    alike *= fit.variant_likeness if either & GUESSED else 1
     return max(alike, spelling(fit, a, b)) if either & ODD and not either & CODE else alike

@@ -68,8 +68,7 @@ def paraphrase_scores(
     """From some coverage on, a higher best-match score takes over. Returns the scores, and the
     part that best-match has in each."""
     scores = np.where(sizes > 0, coverage**fit.sentence_power, coverage)
-    lengths = fit.paraphrase_short, fit.paraphrase_long
-    starts = np.interp(sizes, lengths, (fit.paraphrase_start_short, fit.paraphrase_start_long))
+    starts = sizes / (sizes + fit.paraphrase_words)
     parts = np.minimum(1, np.maximum(0, coverage - starts) / fit.paraphrase_width) * agree
     if len(close := parts.nonzero()[0]):
         gains = np.maximum(0, best_match(close) - scores[close])
@@ -110,9 +109,7 @@ class OneWay(Blender):
             return lists
         words = lists.words.copy()
         _, concepts = weighed(words, Profiles(self.stored, lists.fresh))
-        rarity = np.sqrt(
-            (self._content[concepts] + self.fit.least_content) / self.fit.usual_content
-        )
+        rarity = np.sqrt((self._content[concepts] + 1) / self.fit.usual_content)
         words["weight"] *= np.where(concepts == NO_CONCEPT, 1, rarity)
         return lists._replace(words=words)
 

@@ -178,20 +178,13 @@ def _weight(
         total += weight
         adverbs += weight * (part == ADVERB)
     if total > 0 and not mentions.traits[first] & PART_OF_SPEECH:
-        return float(
-            np.exp(
-                fit.term_weight
-                + fit.term_specificity * kinship.information[mentions.concepts[first]]
-            )
-        )
+        return float(np.exp(fit.term_specificity * kinship.information[mentions.concepts[first]]))
     own = own_node(graph, mentions, mention)
     reach = np.log(graph.discounts[own]) / -fit.hub_discount if own >= 0 else 0.0
     by_kind = _concreteness(kinship, mentions, mention) - fit.adverb_penalty * adverbs / max(
         total, 1e-9
     )
-    return float(
-        np.exp(by_kind - fit.reach_penalty * reach - fit.frequency_penalty * np.log1p(total))
-    )
+    return float(np.exp(by_kind - fit.commonness_penalty * (reach + np.log1p(total))))
 
 
 @monomorphic_kernel

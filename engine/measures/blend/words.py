@@ -19,7 +19,6 @@ from semkin.engine.arrays.keys import (
 )
 from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs
 from semkin.engine.data.ontology import NOUN, VERB
-from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.spelling import Speller, likeliest_word
 from semkin.engine.measures.blend.usage import form_of
@@ -53,24 +52,22 @@ WORD = np.dtype(
     ]
 )
 
-FUNCTION_CLASSES = {
-    "a an the this that these those some any": "article_weight",
-    "am is are was were be been being": "be_weight",
-    "have has had having": "have_weight",
-    "of in on at by for with to from into onto upon about through": "preposition_weight",
-    "no not never neither nor none without cannot": "negation_weight",
-    "will would shall should can could may might must": "modal_weight",
-    "do does did doing": "do_weight",
-    "i me my mine myself we us our": "first_person_weight",
-    "you your yours": "second_person_weight",
-    "he him his himself": "he_weight",
-    "she her hers herself": "she_weight",
-    "it its they them their": "it_weight",
-    **dict.fromkeys(
-        ["up above", "down below under", "before until", "after since"], "direction_weight"
-    ),
-}
-"""English function words that can stand for each other, and the parameter that weighs them."""
+FUNCTION_CLASSES = (
+    "a an the this that these those some any",
+    "am is are was were be been being",
+    "have has had having",
+    "of in on at by for with to from into onto upon about through",
+    "no not never neither nor none without cannot",
+    "will would shall should can could may might must",
+    "do does did doing",
+    "i me my mine myself we us our",
+    "you your yours",
+    "he him his himself",
+    "she her hers herself",
+    "it its they them their",
+    *("up above", "down below under", "before until", "after since"),
+)
+"""English function words that can stand for each other. The classes before "no" weigh little."""
 ARTICLES, DENIALS = 1, 5
 """The classes of "the" and of "no", counting from 1."""
 SHORTEST_GUESS, SHORTEST_BLIND_GUESS = 5, 7
@@ -104,13 +101,7 @@ class Dictionary(NamedTuple):
     is_term: Bools
     speller: Speller
     shortest_guess: int
-    class_weights: Floats
     parameters: RecordArray
-
-
-def class_weights(fit: Parameters) -> Floats:
-    """By class of function word. Class 0 is for all the others."""
-    return np.array([fit.values[name] for name in ("function_weight", *FUNCTION_CLASSES.values())])
 
 
 @cache
@@ -250,7 +241,8 @@ def _describe(
         word.concept = -1
         kind = dictionary.values[slot_of(dictionary.slots, mentions.keys[at])]
         word.value = DENIALS if flags & DENIAL else kind
-        word.weight = dictionary.class_weights[int(word.value)]
+        weight = fit.light_word_weight if 0 < word.value < DENIALS else fit.function_weight
+        word.weight = fit.negation_weight if word.value == DENIALS else weight
         return
 
     length = _spell(tokens, first, after, word)
@@ -273,11 +265,10 @@ def _describe(
     for row in range(sense, mentions.senses[at + 1]):
         may_act |= mentions.traits[row] & VERB > 0
     word.flags |= ACTION if may_act and not flags & AFTER_BREAK else 0
-    word.weight = fit.denied_weight if flags & DENIED else 1
+    word.weight = 1
     if not word.flags & TERM:
         word.weight *= (min(length, _MOST_LETTERS) / fit.usual_length) ** fit.length_power
         word.weight *= fit.capital_weight if is_capital else 1
-        word.weight *= fit.unknown_weight if word.flags & UNKNOWN else 1
 
 
 @inner

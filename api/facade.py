@@ -334,8 +334,9 @@ class Semkin:
     def load_ontology(self, *sources: Any, name: str | None = None, **options: Any) -> Info:
         """Load files, a WordNet folder, a networkx graph or a Neo4j URL as one ontology.
 
-        `options` are such as `language="de"`, `relations="part_of"` and `replace`. A `dry_run`
-        makes the same report and stores nothing. Returns the ontology's `info`, with "notes".
+        `options` are such as `language="de"`, `relations="part_of"`, `replace` and `append`. A
+        `dry_run` makes the same report and stores nothing. Returns the ontology's `info`, with what
+        was "used" of each source, "notes" on the rest, and how many concepts an append "added".
         """
         return self._load(ontologies.load_ontology, sources, name=name, **options)
 

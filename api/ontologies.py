@@ -3,10 +3,11 @@
 from dataclasses import fields
 from typing import Any
 
+from semkin.api.arguments import APPEND, REPLACE
 from semkin.api.session import Info, Session, info_of
 from semkin.engine.data.draft import Draft
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import dataset_name
+from semkin.engine.data.store import Dataset, dataset_name
 from semkin.engine.errors import InputError, offer
 from semkin.engine.messages import Option
 from semkin.loaders.ontologies.common.options import OntologyOptions
@@ -18,33 +19,40 @@ def load_ontology(
     name: str | None = None,
     replace: bool = False,
     force: bool = False,
+    append: bool = False,
     dry_run: bool = False,
     **options: Any,
 ) -> Info:
     from semkin.api.dependents import breakages
     from semkin.engine.data.build import build
 
-    if name is None and not dry_run:
+    if name is None and (append or not dry_run):
         raise InputError(
             "The ontology needs a name to be stored under. Give one with ", Option("name"), "."
         )
+    if append and replace:
+        raise InputError(APPEND, " keeps what is there, and ", REPLACE, " does not. Give one.")
     given = [s for item in sources for s in (item if isinstance(item, list | tuple) else [item])]
     chosen = _options(options)
-    notes: list[str] = []
+    base = session.dataset(name, Ontology) if name and append else None
+    report: Info = {}
 
-    def make(_: object) -> Ontology:
-        draft = _read(given, chosen)
+    def make(current: Dataset | None) -> Ontology:
+        stored = session.open(current, Ontology).whole if append and current else None
+        draft = _read(given, chosen, None if stored is None else stored.draft())
         ontology = build(draft)
-        notes.extend(draft.notes)
-        if name is not None and replace:
-            notes.extend(breakages(session, dataset_name(name), ontology))
+        if stored is not None:
+            report["added"] = len(set(ontology.ids).difference(stored.ids))
+        if name is not None and (replace or append):
+            draft.notes.extend(breakages(session, dataset_name(name), ontology))
+        report.update(used=draft.used, notes=draft.notes)
         return ontology
 
     if name is not None and not dry_run:
-        dataset = session.publish(name, Ontology, make, overwrite=replace, force=force)
-        return {**info_of(dataset), "notes": notes}
-    named = {"name": name and dataset_name(name), "kind": Ontology.kind}
-    return {**named, **make(None).summary(), "notes": notes}
+        dataset = session.publish(name, Ontology, make, overwrite=append or replace, force=force)
+        return info_of(dataset) | report
+    named: Info = {"name": name and dataset_name(name), "kind": Ontology.kind}
+    return named | make(base).summary() | report
 
 
 def _options(given: dict[str, Any]) -> OntologyOptions:
@@ -61,16 +69,16 @@ def _options(given: dict[str, Any]) -> OntologyOptions:
     return OntologyOptions(**options)
 
 
-def _read(sources: list[Any], options: OntologyOptions) -> Draft:
+def _read(sources: list[Any], options: OntologyOptions, stored: Draft | None) -> Draft:
     from semkin.loaders.ontologies.reader import read_ontology
 
     urls = [source for source in sources if isinstance(source, str) and "://" in source]
     if not urls:
-        return read_ontology(sources, options)
+        return read_ontology(sources, options, stored)
     if not urls[0].lower().startswith(("neo4j", "bolt")):
         raise InputError("Nothing is fetched from the web. Download the file, and give its path.")
     if len(sources) > 1:
         raise InputError("To read a hierarchy from Neo4j, give its URL alone.")
     from semkin.cypher.hierarchy import read_hierarchy
 
-    return read_hierarchy(urls[0], options)
+    return read_hierarchy(urls[0], options, stored)

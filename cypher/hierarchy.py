@@ -13,6 +13,7 @@ from semkin.engine.messages import Message, Option
 from semkin.engine.progress import report
 from semkin.loaders.ontologies.common.collector import Collector, Place
 from semkin.loaders.ontologies.common.direction import guess_direction
+from semkin.loaders.ontologies.common.drafting import drafted
 from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.reader import completed
 from semkin.loaders.tables.reader import column_key
@@ -26,7 +27,7 @@ _USUAL_PROPERTIES = {
 _WHICH_GRAPH = Message(Option("node_label"), " and ", Option("relationship"))
 
 
-def read_hierarchy(url: str, options: OntologyOptions) -> Draft:
+def read_hierarchy(url: str, options: OntologyOptions, stored: Draft | None = None) -> Draft:
     """Read the nodes of one label, and the edges of one type between them."""
     if not options.node_label or not options.relationship:
         raise InputError("To read a hierarchy from Neo4j, give ", _WHICH_GRAPH, ".")
@@ -53,7 +54,13 @@ def read_hierarchy(url: str, options: OntologyOptions) -> Draft:
     if (options.direction or guess_direction(edges, place, relationship, margin=2)) == "down":
         edges = [(child, parent) for parent, child in edges]
     into.edges += [(child, "is_a", parent, place) for child, parent in edges]
-    return completed(into.draft(options.language), options)
+    taken = ("node_label", "relationship", "direction", *_USUAL_PROPERTIES)
+    reading = into.reading(place.source, "a hierarchy in Neo4j", *taken)
+    roles = zip(chosen, _USUAL_PROPERTIES, strict=True)
+    reading.used.update({f"{key!r} as {role}": 0 for key, role in roles if key})
+    reading.used.update({f"{label} nodes": len(ids), f"{relationship} edges": len(edges)})
+    reading.left.update({repr(key): 0 for key in sorted(keys) if key not in chosen})
+    return completed(drafted(into, options, stored), options)
 
 
 def _existing(wanted: str, choices: list[str], what: str, place: Place) -> str:

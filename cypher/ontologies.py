@@ -15,6 +15,7 @@ from semkin.engine.data.ontology import (
     Aliases,
     Names,
     Ontology,
+    OutsideParents,
     Relations,
     Tree,
 )
@@ -35,6 +36,7 @@ _PROPERTIES = (
     "depth",
     "last",
     "height",
+    "outside_parents",
 )
 _NAME_PROPERTIES = ("label", "synonyms", "languages", "tagged", "ranks")
 _INFLECTION_PROPERTIES = ("form", "base", "part_of_speech")
@@ -89,6 +91,9 @@ def _concept_columns(ontology: Ontology) -> dict[str, PropertyValues]:
         "tagged": names.tagged.tolist(),
         "ranks": names.ranks.tolist(),
     }
+    outside: dict[int, list[str]] = {}
+    for concept, parent in ontology.outside_parents:
+        outside.setdefault(concept, []).append(parent)
     return {
         "id": ontology.ids,
         "label": (row[0] for row in texts),
@@ -101,6 +106,7 @@ def _concept_columns(ontology: Ontology) -> dict[str, PropertyValues]:
         "height": ontology.tree.height,
         "first": range(len(ontology)),
         "last": ontology.tree.last,
+        "outside_parents": map(outside.get, range(len(ontology))),
         **{
             name: (row if any(row) else None for row in _split(values, names.offsets))
             for name, values in by_name.items()
@@ -149,9 +155,8 @@ def _write_terms(terms: Terms, concepts: Nodes, writer: VersionWriter) -> None:
 def read(reader: VersionReader) -> Ontology:
     facts = reader.facts()
     size, types = facts["concepts"], facts["relations"]
-    ids, definitions, examples, letters, categories, depth, last, height, *names = reader.nodes(
-        "Concept", size, _PROPERTIES + _NAME_PROPERTIES
-    )
+    columns = reader.nodes("Concept", size, _PROPERTIES + _NAME_PROPERTIES)
+    ids, definitions, examples, letters, categories, depth, last, height, outside, *names = columns
     kinds_by_type = {edge_type: kind for kind, edge_type in enumerate(types)} | {IS_A_TYPE: -1}
     pages = reader.pages("ontology/edges", size, kinds=kinds_by_type)
     edges = np.concatenate([np.array(page, np.int32).reshape(-1, 4) for page in pages])
@@ -178,6 +183,9 @@ def read(reader: VersionReader) -> Ontology:
         ),
         irregular=Strings.of(StoredOntology(reader).header().irregular),
         language=facts["profile"]["language"],
+        outside_parents=OutsideParents.of(
+            [(concept, id) for concept, row in enumerate(outside) for id in row or ()]
+        ),
     )
 
 

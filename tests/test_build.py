@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from semkin.engine.data.build import build
 from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError
-from semkin.engine.knowledge.union import joined_ontologies
+from semkin.engine.knowledge.union import joined
 from tests.samples import THINGS, draft_of, hierarchies
 
 TANGLES = st.lists(st.tuples(*[st.sampled_from("abcdef")] * 2).map(">".join), min_size=1)
@@ -35,7 +35,7 @@ def test_a_concept_hangs_from_its_deepest_parent():
 def test_descendants_are_one_interval_also_in_a_union(first, second):
     parts = [build(draft_of(edges)) for edges in (first, second)]
     assert_numbered_in_preorder(parts[0])
-    assert_numbered_in_preorder(joined_ontologies(parts))
+    assert_numbered_in_preorder(joined(parts).ontology)
 
 
 @given(TANGLES, st.randoms())

@@ -46,7 +46,10 @@ def test_usual_properties_are_recognised(url):
         "3": (["Bread", "Loaf", "Roll"], ""),
     }
     assert sorted(draft.is_a) == [("2", "1"), ("3", "1")]
-    assert draft.notes == [f"{url}: skipped 1 node(s) with no id and no name."]
+    assert draft.notes == [
+        f"{url}: skipped 1 node(s) with no id and no name.",
+        f"{url}: not used: 'colour', 'fr'.",
+    ]
 
 
 @pytest.mark.parametrize("relationship", ["OVER", "HAS_SUBCATEGORY", "SUBCATEGORY_OF", ":under"])

@@ -26,6 +26,9 @@ def load_ontology(
     name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
     replace: Replace = False,
     force: Force = False,
+    append: Annotated[
+        bool, typer.Option("--append", help="Add concepts and synonyms to the stored ontology.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, but store nothing.")] = False,
     language: Annotated[str | None, typer.Option(help="Keep one language, such as de.")] = None,
     relation: Annotated[
@@ -65,6 +68,7 @@ def load_ontology(
         name=name,
         replace=replace,
         force=force,
+        append=append,
         dry_run=dry_run,
         language=language,
         relations=relation,
@@ -87,13 +91,16 @@ def load_ontology(
         direction=direction,
     )
     report = with_worded_notes(report, in_flags)
-    for note in report["notes"]:
-        announce("Note: " + "".join(c if c.isprintable() else " " for c in note))
+    for heading, key in (("Used", "used"), ("Note", "notes")):
+        for line in report[key]:
+            announce(f"{heading}: " + "".join(c if c.isprintable() else " " for c in line))
     if as_json:
         print_json(report)
         return
     roots = f"{report['roots']:,} root{'s' * (report['roots'] != 1)}"
     counts = f"{describe(report)}, {roots}, depth {report['depth']:,}"
+    if append:
+        counts += f"; {report['added']:,} new"
     print(
         f"Dry run, nothing stored: {counts}." if dry_run else f"Loaded {report['name']}: {counts}."
     )

@@ -146,6 +146,7 @@ class Upload(Body):
 class OntologyUpload(Upload):
     """`id` to `levels` name a table's columns, where its header does not settle them."""
 
+    append: bool = Field(False, description="Add concepts and synonyms to the stored ontology")
     dry_run: bool = Field(False, description="Make the report, and store nothing")
     language: NameField | None = None
     relations: NamesField = Field([], description="Relations that count as hierarchy beside is-a")

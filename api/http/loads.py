@@ -158,8 +158,9 @@ def _run(
             files = names if load.kind == "ontology" else starmap(Renamed, names.items())
             report = getattr(kin, f"load_{load.kind}")(*files, **keywords)
         time.sleep(kin.store.lag)  # Once a load is done, no server may answer from before it.
-        notes = [as_uploaded(worded(note, in_fields)) for note in report["notes"]]
-        load.state, load.report = "done", report | {"notes": notes}
+        for key in report.keys() & {"used", "notes"}:
+            report[key] = [as_uploaded(worded(line, in_fields)) for line in report[key]]
+        load.state, load.report = "done", report
     except Exception as error:
         load.state, load.error = "failed", described(refusal_for(error))
         load.error.message = as_uploaded(load.error.message)

@@ -193,7 +193,8 @@ function showFailure({ message }, force) {
   );
 }
 
-function showReport({ name, kind, notes: remarks, version, format, ...counts }, isDryRun) {
+function showReport(report, isDryRun) {
+  const { name, kind, used = [], notes: remarks, version, format, ...counts } = report;
   const figures = Object.entries(counts).filter(([, value]) => value !== "");
   const figure = ([label, value]) =>
     h(
@@ -210,7 +211,7 @@ function showReport({ name, kind, notes: remarks, version, format, ...counts }, 
     card(
       "Load report",
       h("dl", { className: "figures" }, figures.map(figure)),
-      h("ul", { className: "notes" }, notes(remarks)),
+      h("ul", { className: "notes" }, notes([...used.map((line) => `Used: ${line}`), ...remarks])),
       h("p", {}, outcome),
     ),
   );

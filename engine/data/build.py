@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semkin.engine.arrays.tables import Ints, Ragged, Strings, offsets_of
-from semkin.engine.data.draft import Concept, Draft, Name
+from semkin.engine.data.draft import Concept, Draft, Name, resolved
 from semkin.engine.data.ontology import (
     CYCLIC_IS_A,
     NO_CONCEPT,
@@ -15,6 +15,7 @@ from semkin.engine.data.ontology import (
     Aliases,
     Names,
     Ontology,
+    OutsideParents,
     Relations,
     Tree,
 )
@@ -35,7 +36,8 @@ def build(draft: Draft) -> Ontology:
     # Until the tree is numbered, a concept is known by its place in this order, which breaks ties.
     concepts = sorted(draft.concepts, key=lambda concept: (_names(concept)[0].text, concept.id))
     place = {concept.id: index for index, concept in enumerate(concepts)}
-    aliases = _resolve_aliases(draft.aliases, place)
+    meant = sorted(resolved(draft.aliases, place).items())
+    aliases = {alias: NO_CONCEPT if id is None else place[id] for alias, id in meant}
     place |= {alias: target for alias, target in aliases.items() if target != NO_CONCEPT}
 
     is_a = _edges(draft.is_a, place, "is-a", draft.notes)
@@ -50,6 +52,7 @@ def build(draft: Draft) -> Ontology:
         by_relation.setdefault(relation, []).append((source, target))
     related = {name: _edges(pairs, place, name, draft.notes) for name, pairs in by_relation.items()}
     related[CYCLIC_IS_A] = cyclic
+    outside = sorted({(int(number[place[child]]), id) for child, id in draft.outside_parents})
     report("Packing concepts")
     return Ontology(
         ids=Strings.of(concept.id for concept in concepts),
@@ -62,9 +65,10 @@ def build(draft: Draft) -> Ontology:
         depth=depth,
         tree=tree,
         relations=_pack_relations({name: number[edges] for name, edges in related.items()}),
-        aliases=Aliases(Strings.of(aliases), _renumbered(list(aliases.values()), number)),
+        aliases=Aliases(Strings.of(aliases), renumbered(list(aliases.values()), number)),
         irregular=Strings.of(sorted({"\t".join(row) for row in draft.irregular})),
         language=draft.language,
+        outside_parents=OutsideParents.of(outside),
     )
 
 
@@ -72,21 +76,8 @@ def _names(concept: Concept) -> list[Name]:
     return concept.names or [Name(concept.id)]
 
 
-def _renumbered(places: list[int], number: Ints) -> Ints:
+def renumbered(places: list[int] | Ints, number: Ints) -> Ints:
     return np.append(number, np.int32(NO_CONCEPT))[np.array(places, np.int64)]
-
-
-def _resolve_aliases(aliases: dict[str, str | None], place: dict[str, int]) -> dict[str, int]:
-    resolved: dict[str, int] = {}
-    for alias in aliases:
-        chain: dict[str, None] = {}
-        at: str | None = alias
-        while at is not None and at not in place and at not in resolved and at not in chain:
-            chain[at] = None
-            at = aliases.get(at)
-        target = NO_CONCEPT if at is None else place.get(at, resolved.get(at, NO_CONCEPT))
-        resolved |= dict.fromkeys(chain, target)
-    return {alias: resolved[alias] for alias in sorted(aliases) if alias in resolved}
 
 
 def _edges(
@@ -187,7 +178,7 @@ def _number_tree(parents: Ragged, order: list[int]) -> tuple[Ints, Ints, Tree]:
     by_number = np.argsort(number)
     last = number + np.array(extent[:size], np.int32) - 1
     tree = Tree(
-        _renumbered(parent, number)[by_number],
+        renumbered(parent, number)[by_number],
         last[by_number],
         np.array(height, np.int32)[by_number],
     )

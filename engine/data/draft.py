@@ -1,5 +1,6 @@
 """An ontology as a loader found it, before it is checked, ordered and numbered."""
 
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -49,3 +50,25 @@ class Draft:
     language: str = "en"
     notes: list[str] = field(default_factory=list)
     """What was skipped or looks wrong, each with its file and line where those are known."""
+    used: list[str] = field(default_factory=list)
+    """For each source, how it was read and which of its columns or statements were used."""
+    outside_parents: list[tuple[str, str]] = field(default_factory=list)
+    """Child id, and the id of its parent in another ontology."""
+
+
+def is_portable(id: str) -> bool:
+    """Whether an id could mean the same in two ontologies, as a bare number does not."""
+    return any(map(str.isalpha, id))
+
+
+def resolved(aliases: Mapping[str, str | None], live: Container[str]) -> dict[str, str | None]:
+    """The live id at the end of each alias's chain, or None."""
+    ends: dict[str, str | None] = {}
+    for alias in aliases:
+        chain: dict[str, None] = {}
+        at: str | None = alias
+        while at is not None and at not in live and at not in ends and at not in chain:
+            chain[at] = None
+            at = aliases.get(at)
+        ends |= dict.fromkeys(chain, at if at is None or at in live else ends.get(at))
+    return ends

@@ -1,8 +1,9 @@
 """An ontology as it is stored. A concept's number is its place in the concept tree's pre-order."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -58,6 +59,22 @@ class Aliases:
 
 
 @dataclass(frozen=True, eq=False)
+class OutsideParents:
+    """Concepts, sorted, each with the id of a parent that only another ontology can supply."""
+
+    concepts: Ints
+    ids: Strings
+
+    @classmethod
+    def of(cls, pairs: Sequence[tuple[int, str]] = ()) -> Self:
+        concepts = np.array([concept for concept, _ in pairs], np.int32)
+        return cls(concepts, Strings.of(id for _, id in pairs))
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        return zip(self.concepts.tolist(), self.ids, strict=True)
+
+
+@dataclass(frozen=True, eq=False)
 class Ontology:
     kind: ClassVar[str] = "ontology"
 
@@ -78,6 +95,8 @@ class Ontology:
     irregular: Strings
     """The fields of `Irregular`, joined by tabs."""
     language: str
+    outside_parents: OutsideParents = field(default_factory=OutsideParents.of)
+    """Format 1 has none."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -120,7 +139,9 @@ class Ontology:
             for alias, concept in zip(self.aliases.ids, self.aliases.concepts.tolist(), strict=True)
         }
         irregular = [Irregular(*row.split("\t")) for row in self.irregular]
-        return Draft(self._concepts(), is_a, relations, aliases, irregular, self.language)
+        draft = Draft(self._concepts(), is_a, relations, aliases, irregular, self.language)
+        draft.outside_parents = [(ids[child], parent) for child, parent in self.outside_parents]
+        return draft
 
     def _concepts(self) -> list[Concept]:
         rows = self.names

@@ -239,9 +239,8 @@ def tops_of(knowledge: Knowledge) -> Bools:
 
     def find() -> Bools:
         hierarchy = hierarchy_of(knowledge)
-        parts = knowledge.parts if isinstance(knowledge, Union) else [knowledge]
         roots = np.flatnonzero((hierarchy.depth == 1) & ~hierarchy.outside)
-        layers = np.cumsum([len(part.whole) for part in parts]).searchsorted(roots, "right")
+        layers = knowledge.joined.layers[roots] if isinstance(knowledge, Union) else 0
         kinds = layers * 256 + knowledge.whole.parts_of_speech[roots]
         tops = np.zeros(len(hierarchy.depth), np.bool_)
         tops[roots[np.bincount(kinds)[kinds] == 1]] = tops[-1] = True

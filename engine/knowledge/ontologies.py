@@ -10,7 +10,7 @@ from semkin.engine.data.ontology import Ontology, Tree
 from semkin.engine.data.terms import LexiconHeader, Terms
 from semkin.engine.knowledge.excerpt import Excerpt
 from semkin.engine.knowledge.opened import Opened, TableCache
-from semkin.engine.knowledge.union import joined_ontologies, joined_terms
+from semkin.engine.knowledge.union import Joined, joined, joined_terms
 from semkin.engine.text.lexicon import Lexicon, add_terms, empty_lexicon
 from semkin.engine.text.matcher import Matcher
 from semkin.engine.text.terms import header_of, terms_of
@@ -89,11 +89,13 @@ class Union(Knowledge):
     """Several ontologies side by side. The first that has a name wins it."""
 
     def __init__(self, parts: Sequence[Knowledge], cache: TableCache | None = None) -> None:
-        def join() -> Ontology:
-            return joined_ontologies([part.whole for part in parts])
-
-        super().__init__(lambda: self.derived("union", Ontology, join), cache)
+        super().__init__(lambda: self.joined.ontology, cache)
         self.parts = parts
 
+    @property
+    def joined(self) -> Joined:
+        return self.derived("union", Joined, lambda: joined([part.whole for part in self.parts]))
+
     def terms(self) -> tuple[Terms, LexiconHeader]:
-        return joined_terms([(len(part.whole), *part.terms()) for part in self.parts])
+        parts = [(len(part.whole), *part.terms()) for part in self.parts]
+        return joined_terms(parts, self.joined.numbers)

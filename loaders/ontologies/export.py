@@ -16,7 +16,8 @@ from semkin.engine.progress import track
 from semkin.loaders.files import Source, open_bytes, suffix_of
 from semkin.loaders.ontologies.common.extras import EXTRAS, extras_of
 from semkin.loaders.ontologies.common.naming import grouped, short_id
-from semkin.loaders.ontologies.rdf.concepts import OWN_ID, OWN_RELATION
+from semkin.loaders.ontologies.rdf.concepts import OWN_ID
+from semkin.loaders.ontologies.rdf.edges import OWN_RELATION
 from semkin.loaders.ontologies.rdf.triples import BUILT_IN, NO_BASE, OWL, RDF, SEMKIN, SKOS
 from semkin.loaders.ontologies.wordnet.database import packaged_irregulars
 from semkin.loaders.output import create_bytes

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -12,8 +13,10 @@ from semkin.engine.messages import Message, Option
 from semkin.loaders.files import as_text, open_bytes, suffix_of
 from semkin.loaders.ontologies.common import headings
 from semkin.loaders.ontologies.common.collector import Collector, Place
+from semkin.loaders.ontologies.common.drafting import drafted
 from semkin.loaders.ontologies.common.naming import primary_language, relation_name
 from semkin.loaders.ontologies.common.options import OntologyOptions
+from semkin.loaders.ontologies.common.reading import Reading, report
 from semkin.loaders.ontologies.common.safe_xml import checked_xml, declared_encoding
 from semkin.loaders.ontologies.obo.flat import read_obo
 from semkin.loaders.ontologies.obo.graphs import read_obo_graphs
@@ -26,7 +29,7 @@ from semkin.loaders.ontologies.structured.outline import read_lines
 from semkin.loaders.ontologies.tabular.columns import find_columns
 from semkin.loaders.ontologies.tabular.layouts import TableLayouts
 from semkin.loaders.ontologies.wordnet.database import packaged_irregulars, read_wordnet
-from semkin.loaders.ontologies.wordnet.lmf import read_lmf
+from semkin.loaders.ontologies.wordnet.lmf import Wordnets
 from semkin.loaders.tables.reader import (
     PARQUET_START,
     SHEET_STARTS,
@@ -53,15 +56,20 @@ _PROMISES = {".obo": "OBO", ".owl": "OWL", ".owx": "OWL/XML", ".rdf": "RDF/XML",
 _PROMISES |= {".xlsx": "a spreadsheet", ".ods": "a spreadsheet", ".parquet": "Parquet"}
 
 
-def read_ontology(sources: Sequence[Any], options: OntologyOptions | None = None) -> Draft:
-    """Read files or networkx graphs as one ontology; or one WordNet database folder."""
+def read_ontology(
+    sources: Sequence[Any], options: OntologyOptions | None = None, stored: Draft | None = None
+) -> Draft:
+    """Read files or networkx graphs as one ontology, or as additions to a `stored` one.
+
+    A WordNet database folder is read alone.
+    """
     options = options or OntologyOptions()
     if not sources:
         raise InputError("There is nothing to load. Name a file.")
-    if len(sources) == 1 and _is_path(sources[0]) and Path(sources[0]).is_dir():
+    if len(sources) == 1 and not stored and _is_path(sources[0]) and Path(sources[0]).is_dir():
         draft = _read_folder(Path(sources[0]), options)
     else:
-        draft = _OntologyReader(options).read(sources)
+        draft = _OntologyReader(options, stored).read(sources)
     return completed(draft, options)
 
 
@@ -87,15 +95,19 @@ def _read_folder(folder: Path, options: OntologyOptions) -> Draft:
         raise InputError(f"{folder} is not a WordNet database folder. Name the files in it.")
     draft = read_wordnet(database)
     draft.language = primary_language(options.language or draft.language)
+    counts = {"synsets": len(draft.concepts), "pointers": len(draft.is_a) + len(draft.relations)}
+    report([Reading(str(folder), "a WordNet database", used=Counter(counts))], options, draft)
     return draft
 
 
 class _OntologyReader:
-    def __init__(self, options: OntologyOptions) -> None:
-        self._options = options
+    def __init__(self, options: OntologyOptions, stored: Draft | None) -> None:
+        self._options, self._stored = options, stored
+        self._is_flat = options.flat or stored is not None
         self._into = Collector()
         self._triples = Triples()
-        self._tables = TableLayouts(options, self._into)
+        self._tables = TableLayouts(options, self._into, self._is_flat)
+        self._wordnets = Wordnets(self._into)
 
     def read(self, sources: Sequence[Any]) -> Draft:
         for source in sources:
@@ -110,8 +122,9 @@ class _OntologyReader:
         if self._triples.paths:
             read_triples(self._triples, self._into)
             self._triples = Triples()
+        self._wordnets.finish(self._options.flat)
         self._tables.finish()
-        draft = self._into.draft(self._options.language)
+        draft = drafted(self._into, self._options, self._stored)
         if not draft.concepts:
             names = ", ".join(str(s) if _is_path(s) else "the graph" for s in sources)
             raise InputError(f"{names}: there are no live concepts. Is this the right file?")
@@ -160,7 +173,7 @@ class _OntologyReader:
             raise InputError(f"{path} is a web page. Download the raw ontology file instead.")
         document = checked_xml(text, path)
         if document.root == "LexicalResource":
-            read_lmf(document, path, self._into)
+            self._wordnets.read(document, path)
         elif document.root == "Ontology":
             add_owl_xml(document, path, self._triples)
         elif document.root == "RDF" or RDF in text[:_HEAD]:
@@ -183,9 +196,13 @@ class _OntologyReader:
         elif is_node_link(document):
             read_node_link(document, path, self._options, self._into)
         elif records := flat_records(document, self._options):
-            self._tables.read(table_of(records, path))
+            table = table_of(records, path)
+            reading = self._tables.read(table)
+            table.report()
+            if isinstance(document, dict) and (beside := _keys_beside(records, document)):
+                reading.left.update(dict.fromkeys(map(repr, beside), 0))
         else:
-            read_nested(document, path, self._options, self._into)
+            read_nested(document, path, self._options, self._into, self._is_flat)
 
     def _read_table(self, data: IO[bytes], path: str) -> None:
         options = self._options
@@ -197,7 +214,13 @@ class _OntologyReader:
                 fix = Message("if it has one, give ", Option("header", True), ".")
                 self._into.note(Place(path), Message("read with no header; ", fix))
         with open_table(path, known, header=header, sheet=options.sheet, data=data) as table:
-            self._tables.read(table)
+            self._tables.read(table).options.update(("header", "sheet"))
+
+
+def _keys_beside(records: list[dict[str, Any]], document: dict[str, Any]) -> list[str]:
+    """The other keys of an object that holds the records."""
+    others = [key for key, value in document.items() if value is not records]
+    return others if len(others) < len(document) else []
 
 
 def _has_header(head: str) -> bool:
@@ -222,7 +245,7 @@ def _is_header(table: Table, options: OntologyOptions) -> bool:
     chosen = {column_key(name) for name in options.columns() if not name.isdigit()}
     if chosen or keys.intersection(headings.KNOWN):
         return True
-    if any(re.search(r">|^\d[\d.]*$", name) for name in table.columns):
+    if any(re.search(r">|^\d[\d.-]*$", name) for name in table.columns):
         return False
     columns = find_columns(table, OntologyOptions())
     return bool(

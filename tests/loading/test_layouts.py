@@ -91,7 +91,8 @@ SAME_ANIMALS = [
 @pytest.mark.parametrize(("name", "content"), SAME_ANIMALS)
 def test_every_layout_needs_no_option(load, name, content):
     loaded = load(name, content)
-    assert (loaded.labelled, len(loaded.concepts), loaded.notes) == (ANIMALS, 5, "")
+    assert (loaded.labelled, len(loaded.concepts)) == (ANIMALS, 5)
+    assert all(": not used: " in note for note in loaded.notes.splitlines())
 
 
 @pytest.mark.parametrize(

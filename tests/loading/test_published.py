@@ -8,7 +8,8 @@ from semkin.api import Semkin
 
 COUNTS = {
     "hp.obo.gz": (19_034, 23_392),
-    "go.obo.gz": (37_841, 62_183),
+    # Ten terms have a genus in intersection_of that no route of is_a reaches.
+    "go.obo.gz": (37_841, 62_183 + 10),
     "goslim_generic.obo": (149, 148),
     "uo.obo": (378, 396),
     **dict.fromkeys(["pato-simple.obo", "pato-simple.json", "pato-simple.owl"], (1887, 2227)),
@@ -16,11 +17,12 @@ COUNTS = {
     # Classes such as CheeseyPizza have a parent only through equivalentClass.
     "pizza.owl": (99, 84 + 14),
     "pizza.owx": (101, 89 + 12),
-    "wine.rdf": (137, 201),
+    # Four pairs of classes are equivalent, and 37 edges then repeat others or join a pair.
+    "wine.rdf": (137 - 4, 201 - 37),
     # Twenty subclasses are not declared as classes. Two declared ones, and one parent, are
-    # RDFS's own.
-    "schemaorg-current-https.ttl": (1009 + 20 - 2, 1005 - 1),
-    "schemaorg-current-https.jsonld": (1009 + 20 - 2, 1005 - 1),
+    # RDFS's own. 67 classes of other vocabularies are equivalent to one of schema.org's.
+    "schemaorg-current-https.ttl": (1009 + 20 - 2 - 67, 1005 - 1),
+    "schemaorg-current-https.jsonld": (1009 + 20 - 2 - 67, 1005 - 1),
     "EuroSciVoc.ttl": (1016, 1010),
     "unesco-thesaurus.nt.gz": (4482, 4325),
     "oeh-mathematik-narrower-only.ttl": (56, 54),

@@ -37,6 +37,10 @@ def test_any_worker_tells_how_a_load_is_going(guarded):
     again = guarded.upload("ontology", "pets.csv", ANIMALS, name="pets", wait=True)
     assert again.status_code == 409
     assert 'Add "replace"' in again.json()["error"]["message"]
+    more = "name,parent\nrat,animal\n"
+    added = guarded.upload("ontology", "More.csv", more, name="pets", append=True, wait=True)
+    report = added.json()["report"]
+    assert (report["concepts"], report["used"][0][:21]) == (4, "More.csv, as a table:")
     assert guarded.ask("drop", name="pets") == {"dropped": "pets"}
     assert guarded.post("info", name="pets").status_code == 404
     assert not list(guarded.scratch.rglob("upload-*"))

@@ -22,16 +22,23 @@ FOR_PARENT = _names("""parentid parentids parentcode parenturi parentkey broader
     parents broader broaderterm bt isa subclassof superclass supertype hypernym childof kindof
     oberbegriff padre""")
 FOR_CHILD = _names("childid childcode child narrower narrowerterm subclass subtype hyponym")
+FOR_CHILDREN = _names("""childids childrenids childcodes narrowerids children narrowerterms
+    subclasses subcategories subtypes hyponyms""")
 FOR_CODE = _names("code notation treenumber treenumbers")
 FOR_PATH = _names("path fullpath categorypath breadcrumb breadcrumbs hierarchy lineage")
 FOR_RANK = _names("""domain kingdom phylum division department sector industry segment supercategory
     group class order family genus species category topic theme type section chapter aisle commodity
     maincategory area""")
+FOR_LEAF = _names("""item product article service skill occupation job role task activity subject
+    brick breed variety""")
 FOR_RELATION = _names("relation relationship predicate relationtype relationshiptype edgetype")
 FOR_SOURCE, FOR_TARGET = _names("subject source from"), _names("object target to")
 FOR_OBSOLETE = _names("obsolete isobsolete deprecated retired")
 FOR_LEVEL = re.compile(r"(?:.*(?:level|tier|lvl|category|ebene|niveau|nivel)|l|cat)(\d\d?)(\D*)")
 NOT_NAMES = ("id", "ids", "code", "uri", "iri", "key", "identifier", "number", "type")
+NOT_LEVELS = [*FOR_ID, *FOR_SYNONYMS, *FOR_DEFINITION, *FOR_CODE, *FOR_OBSOLETE]
+NOT_LEVELS += _names("""note notes comment comments remark remarks status owner example examples
+    keywords tags url link image source language lang partof altids replacedby""")
 LANGUAGE_TAG = re.compile(r"[a-z]{2,3}([-_]\w{2,8})?", re.IGNORECASE | re.ASCII)
 KNOWN = [
     *FOR_ID,
@@ -40,6 +47,7 @@ KNOWN = [
     *FOR_DEFINITION,
     *FOR_PARENT,
     *FOR_CHILD,
+    *FOR_CHILDREN,
     *FOR_CODE,
     *FOR_PATH,
 ]

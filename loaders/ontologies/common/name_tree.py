@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from unicodedata import is_normalized
 
 from semkin.engine.messages import Message, Option
 from semkin.loaders.ontologies.common.collector import Collector, Place
-from semkin.loaders.ontologies.common.naming import folded, grouped, identity
+from semkin.loaders.ontologies.common.naming import folded, grouped, identity, tidy
 from semkin.loaders.ontologies.common.options import Repeats
 
 ARROW = re.compile(r"-{0,2}>+|[»›→]")
@@ -51,10 +52,12 @@ class NameTree:
         if id and key in siblings and siblings[key].id not in ("", id):
             key = f"{key}\0{id}"
         if key not in siblings:
-            siblings[key] = Node(" ".join(name.split()), parent, place)
+            siblings[key] = Node(tidy(name), parent, place)
             self._nodes.append(siblings[key])
         node = siblings[key]
         node.id = id or node.id
+        if not is_normalized("NFKC", node.name) and is_normalized("NFKC", name):
+            node.name = tidy(name)  # Rather than full-width letters.
         return node
 
     def add_path(self, names: list[str], place: Place, id: str = "") -> Node:
@@ -77,16 +80,21 @@ class NameTree:
             if not node.id:
                 id = f"{node.parent.id if node.parent else ''} > {node.name}".lstrip()
                 node.id = id if len(id) < _LONGEST_PATH else f"{node.name} #{number}"
-            if not into.entries[node.id].names:
-                into.entries[node.id].name(node.name)
+            entry = into.entries[node.id]
+            if all(folded(name.text) != folded(node.name) for name in entry.names):
+                entry.name(node.name)
             if node.parent:
                 into.edges.append((node.id, "is_a", node.parent.id, node.place))
         if repeated and not repeats:
             example = repeated[0][1]
-            reading, other = ("one concept", "distinct") if merges else ("distinct", "same")
-            said = f"{example.name!r} is one of {len(repeated):,} names under several parents"
-            fix = Message("If that is wrong, give ", Option("repeated_names", other), ".")
-            into.note(example.place, Message(said, f", read as {reading}. ", fix))
+            into.note(example.place, repeats_doubt(example.name, len(repeated), merges))
+
+
+def repeats_doubt(name: str, count: int, is_merged: bool) -> Message:
+    reading, other = ("one concept", "distinct") if is_merged else ("distinct", "same")
+    which = f"is one of {count:,} names" if count > 1 else "stands"
+    said = f"{name!r} {which} under several parents, read as {reading}. If that is wrong, give "
+    return Message(said, Option("repeated_names", other), ".")
 
 
 def _repeats_subtrees(repeated: list[list[Node]]) -> bool:

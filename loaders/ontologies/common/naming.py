@@ -2,13 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 from unicodedata import normalize
 from urllib.parse import unquote
 
 Member = TypeVar("Member")
+
+EQUIVALENT = "equivalent_to"
+HAS_SUBCLASS = "has_subclass"
+"""Is-a, from parent to child."""
 
 _OBO_IRI = re.compile(r"https?://purl\.obolibrary\.org/obo/([A-Za-z][A-Za-z0-9_]*?)_([^\W_]+)")
 _HUMP = re.compile(r"(?<=[a-zà-öø-ÿ])(?=[A-ZÀ-ÖØ-Þ])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -22,6 +26,9 @@ _KNOWN_RELATIONS = {
     **dict.fromkeys(("isa", "subclass_of", "sub_class_of", "subclassof", "kind_of"), "is_a"),
     **dict.fromkeys(("type_of", "child_of", "has_parent", "broader", "hypernym"), "is_a"),
     **dict.fromkeys(("rdfs_sub_class_of", "skos_broader", "biolink_subclass_of"), "is_a"),
+    **dict.fromkeys(("narrower", "skos_narrower", "hyponym", "superclass_of"), HAS_SUBCLASS),
+    **dict.fromkeys(("equivalent_class", "owl_equivalent_class", "eq_synonym"), EQUIVALENT),
+    **dict.fromkeys(("same_as", "owl_same_as", "exact_match", "skos_exact_match"), EQUIVALENT),
 }
 
 
@@ -33,6 +40,17 @@ def short_id(iri: str) -> str:
 
 def local_name(iri: str) -> str:
     return unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])
+
+
+def namespace(iri: str) -> str:
+    if (id := short_id(iri)) != iri:
+        return id.partition(":")[0]
+    return iri[: (max(iri.rfind("#"), iri.rfind("/")) + 1) or iri.rfind(":") + 1]
+
+
+def tidy(name: str) -> str:
+    """With single spaces, and each accent joined to its letter."""
+    return normalize("NFC", " ".join(name.replace("\0", " ").split()))
 
 
 def spaced(name: str) -> str:
@@ -79,3 +97,16 @@ def grouped(pairs: Iterable[tuple[str, Member]]) -> dict[str, list[Member]]:
     for key, member in pairs:
         groups.setdefault(key, []).append(member)
     return groups
+
+
+def reaches(parents: Mapping[str, list[str]], starts: Iterable[str], goals: Container[str]) -> bool:
+    """Whether one of the starts, or an ancestor of one, is a goal."""
+    waiting = list(starts)
+    seen = set(waiting)
+    for id in waiting:
+        if id in goals:
+            return True
+        fresh = set(parents.get(id, ())) - seen
+        seen |= fresh
+        waiting += fresh
+    return False

@@ -1,7 +1,7 @@
 """What a user can say about an ontology file where its contents do not settle it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Literal, get_args
 
 from semkin.engine.errors import InputError, offer
@@ -44,6 +44,10 @@ class OntologyOptions:
         for value, kind in ((self.repeated_names, Repeats), (self.direction, Direction)):
             if value is not None and value not in get_args(kind):
                 raise InputError(f"{value!r} is not a choice. {offer(value, get_args(kind))}")
+
+    def given(self) -> list[str]:
+        values = ((field, getattr(self, field.name)) for field in fields(self))
+        return [field.name for field, value in values if value not in (field.default, None, [])]
 
     def columns(self) -> list[str]:
         """Every column that was named."""

@@ -7,6 +7,15 @@ from semkin.loaders.ontologies.common.safe_xml import CheckedXml
 from semkin.loaders.ontologies.rdf.triples import BLANK_NODE, NO_BASE, OWL, RDF, RDFS, Triples
 
 _XML = "{http://www.w3.org/XML/1998/namespace}"
+_BETWEEN_TWO = {
+    "SubObjectPropertyOf": RDFS + "subPropertyOf",
+    "SubDataPropertyOf": RDFS + "subPropertyOf",
+    "SubAnnotationPropertyOf": RDFS + "subPropertyOf",
+    "InverseObjectProperties": OWL + "inverseOf",
+    "EquivalentObjectProperties": OWL + "equivalentProperty",
+    "SameIndividual": OWL + "sameAs",
+}
+_AT_LEAST = ("ObjectMinCardinality", "ObjectExactCardinality")
 
 
 def add_owl_xml(document: CheckedXml, path: str, triples: Triples) -> None:
@@ -21,6 +30,11 @@ def add_owl_xml(document: CheckedXml, path: str, triples: Triples) -> None:
             translator.axiom(element)
             element.clear()
     triples.prefixes |= translator.prefixes
+
+
+def _says_some(restriction: Element) -> bool:
+    is_counted = restriction.tag in _AT_LEAST and restriction.get("cardinality", "").strip("0 ")
+    return restriction.tag == "ObjectSomeValuesFrom" or bool(is_counted)
 
 
 class _Translator:
@@ -45,17 +59,38 @@ class _Translator:
                 nodes = list(map(self._expression, parts))
                 if named := next((node for node in nodes if not node.startswith(BLANK_NODE)), None):
                     for node in nodes:
-                        self._link(named, OWL + "equivalentClass", node)
-            case "AnnotationAssertion", [verb, subject, value] if value.tag == "Literal":
+                        if node != named:
+                            self._link(named, OWL + "equivalentClass", node)
+            case "DisjointUnion", [whole, *members]:
+                self._link(self._expression(whole), OWL + "disjointUnionOf", self._union(members))
+            case "ClassAssertion", [kind, individual]:
+                self._link(self._iri(individual), RDF + "type", self._expression(kind))
+            case tag, [first, *others] if tag in _BETWEEN_TWO:
+                for other in others:
+                    self._link(self._iri(first), _BETWEEN_TWO[tag], self._iri(other))
+            case "AnnotationAssertion" | "DataPropertyAssertion", [verb, subject, value] if (
+                value.tag == "Literal"
+            ):
                 text = (self._iri(subject), value.text or "", value.get(_XML + "lang", ""))
                 self._triples.texts[self._iri(verb)].append(text)
-            case "AnnotationAssertion", [verb, subject, value]:
+            case "AnnotationAssertion" | "ObjectPropertyAssertion", [verb, subject, value]:
                 self._link(self._iri(subject), self._iri(verb), self._iri(value))
+            case tag, _:
+                self._triples.unread[tag] += 1
+
+    def _union(self, members: list[Element]) -> str:
+        node = next(self._blanks)
+        for member in members:
+            if member.tag == "Class":
+                self._link(node, OWL + "unionOf", self._expression(member))
+        return node
 
     def _expression(self, element: Element) -> str:
         if element.tag == "Class":
             self._link(self._iri(element), RDF + "type", OWL + "Class")
             return self._iri(element)
+        if element.tag == "ObjectUnionOf":
+            return self._union(list(element))
         node, waiting = next(self._blanks), [element]
         while waiting:
             part = waiting.pop()
@@ -64,7 +99,7 @@ class _Translator:
                     waiting += conjuncts
                 case "Class", _:
                     self._link(node, OWL + "intersectionOf", self._expression(part))
-                case "ObjectSomeValuesFrom", [verb, filler] if filler.tag == "Class":
+                case _, [verb, filler] if filler.tag == "Class" and _says_some(part):
                     restriction = next(self._blanks)
                     self._link(node, OWL + "intersectionOf", restriction)
                     self._link(restriction, OWL + "onProperty", self._iri(verb))

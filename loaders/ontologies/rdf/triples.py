@@ -1,7 +1,7 @@
 """RDF in any syntax, parsed into one index of triples."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.progress import track
@@ -31,6 +31,8 @@ class Triples:
         """For each predicate, subjects with a literal's text and language."""
         self.prefixes: dict[str, str] = {}
         self.paths: list[str] = []
+        self.unread: Counter[str] = Counter()
+        """What the files hold that gave no triple, by kind."""
 
     def objects(self, *predicates: str) -> dict[str, list[str]]:
         """For each subject, what these predicates lead to, whether resources or text."""
@@ -53,6 +55,7 @@ class Triples:
             for quad in track(quads, "Reading RDF", every=50_000):
                 node, value = quad.subject, quad.object
                 if isinstance(node, ox.Triple) or isinstance(value, ox.Triple):
+                    self.unread["quoted triples"] += 1
                     continue
                 subject = node.value if isinstance(node, ox.NamedNode) else blank + node.value
                 if isinstance(value, ox.Literal):

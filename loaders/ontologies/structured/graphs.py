@@ -12,6 +12,7 @@ from semkin.loaders.ontologies.structured.records import Record
 
 Attributes = Mapping[Any, Any]
 _RELATION_KEYS = ("relation", "relationship", "predicate", "type", "key")
+_EDGE_KEYS = ("source", "target", *_RELATION_KEYS)
 
 
 def read_graph(graph: Any, options: OntologyOptions, into: Collector) -> None:
@@ -54,14 +55,26 @@ def _read(
     options: OntologyOptions,
     into: Collector,
 ) -> None:
+    reading = into.reading(place.source, "nodes and edges", "repeated_names")
     for node, attributes in nodes:
-        Record(attributes, options).describe(str(node), into)
-    named = [(str(a), _relation(attributes), str(b)) for a, b, attributes in edges]
+        record = Record(attributes, options)
+        record.describe(str(node), into)
+        record.account(reading)
+        reading.used["nodes"] += 1
+    named = []
+    for a, b, attributes in edges:
+        named.append((str(a), _relation(attributes), str(b)))
+        reading.used["edges"] += 1
+        reading.left.update(f"{key!r} of edges" for key in attributes if key not in _EDGE_KEYS)
     plain = [(a, b) for a, relation, b in named if relation is None]
+    if plain:
+        reading.options.add("direction")
+    else:
+        reading.options.add("flat")
     is_down = plain and (options.direction or guess_direction(plain, place)) == "down"
     for a, relation, b in named:
         ends = (b, a) if relation is None and is_down else (a, b)
-        into.edges.append((ends[0], relation or "is_a", ends[1], place))
+        into.relate(ends[0], relation or "is_a", ends[1], place)
     if isinstance(language := about.get("language"), str) and len(language) in (2, 3):
         into.language = language.lower()
     obsolete = about.get("obsolete")

@@ -39,18 +39,29 @@ def flat_records(document: Any, options: OntologyOptions) -> list[dict[str, Any]
         if isinstance(items, list) and all(isinstance(item, dict) for item in items):
             keys = {column_key(key) for item in items for key in item}
             nests = any(_nests(_children(item, Record(item, options), options)) for item in items)
-            if (
-                options.parent or keys & {*headings.FOR_PARENT, "code", "path", "level1"}
-            ) and not nests:
+            is_chosen = options.parent or options.path or options.code or options.levels
+            is_table = is_chosen or keys & {*headings.FOR_PARENT, "code", "path", "level1"}
+            if not nests and (is_table or _list_children_by_id(items, options)):
                 return items
     return []
+
+
+def _list_children_by_id(items: list[dict[str, Any]], options: OntologyOptions) -> bool:
+    """Whether the objects refer to one another, as {"id": "a", "child_ids": ["b"]} does."""
+    records = [Record(item, options) for item in items]
+    lists = (record.get([*headings.FOR_CHILDREN, "narrower"], options.child) for record in records)
+    children = {str(child) for found in lists if isinstance(found, list) for child in found}
+    return 2 * len(children & {record.id for record in records}) > len(children)
 
 
 def _nests(children: Any) -> bool:
     return bool(children) and not all(isinstance(child, str) for child in children)
 
 
-def read_nested(document: Any, path: str, options: OntologyOptions, into: Collector) -> None:
+def read_nested(
+    document: Any, path: str, options: OntologyOptions, into: Collector, is_flat: bool
+) -> None:
+    reading = into.reading(path, "nested JSON", "repeated_names", "flat")
     tree, place = NameTree(), Place(path)
     described: list[tuple[Node, Record]] = []
 
@@ -62,6 +73,7 @@ def read_nested(document: Any, path: str, options: OntologyOptions, into: Collec
             parent = tree.add(parent, name, place, record.id)
         elif children is None and not (parent and _has_only_fields(value)):
             named = [(tree.add(parent, k, place), v) for k, v in value.items() if k.strip()]
+            reading.used["names as keys"] += len(named)
             # Text beside a name says what it is; it is not a concept under it.
             glosses = [(node, text) for node, text in named if isinstance(text, str)]
             described.extend((node, Record({"definition": t}, options)) for node, t in glosses)
@@ -70,6 +82,7 @@ def read_nested(document: Any, path: str, options: OntologyOptions, into: Collec
             described.append((parent, record))
         else:
             _read_retired(record, options, into)
+            record.account(reading)
         return [(parent, children)]
 
     waiting: Below = [(None, document)]
@@ -81,9 +94,10 @@ def read_nested(document: Any, path: str, options: OntologyOptions, into: Collec
             waiting += reversed(visit(parent, value))
         elif isinstance(value, str) and value.strip():
             tree.add(parent, value, place)
+            reading.used["names in lists"] += 1
     edges = len(into.edges)
     tree.number(into, options.repeated_names)
-    if len(into.edges) == edges and not options.flat:
+    if len(into.edges) == edges and not is_flat:
         fault = f"{path} is JSON, but no hierarchy was found in it."
         fix = Message("Name the key that lists an object's children with ", Option("child"))
         raise InputError(fault, " ", fix, ", or give ", Option("flat", True), " if there is none.")
@@ -92,6 +106,7 @@ def read_nested(document: Any, path: str, options: OntologyOptions, into: Collec
             into.entries[node.id].names.clear()
     for node, record in described:
         record.describe(node.id, into)
+        record.account(reading)
 
 
 def _children(value: dict[str, Any], record: Record, options: OntologyOptions) -> Any:
@@ -99,13 +114,13 @@ def _children(value: dict[str, Any], record: Record, options: OntologyOptions) -
     children = record.get(_CHILD_KEYS, options.child)
     if isinstance(children, list | dict):
         return children
-    lists = [
-        items
+    keys = [
+        key
         for key, items in value.items()
         if isinstance(items, list) and items and isinstance(items[0], dict)
         if column_key(key) not in _FIELDS and not column_key(key).endswith(_ASIDES)
     ]
-    return lists[0] if len(lists) == 1 and (record.labels or record.id) else None
+    return record.get([], keys[0]) if len(keys) == 1 and (record.labels or record.id) else None
 
 
 def _has_text_field(value: dict[str, Any]) -> bool:

@@ -28,17 +28,24 @@ def read_lines(text: str, path: str, options: OntologyOptions, into: Collector) 
     uncommented = [(number, line) for number, line in lines if not line.startswith("#")]
     tree = NameTree()
     if 3 * sum(bool(ARROW.search(line)) for _, line in uncommented) >= max(len(uncommented), 1):
-        _add_paths(uncommented, path, tree)
+        layout, used = "paths", _add_paths(uncommented, path, tree)
     else:
         is_markdown = path.lower().endswith(".md") or any(s.startswith("## ") for _, s in lines)
         items = _items(lines if is_markdown else uncommented)
-        if len({depth for _, depth, _ in items}) > 1:
+        # A stray space before a row does not make a table an outline.
+        is_table = any(all(mark in name for _, _, name in items) for mark in ",;\t")
+        if len({depth for _, depth, _ in items}) > 1 and (is_markdown or not is_table):
+            layout, used = "an outline", len(items)
             _add_outline(items, path, tree)
         elif _has_other_paths([line for _, line in uncommented]):
-            _add_paths(uncommented, path, tree)
+            layout, used = "paths", _add_paths(uncommented, path, tree)
         else:
             return False
     tree.number(into, options.repeated_names)
+    reading = into.reading(path, layout, "repeated_names")
+    reading.used["lines"] = used
+    if used < len(lines):
+        reading.left["comments and headings"] = len(lines) - used
     return True
 
 
@@ -50,7 +57,8 @@ def _has_other_paths(lines: list[str]) -> bool:
     return False
 
 
-def _add_paths(lines: Lines, path: str, tree: NameTree) -> None:
+def _add_paths(lines: Lines, path: str, tree: NameTree) -> int:
+    """Returns how many lines are paths."""
     if column_key(lines[0][1]) in headings.KNOWN and not any(
         s.startswith(lines[0][1]) for _, s in lines[1:]
     ):
@@ -61,6 +69,7 @@ def _add_paths(lines: Lines, path: str, tree: NameTree) -> None:
         id, route = match.groups() if match and has_ids else ("", line)
         if names := [name.strip() for name in step.split(route) if name.strip()]:
             tree.add_path(names, Place(path, "line", number), id)
+    return len(lines)
 
 
 def _items(lines: Lines) -> list[OutlineLine]:

@@ -7,21 +7,38 @@ from semkin.loaders.ontologies.common import headings
 from semkin.loaders.ontologies.common.collector import EXACT, LABEL, Collector
 from semkin.loaders.ontologies.common.extras import EXTRAS, read_extra
 from semkin.loaders.ontologies.common.options import OntologyOptions
+from semkin.loaders.ontologies.common.reading import Reading
 from semkin.loaders.tables.reader import column_key
 
 
 class Record:
+    """The keys that it is asked for count as used, once `account` is called."""
+
     def __init__(self, fields: Mapping[Any, Any], options: OntologyOptions) -> None:
-        self._fields = {column_key(str(key)): value for key, value in fields.items()}
+        self._fields = {column_key(str(key)): (str(key), value) for key, value in fields.items()}
         self._options = options
+        self.used: set[str] = set()
         self.id = next(
             (text for text, _ in self._texts([*headings.FOR_ID, "code"], options.id)), ""
         )
         self.labels = self._texts([*headings.FOR_LABEL, "text"], options.label)
 
     def get(self, usual: list[str], chosen: str | None = None) -> Any:
-        keys = [column_key(chosen)] if chosen else usual
-        return next((self._fields[k] for k in keys if self._fields.get(k) is not None), None)
+        for key in [column_key(chosen)] if chosen else usual:
+            name, value = self._fields.get(key, ("", None))
+            if value is not None:
+                self.used.add(name)
+                return value
+        return None
+
+    def account(self, reading: Reading) -> None:
+        for name, value in self._fields.values():
+            if value is not None and not (isinstance(value, str | list | dict) and not value):
+                (reading.used if name in self.used else reading.left)[repr(name[:40])] += 1
+        for option in ("id", "label", "synonyms", "definition", "child"):
+            chosen = getattr(self._options, option)
+            if chosen and self._fields.get(column_key(chosen), ("",))[0] in self.used:
+                reading.options.add(option)
 
     def describe(self, id: str, into: Collector) -> None:
         entry, options = into.entries[id], self._options

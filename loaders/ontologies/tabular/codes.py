@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 
 _RANGE = re.compile(r"([A-Z]*)(\d{1,6})\s*[-–]\s*\1(\d{1,6})", re.ASCII)
+_CODE = re.compile(r"[^\s\d]*+\d\S*|[A-Z]{1,3}|\d{1,3}(\s\d{3})+")
 _LONGEST_CODE = 2000
 _WIDEST_RANGE = 100
 
@@ -26,6 +27,11 @@ def parents_by_code(codes: Collection[str]) -> dict[str, str]:
         if parent := in_range.get(bare, nearest):
             parents[code] = parent
     return parents
+
+
+def are_codes(cells: Collection[str]) -> bool:
+    """Nearly all are one word with a digit in it, or a few capitals."""
+    return 10 * sum(bool(_CODE.fullmatch(cell)) for cell in cells) > 8 * len(cells)
 
 
 def are_serial_numbers(codes: Collection[str]) -> bool:

@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass, field
 
+from semkin.engine.messages import Message, Option
 from semkin.loaders.ontologies.common import headings
 from semkin.loaders.ontologies.common.collector import EXACT, LABEL
 from semkin.loaders.ontologies.common.extras import EXTRAS
 from semkin.loaders.ontologies.common.name_tree import ARROW
-from semkin.loaders.ontologies.common.naming import relation_name, spaced
+from semkin.loaders.ontologies.common.naming import EQUIVALENT, relation_name
 from semkin.loaders.ontologies.common.options import OntologyOptions
-from semkin.loaders.ontologies.tabular.codes import are_serial_numbers, parents_by_code
+from semkin.loaders.ontologies.tabular.codes import are_codes
+from semkin.loaders.ontologies.tabular.levels import Level, chosen_levels, find_levels
+from semkin.loaders.ontologies.tabular.picker import Picker
 from semkin.loaders.tables.reader import Table, column_key
 
 _DOTTED = re.compile(r"\w{0,3}\d\w*(\.\w+)+\.?")
@@ -20,12 +23,14 @@ class Columns:
     id: int | None = None
     child: int | None = None
     parent: int | None = None
+    children: int | None = None
+    """Lists what lies under each row's concept."""
     relation: int | None = None
     """Says, row by row, how the child is related to the parent."""
     code: int | None = None
     path: int | None = None
     depth: int | None = None
-    levels: list[int] = field(default_factory=list)
+    levels: list[Level] = field(default_factory=list)
     names: list[tuple[int, int, str]] = field(default_factory=list)
     """A column, the kind of name in it, and its language. Labels come first."""
     definitions: list[tuple[int, str]] = field(default_factory=list)
@@ -33,57 +38,23 @@ class Columns:
     """Columns named after a relation, such as part_of."""
     others: dict[str, int] = field(default_factory=dict)
     """Those of language, obsolete, replaced_by, relations and `EXTRAS` that are there."""
+    doubts: list[str] = field(default_factory=list)
 
     @property
     def label(self) -> int | None:
         return next((column for column, kind, _ in self.names if kind == LABEL), None)
 
-
-class _Picker:
-    """Hands out each column at most once, the user's choices first."""
-
-    def __init__(self, table: Table, options: OntologyOptions) -> None:
-        self.table, self.cells = table, table.cells
-        self.words = [
-            re.findall(r"[^\W_]+", spaced(name).casefold()) if table.has_header else []
-            for name in table.columns
-        ]
-        chosen = set(map(table.column, options.columns()))
-        self.free = [column for column in range(len(table.columns)) if column not in chosen]
-
-    def key(self, column: int) -> str:
-        return "".join(self.words[column])
-
-    def take(self, columns: list[int]) -> list[int]:
-        self.free = [column for column in self.free if column not in columns]
-        return columns
-
-    def matching(self, usual: list[str], endings: tuple[str, ...] = ()) -> list[int]:
-        exact = [c for name in usual for c in self.free if self.key(c) == name]
-        return exact or [c for c in self.free if " ".join(["", *self.words[c]]).endswith(endings)]
-
-    def one(self, usual: list[str], chosen: str | None = None, *endings: str) -> int | None:
-        if chosen is not None:
-            return self.table.column(chosen)
-        found = self.matching(usual, tuple(f" {ending}" for ending in endings))
-        return next(iter(self.take(found[:1])), None)
-
-    def translated(self, usual: list[str]) -> list[tuple[int, str]]:
-        """Columns such as label@de and "Name (fr)", with their languages."""
-        found = [
-            (column, words[-1])
-            for column, words in enumerate(self.words)
-            if column in self.free and "".join(words[:-1]) in usual and words[-1].isalpha()
-            if f"@{words[-1]}" in self.table.columns[column]
-            or (len(words[-1]) == 2 and words[-1] not in ("id", "no"))
-        ]
-        self.take([column for column, _ in found])
-        return found
+    def roles(self) -> dict[int, str]:
+        """What each column that describes a concept is used for."""
+        roles = {c: "labels" if kind == LABEL else "synonyms" for c, kind, _ in self.names}
+        roles |= {column: "definitions" for column, _ in self.definitions}
+        return roles | self.links | {column: name for name, column in self.others.items()}
 
 
 def find_columns(table: Table, options: OntologyOptions) -> Columns:
-    pick, found = _Picker(table, options), Columns()
+    pick, found = Picker(table, options), Columns()
     _find_edges(pick, options, found)
+    _find_children(pick, options, found)
     for name, usual in (("obsolete", headings.FOR_OBSOLETE), ("language", ["language", "lang"])):
         if (column := pick.one(usual)) is not None:
             found.others[name] = column
@@ -92,15 +63,16 @@ def find_columns(table: Table, options: OntologyOptions) -> Columns:
             found.others[name] = column
     if not all(map(headings.LANGUAGE_TAG.fullmatch, pick.cells(found.others.get("language", 0)))):
         found.others.pop("language", None)
-    relations = {"part_of", *map(relation_name, options.relations)}
+    relations = {"part_of", EQUIVALENT, *map(relation_name, options.relations)}
     for column in list(pick.free):
         if pick.words[column] and (name := relation_name(table.columns[column])) in relations:
             found.links[pick.take([column])[0]] = name
-    is_open = found.parent is None and not (options.path or options.code or options.flat)
+    has_edges = (found.parent, found.children) != (None, None)
+    is_open = not (has_edges or options.path or options.code or options.flat)
     if options.levels:
-        found.levels = list(map(table.column, options.levels))
+        found.levels = chosen_levels(pick, options.levels)
     elif is_open:
-        found.levels = _levels(pick)
+        found.levels = find_levels(pick)
     _find_texts(pick, options, found)
     found.id = pick.one(headings.FOR_ID, options.id, "id", "uri", "iri", "identifier")
     found.code = pick.one(headings.FOR_CODE, options.code, "code", "tree number", "tree numbers")
@@ -111,7 +83,7 @@ def find_columns(table: Table, options: OntologyOptions) -> Columns:
     return found
 
 
-def _find_edges(pick: _Picker, options: OntologyOptions, found: Columns) -> None:
+def _find_edges(pick: Picker, options: OntologyOptions, found: Columns) -> None:
     if options.parent is None and (options.path or options.code or options.levels):
         return
     about_parent = [c for c in pick.free if {"parent", "broader"}.intersection(pick.words[c])]
@@ -132,39 +104,19 @@ def _find_edges(pick: _Picker, options: OntologyOptions, found: Columns) -> None
         found.child, found.parent = pick.take([ends[0][0], ends[1][0]])
 
 
-def _levels(pick: _Picker) -> list[int]:
-    is_staircase = all(sum(map(bool, row.cells)) == 1 for row in pick.table.sample)
-    if is_staircase and len(pick.free) > 1 and not pick.table.has_header:
-        return pick.take(pick.free)
-    numbered: dict[int, int] = {}
-    for column in pick.free:
-        match = headings.FOR_LEVEL.fullmatch(pick.key(column))
-        if match and match[2] in ("", "name", "label", "title", "category", "description"):
-            numbered.setdefault(int(match[1]), column)
-    if len(numbered) > 1:
-        pick.take(
-            [column for column in pick.free if headings.FOR_LEVEL.fullmatch(pick.key(column))]
-        )
-        return [numbered[level] for level in sorted(numbered)]
-    # Of "Family" and "Family Title", the first holds a code.
-    stems = {re.sub(r"(name|title)$", "", pick.key(c)): c for c in sorted(pick.free, key=pick.key)}
-    ranks = sorted(
-        c for stem, c in stems.items() if re.sub(r"^(sub)+", "", stem) in headings.FOR_RANK
-    )
-    codes = [set(pick.cells(column)) for column in pick.matching(headings.FOR_CODE, (" code",))]
-    if pick.matching(headings.FOR_PATH) or any(_hold_a_hierarchy(cells) for cells in codes):
-        return []
-    if len(ranks) < 2:
-        return []
-    # Whichever way round the columns stand, a lower level has more names.
-    counts = [len(set(pick.cells(column))) for column in ranks]
-    is_reversed = "sub" in pick.key(ranks[0]) or (
-        counts[0] > counts[-1] and len(pick.cells(ranks[-1])) == len(pick.table.sample)
-    )
-    return pick.take(ranks[::-1] if is_reversed else ranks)
+def _find_children(pick: Picker, options: OntologyOptions, found: Columns) -> None:
+    """With no column of parents, a row may list its children. A count of them is no list."""
+    if found.parent is not None or options.path or options.code or options.levels:
+        return
+    if found.child is not None:
+        found.children, found.child = found.child, None
+    for column in pick.matching(headings.FOR_CHILDREN) if found.children is None else ():
+        if pick.key(column).endswith("ids") or not all(map(str.isdecimal, pick.cells(column))):
+            found.children = pick.take([column])[0]
+            break
 
 
-def _find_texts(pick: _Picker, options: OntologyOptions, found: Columns) -> None:
+def _find_texts(pick: Picker, options: OntologyOptions, found: Columns) -> None:
     def every(usual: list[str], chosen: str | None) -> list[tuple[int, str]]:
         if chosen is not None:
             return [(pick.table.column(chosen), "")]
@@ -182,7 +134,7 @@ def _find_texts(pick: _Picker, options: OntologyOptions, found: Columns) -> None
     found.names += [(column, EXACT, tag) for column, tag in synonyms]
 
 
-def _find_by_contents(pick: _Picker, found: Columns, is_open: bool) -> None:
+def _find_by_contents(pick: Picker, found: Columns, is_open: bool) -> None:
     def mostly(column: int, pattern: re.Pattern[str]) -> bool:
         cells = pick.cells(column)
         return 3 * sum(bool(pattern.search(cell)) for cell in cells) >= max(len(cells), 1)
@@ -199,13 +151,17 @@ def _find_by_contents(pick: _Picker, found: Columns, is_open: bool) -> None:
         found.code = next(iter(pick.take(codes[:1])), None)
     if found.parent is not None and (found.id, found.code, found.child) == (None,) * 3:
         _find_referred(pick, found, set(pick.cells(found.parent)))
-    if found.label is None and found.child is None and (found.id, found.code) != (None, None):
+    if found.levels:
+        has_ids = all(are_codes(pick.cells(level.name)) for level in found.levels)
+    else:
+        has_ids = found.path is None and (found.id, found.code) != (None, None)
+    if found.label is None and found.child is None and has_ids:
         _find_label(pick, found)
     if found.path is not None and not pick.table.has_header and len(pick.free) == 1:
         found.id = pick.free[0] if found.id is None else found.id
 
 
-def _find_referred(pick: _Picker, found: Columns, parents: set[str]) -> None:
+def _find_referred(pick: Picker, found: Columns, parents: set[str]) -> None:
     """The column whose cells the parents repeat holds the ids, whatever it is called."""
     labels = [] if found.label is None else [found.label]
     shared = {c: len(parents.intersection(pick.cells(c))) for c in labels + pick.free}
@@ -220,10 +176,8 @@ def _find_referred(pick: _Picker, found: Columns, parents: set[str]) -> None:
         pick.take([best])
 
 
-def _find_label(pick: _Picker, found: Columns) -> None:
+def _find_label(pick: Picker, found: Columns) -> None:
     """Beside an id, the shortest words that differ from row to row, even as a "description"."""
-    if found.path is not None or found.levels:
-        return
     lengths = {}
     for column in (*pick.free, *(column for column, _ in found.definitions)):
         cells = [cell for cell in pick.cells(column) if re.search(r"[^\W\d]{2}", cell)]
@@ -232,15 +186,12 @@ def _find_label(pick: _Picker, found: Columns) -> None:
     if lengths:
         label = min(lengths, key=lengths.__getitem__)
         found.names.insert(0, (label, LABEL, ""))
+        if len(lengths) > 1:
+            doubt = (
+                f"the labels are taken from {pick.table.columns[label]!r}. If that is wrong, give "
+            )
+            found.doubts.append(Message(doubt, Option("label"), "."))
         found.definitions = [(c, tag) for c, tag in found.definitions if c != label]
-
-
-def _hold_a_hierarchy(codes: set[str]) -> bool:
-    return (
-        bool(codes)
-        and not are_serial_numbers(codes)
-        and 2 * len(parents_by_code(codes)) >= len(codes)
-    )
 
 
 def _has_prefixes(codes: list[str]) -> bool:

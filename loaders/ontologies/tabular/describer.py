@@ -21,8 +21,13 @@ class Describer:
             column: "\n|;" if set("".join(table.cells(column))) & set("\n|;") else "\n|;,"
             for column, _, _ in columns.names
         }
-        if (column := columns.others.get("language")) is not None:
-            tags = set(map(primary_language, table.cells(column))) - {""}
+        for column, kind, _ in columns.names:
+            cells = table.cells(column) if kind != LABEL and "," in self._separators[column] else []
+            if listed := next((c for c in cells if "," in c and not c.startswith('["')), None):
+                doubt = f"commas are taken to separate synonyms, as in {listed[:60]!r}."
+                into.note(Place(str(table.path)), f"{doubt} If they do not, use bars in one cell.")
+        if (languages := columns.others.get("language")) is not None:
+            tags = set(map(primary_language, table.cells(languages))) - {""}
             into.language = tags.pop() if len(tags) == 1 else None
 
     def describe(self, id: str, cells: list[str], place: Place) -> None:
@@ -59,6 +64,6 @@ class Describer:
                 read_extra(extra, value, id, self._into)
         for item in items_in(others.get("relations", "")):
             relation, _, target = item.partition(" ")
-            self._into.edges.append((id, relation_name(relation), target.strip(), place))
+            self._into.relate(id, relation_name(relation), target.strip(), place)
         if others.get("obsolete", "").lower() in _TRUE:
             self._into.retire(id, items_in(others.get("replaced_by", "")))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from semkin.loaders.ontologies.common.collector import LABEL, Collector, Place
-from semkin.loaders.ontologies.common.naming import folded, identity, items_in
+from semkin.loaders.ontologies.common.naming import folded, identity, items_in, tidy
 
 _NO_PARENT = {"0", "-1", "-", "–", "—", "\\n", "[]"}
 _NO_PARENT |= {"null", "none", "nil", "nan", "na", "n/a", "#n/a"}
@@ -22,10 +22,11 @@ class References:
         self._mentioned: dict[str, None] = {}
         self._links: list[tuple[str, str, str, Place, bool]] = []
         self._codes: dict[str, str] = {}
+        self.has_used_codes = False
 
     def declare(self, name: str) -> str:
         """The id of a concept that is known only by its name: the first spelling of it."""
-        return self._spellings.setdefault(identity(name), " ".join(name.split()))
+        return self._spellings.setdefault(identity(name), tidy(name))
 
     def mention(self, id: str) -> None:
         """The child in a table of edges, which another table may describe."""
@@ -46,7 +47,7 @@ class References:
         for source, relation, cell, place, by_name in self._links:
             source = self._find(source) or source
             for target in self._targets(cell, by_name and stands_alone):
-                into.edges.append((source, relation, target, place))
+                into.relate(source, relation, target, place)
 
     def _targets(self, cell: str, may_create: bool) -> list[str]:
         entries = self._into.entries
@@ -64,7 +65,7 @@ class References:
         return [self._find(item) or (self._create(item) if may_create else item) for item in items]
 
     def _create(self, name: str) -> str:
-        id = " ".join(name.split())
+        id = tidy(name)
         self._into.entries[id].name(id)
         self._loosely[_loose(id)] = {id}
         return id
@@ -74,6 +75,7 @@ class References:
             return text
         found = self._codes.get(text) or self._spellings.get(identity(text))
         if found in self._into.entries:
+            self.has_used_codes |= text in self._codes
             return found
         candidates = self._loosely.get(_loose(text), ())
         return next(iter(candidates)) if len(candidates) == 1 else None

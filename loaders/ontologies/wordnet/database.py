@@ -2,6 +2,8 @@
 
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -58,7 +60,8 @@ def read_wordnet(folder: Traversable) -> Draft:
     with TemporaryDirectory() as copy:
         _copy_for_nltk(folder, Path(copy))
         try:
-            draft = _read_synsets(Path(copy), _tagged_counts(folder))
+            with _reader(Path(copy)) as reader:
+                draft = _read_synsets(reader, Path(copy), _tagged_counts(folder))
         except (WordNetError, ValueError, LookupError, StopIteration, AttributeError) as error:
             raise InputError(
                 f"{folder} is not a whole WordNet database ({str(error)[:160]}). Unpack it again."
@@ -97,7 +100,9 @@ def _irregulars(folder: Traversable) -> list[Irregular]:
     ]
 
 
-def _reader(folder: Path) -> Any:
+@contextmanager
+def _reader(folder: Path) -> Iterator[Any]:
+    """NLTK never closes its files, and Windows cannot delete a folder that has an open one."""
     import nltk
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
@@ -105,15 +110,20 @@ def _reader(folder: Path) -> Any:
         def map_wn(self, version: str = "") -> None:
             """NLTK would look for a downloaded WordNet to map this one to."""
 
-    nltk.data.path.append(str(folder))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The multilingual functions")
-        return Reader(str(folder), None)
+        def open(self, file: str) -> Any:
+            return opened.enter_context(closing(super().open(file)))
+
+    with ExitStack() as opened:
+        nltk.data.path.append(str(folder))
+        opened.callback(nltk.data.path.remove, str(folder))
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The multilingual functions")
+            reader = Reader(str(folder), None)
+        yield reader
 
 
-def _read_synsets(folder: Path, tagged: dict[str, int]) -> Draft:
+def _read_synsets(reader: Any, folder: Path, tagged: dict[str, int]) -> Draft:
     # NLTK's public accessors look each pointer's target up on disk, which would take minutes.
-    reader = _reader(folder)
     total = sum(path.read_bytes().count(b"\n") for path in folder.glob("data.*"))
     synsets = list(track(reader.all_synsets(), "Reading WordNet", total))
     ids = {(_part(synset.pos()), synset.offset()): synset.name() for synset in synsets}

@@ -148,7 +148,9 @@ def _cooccurring(owners: Ints, words: Ints, concepts: int, fit: Parameters) -> _
     uses.data[:] = 1
     # Pairs grow with the square of a concept's words, and say little in a very long text.
     uses = uses[np.diff(uses.indptr) <= _MOST_WORDS]
-    pairs, counts = (uses.T @ uses).tocoo(), uses.sum(axis=0).astype(np.float64)
+    # Ties keep this order, and a product's own order differs between versions of SciPy.
+    pairs = (uses.T @ uses).tocsr().sorted_indices().tocoo()
+    counts = uses.sum(axis=0).astype(np.float64)
     repeated = (pairs.data > 1) & (pairs.row != pairs.col)
     sources, targets, together = pairs.row[repeated], pairs.col[repeated], pairs.data[repeated]
     surprise = np.log(together * concepts / (counts[sources] * counts[targets]))

@@ -171,7 +171,7 @@ def _encoding_of(data: IO[bytes], path: Source) -> str:
         pass
     if not block[-8:].isascii():
         block += data.readline(_BLOCK)
-    if b"\0" not in block and _is_utf8(block):
+    if not (b"\0" in block and block.isascii()) and _is_utf8(block):  # UTF-16 can pass for ASCII.
         return "utf-8-sig"
 
     import chardet

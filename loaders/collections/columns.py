@@ -7,7 +7,7 @@ from typing import Self
 
 from semkin.engine.data.collection import IdTrust, ItemLayout
 from semkin.engine.messages import Message, Option
-from semkin.loaders.collections.frequencies import frequency_in
+from semkin.loaders.collections.frequencies import are_frequencies
 from semkin.loaders.corpora.sources import TEXT_COLUMNS, doubt_other_text, quoted
 from semkin.loaders.tables.lists import text_column
 from semkin.loaders.tables.reader import Table
@@ -168,6 +168,8 @@ class ItemColumns:
             self.id = table.find(["database_id"] if self._is_hpoa() else _IDS)
             if self.id is None and table.has_header and _ENDS_IN_ID.search(table.columns[0]):
                 self.id = 0
+            if self.id is None and not chosen.numbered:
+                self._doubt_other_ids(rows)
             if self.id == self.concept:
                 self.id = None
             # A column that is called just "id" says what it is, and so does a format's own.
@@ -182,6 +184,14 @@ class ItemColumns:
                 doubt = f"{quoted(table, [self.id])} has blanks or repeats, so items are numbered."
                 table.guessed(Message(doubt, " Name their ids with ", Option("id"), "."))
 
+    def _doubt_other_ids(self, rows: list[Row]) -> None:
+        for column, name in enumerate(self.table.columns):
+            is_free = column != self.concept and _ENDS_IN_ID.search(name)
+            if is_free and len({row.cells[column] for row in rows} - {""}) == len(rows):
+                doubt = f"items are numbered. If {name[:40]!r} holds their ids, give "
+                self.table.guessed(Message(doubt, Option("id", name), "."))
+                return
+
     def _find_frequency(self, rows: list[Row], chosen: ColumnChoices, before: ItemLayout) -> None:
         table = self.table
         if chosen.frequency:
@@ -189,8 +199,7 @@ class ItemColumns:
         elif recalled := self._recalled(before.frequency):
             self.frequency = recalled[0]
         elif (usual := table.find(["frequency"])) is not None:
-            cells = {row.text(usual) for row in rows}
-            if self._is_hpoa() or all(frequency_in(cell) for cell in cells):
+            if self._is_hpoa() or are_frequencies([row.text(usual) for row in rows]):
                 self.frequency = usual
             else:
                 table.guessed(

@@ -1,6 +1,7 @@
 """How often an item has a concept, in the forms that HPO's annotation files use."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -43,6 +44,14 @@ def frequency_in(cell: str) -> Frequency | None:
     elif cell.endswith("%"):
         share /= 100
     return Frequency(share) if share is not None and 0 <= share <= 1 else None
+
+
+def are_frequencies(cells: Sequence[str]) -> bool:
+    """Whether a column holds shares, perhaps with slips, and not tallies or words like "daily"."""
+    counts = Counter(filter(None, cells))
+    others = [cell for cell in counts if frequency_in(cell) is None]
+    has_tallies = any((number_in(cell) or 0) > 1 for cell in others)
+    return not has_tallies and 2 * sum(counts[cell] for cell in others) < max(counts.total(), 1)
 
 
 def pooled(rows: Sequence[Frequency]) -> float | None:

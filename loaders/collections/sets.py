@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from unicodedata import normalize
 
 from semkin.engine.data.collection import StoredItem
 from semkin.loaders.collections.columns import ItemColumns
 from semkin.loaders.collections.frequencies import NEVER, UNSTATED, Frequency, frequency_in, pooled
+from semkin.loaders.tables.reader import Table
 from semkin.loaders.tables.rows import Row
 
 ConceptsAmong = Callable[[Iterable[str]], set[str]]
@@ -39,6 +41,8 @@ def sets_in(
     groups: dict[str | int, list[Row]] = defaultdict(list)
     for place, row in enumerate(rows):
         groups[place if id is None else row.cells[id]].append(row)
+    if id is not None:
+        _doubt_like_ids(table, map(str, groups))
     for key, group in groups.items():
         evidence: dict[str, list[Frequency]] = defaultdict(list)
         for row in group:
@@ -54,6 +58,16 @@ def sets_in(
         present = tuple(member for member, share in shares.items() if share != 0)
         stated = {member: share for member, share in shares.items() if share is not None}
         yield StoredItem(str(key), present, cells, stated), group
+
+
+def _doubt_like_ids(table: Table, ids: Iterable[str]) -> None:
+    """An id that is typed in two ways splits its item."""
+    spellings: dict[str, str] = {}
+    for id in ids:
+        if (other := spellings.setdefault(normalize("NFKC", id).casefold().rstrip("."), id)) != id:
+            pair = f"{other[:40]!r} and {id[:40]!r}"
+            table.guessed(f"the ids {pair} are two items. If they are one, write them alike.")
+            return
 
 
 def _members(cells: set[str], concepts_among: ConceptsAmong) -> dict[str, list[str]]:

@@ -65,6 +65,7 @@ def test_columns_can_be_named_joined_and_left_out(read):
 
 def test_a_file_has_an_item_a_line_and_a_folder_one_a_file(read, tmp_path):
     assert read("a.txt", "fever\n\ncough\n") == [Item("1", "fever", {}), Item("2", "cough", {})]
+    assert read("a.txt", "café\0") == [Item("1", "café\0", {})]
     (tmp_path / "notes/may").mkdir(parents=True)
     (tmp_path / "notes/may/ann.txt").write_text("fever\ncough\n")
     assert read("notes", None) == [Item("may/ann.txt", "fever\ncough", {})]
@@ -105,6 +106,19 @@ def test_frequencies_come_from_a_column_only_if_it_holds_them(read):
     assert read("a.csv", table.format("frequency", "daily")) == [
         Item("x", ("F:9", "F:2"), {"frequency": "0.5|daily"})
     ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "doubt"),
+    [
+        ([{"text": "fever", "Ticket ID": "T1"}], "If 'Ticket ID' holds their ids"),
+        ([{"id": id, "concept": "F:9"} for id in ("flu", "FLU")], "'flu' and 'FLU' are two items"),
+        ([{"concept": "F:9", "frequency": n} for n in (0, 1, 1, 7)], "not read as frequencies"),
+    ],
+)
+def test_a_doubt_is_named(local_clinic, rows, doubt):
+    notes = local_clinic.load_collection(rows, name="c", ontology="findings")["notes"]
+    assert any(doubt in note for note in notes)
 
 
 def test_a_load_names_the_columns_that_it_left_and_text_that_it_may_have_missed(local_clinic):
@@ -158,6 +172,7 @@ def test_any_text_survives_a_table(read, texts):
         ("a.csv", "id,concept,p\n1,F:9,3/2\n", {"frequency": "p"}, "row 2: '3/2' is no frequency"),
         ("a.csv", "id,text\n1,fever\n", {"frequency": "id"}, "frequency=... is for a table of"),
         ("a.csv", "id,text\n1,fever\n", {"id": "id", "numbered": True}, "not both"),
+        ("a.csv", "concept,frequency\nF:9,0\nF:2,1\nF:4,?\n", {}, "row 4: '.' is no frequency"),
         ("a.txt", "fever\n", {"keep": "ward"}, "keep=... is for a table"),
         ("a.txt", "fever\n", {"header": False}, "header=False is for a table"),
         ("a.gaf", "!gaf-version: 2.2\nDB\tP1\n", {}, "a.gaf, line 2: 2 columns"),

@@ -32,6 +32,7 @@ benchmarks: $(VENV)/.bench
 quality: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks.retrieval
+	$(BIN)/python -m benchmarks.annotation
 
 tune ablate: $(VENV)/.test
 	$(BIN)/python -m tuning $@ $(ARGS)

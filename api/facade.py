@@ -6,7 +6,16 @@ from contextlib import closing
 from functools import wraps
 from typing import Any, Concatenate, Literal, ParamSpec, Self, overload
 
-from semkin.api import arguments, collections, corpora, evaluating, ontologies, searching
+from semkin.api import (
+    annotating,
+    arguments,
+    collections,
+    corpora,
+    evaluating,
+    ontologies,
+    searching,
+)
+from semkin.api.annotating import Cues
 from semkin.api.arguments import K, OneOrMore, paths_among, reusable
 from semkin.api.evaluating import Rated
 from semkin.api.results import Groups, Hits, Nearest
@@ -18,9 +27,8 @@ from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.editing import place_of, places_of
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import Store, dataset_name
-from semkin.engine.errors import InputError
 from semkin.engine.knowledge import browsing
-from semkin.engine.knowledge.annotation import Annotation, annotations_of
+from semkin.engine.knowledge.annotation import Annotation
 from semkin.engine.knowledge.browsing import ConceptDetails, FoundConcept
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.knowledge.subgraph import Subgraph, subgraph_of
@@ -285,12 +293,37 @@ class Semkin:
 
     # Concepts
 
-    @_reader
-    def annotate(self, /, text: str, ontology: OneOrMore | None = None) -> list[Annotation]:
-        """The concepts that a text mentions, in order, with spans and whether each is denied."""
-        if not isinstance(as_input(text, "The text"), str):
-            raise InputError("annotate takes one text. Call it for each.")
-        return annotations_of(self._knowledge(ontology), text)
+    def annotate(
+        self,
+        /,
+        text: str,
+        ontology: OneOrMore | None = None,
+        *,
+        under: OneOrMore | None = None,
+        nested: bool = False,
+        cues: Cues | None = None,
+    ) -> list[Annotation]:
+        """The concepts that a text mentions, in order, each with its span and its status.
+
+        `under` keeps to the branches below these ids, and `nested` adds names inside names.
+        `cues` is a table of your own cue words: its file, or its rows.
+        """
+        texts = [annotating.as_text(text, "The text")]
+        return self.annotate_many(texts, ontology, under=under, nested=nested, cues=cues)[0]
+
+    def annotate_many(
+        self,
+        /,
+        texts: Iterable[str],
+        ontology: OneOrMore | None = None,
+        *,
+        under: OneOrMore | None = None,
+        nested: bool = False,
+        cues: Cues | None = None,
+    ) -> list[list[Annotation]]:
+        """`annotate` for each text. A blank one mentions nothing."""
+        given = annotating.as_texts(texts), reusable(under), nested, annotating.as_cues(cues)
+        return self.restarting(lambda: annotating.annotate(self._knowledge(ontology), *given))
 
     @_reader
     def concept(

@@ -87,7 +87,10 @@ def test_each_list_makes_a_data_frame(local):
         (local.search("cook", "staff", **HCT), "id score input columns"),
         (local.nearest("cook", 2, **HCT), "id label score definition"),
         (local.duplicates("staff", **HCT), "ids score reason items pairs"),
-        (local.annotate("no cook", "things"), "text start end id label denied other_senses"),
+        (
+            local.annotate("no cook", "things"),
+            "text start end id label denied other_senses status exact",
+        ),
         (local.rules("soup", "menu"), "feature support confidence converse lift"),
     ):
         frame = pd.DataFrame(found)

@@ -1,4 +1,4 @@
-"""The commands `search`, `nearest`, `annotate`, `duplicates` and `concept`."""
+"""The commands `search`, `nearest`, `duplicates` and `concept`."""
 
 import re
 from collections.abc import Iterator
@@ -185,31 +185,6 @@ def nearest(
         print_table(["Neighbour", "score"], [(near.id, near.score)], " ")
         print_explanation(near.explanation)
     warn_unknown(found.unknown)
-
-
-@command("annotate")
-def annotate(
-    kin: Semkin,
-    text: Annotated[str | None, typer.Argument(help="A text.")] = None,
-    file: TextFile = None,
-    encoding: Encoding = None,
-    ontology: OntologyOption = None,
-    as_json: Json = False,
-) -> None:
-    """Find the concepts in a text, and mark those that it denies."""
-    with noting([file], encoding):
-        given = read_text(file) if file and not text else _one(text, file)
-    found = kin.annotate(given, ontology)
-    if as_json:
-        print_json([annotation.as_dict() for annotation in found])
-    elif found:
-        rows = (
-            (f"{a.start}-{a.end}", a.text, a.id, a.label, "denied" if a.denied else "")
-            for a in found
-        )
-        print_table(["span", "text", "id", "label", ""], rows)
-    else:
-        announce("The text names no concept.")
 
 
 @command("duplicates")

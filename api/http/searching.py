@@ -24,6 +24,7 @@ from semkin.api.http.fields import (
     CountField,
     InputField,
     NameField,
+    NamesField,
     OntologyField,
     ScoringRequest,
     TextField,
@@ -130,17 +131,51 @@ async def nearest(body: NearestRequest, request: Request) -> Response:
     return await answer(request, lambda kin: kin.nearest(**keywords).as_dict(body.explain))
 
 
-class AnnotateRequest(Body):
+class CueBody(Body):
+    """A row of a table of cues."""
+
+    cue: Annotated[str, Field(max_length=1000)]
+    effect: NameField = Field(description='Such as "denied", "uncertain" or "other person"')
+    direction: NameField | None = None
+    scope: NameField | None = None
+
+
+class _Annotating(Body):
+    ontology: OntologyField = None
+    under: NameField | NamesField | None = Field(None, description="Keep to these branches")
+    nested: bool = False
+    cues: list[CueBody] | None = Field(None, max_length=limits.RESULTS)
+
+    def keywords(self, *but: str) -> dict[str, Any]:
+        return super().keywords(*but) | {"cues": [cue.model_dump() for cue in self.cues or ()]}
+
+
+class AnnotateRequest(_Annotating):
     model_config = example(text="A dry cough, but no fever.")
 
     text: TextField
-    ontology: OntologyField = None
 
 
 @router.post("/annotate", response_model=schema_of(list[Annotation]), tags=[_CONCEPTS])
 async def annotate(body: AnnotateRequest, request: Request) -> Response:
-    """The concepts that a text mentions, with their spans, and whether each is denied."""
-    return await answer(request, lambda kin: kin.annotate(body.text, body.ontology))
+    """The concepts that a text mentions, each with its span and its status."""
+    return await answer(request, lambda kin: kin.annotate(**body.keywords()))
+
+
+class AnnotateManyRequest(_Annotating):
+    model_config = example(texts=["A dry cough.", "No fever."])
+
+    texts: list[Annotated[str, Field(max_length=limits.TEXT_CHARACTERS)]] = Field(
+        max_length=limits.BATCH, fail_fast=True
+    )
+
+
+@router.post("/annotate_many", response_model=schema_of(list[list[Annotation]]), tags=[_CONCEPTS])
+async def annotate_many(body: AnnotateManyRequest, request: Request) -> Response:
+    """The annotations of each of some texts."""
+    if sum(map(len, body.texts)) > limits.TEXT_CHARACTERS:
+        raise LimitError(f"Send at most {limits.TEXT_CHARACTERS:,} characters of text at once.")
+    return await answer(request, lambda kin: kin.annotate_many(**body.keywords()))
 
 
 class ConceptRequest(Body):

@@ -1,40 +1,180 @@
-"""The concepts that a text mentions, and where."""
+"""The concepts that texts mention, where, and what is said of each."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
+from semkin.engine.arrays.tables import ABSENT, Bools
 from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.records import Record
-from semkin.engine.knowledge.ontologies import Taxonomy
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.text.context import STATUS, mark_context
+from semkin.engine.text.cues import Cue, CueTrie, cue_trie
+from semkin.engine.text.look_alikes import LookAlikes, Span
+from semkin.engine.text.loose_mentions import (
+    LooseWords,
+    Phrases,
+    coordinated_names,
+    join_loose_names,
+)
+from semkin.engine.text.loose_names import LooseNames, loose_names_of
+from semkin.engine.text.matcher import Reading
+from semkin.engine.text.mentions import DENIAL, DENIED, OTHER_PERSON, UNCERTAIN, WHOLE_TEXT
+from semkin.engine.text.stems import Stems
+from semkin.engine.text.tokens import STOP_WORD
+from semkin.engine.text.vocabulary import Vocabulary
+from semkin.engine.text.word_cache import WordCache
 
-_MOST_OTHER_SENSES = 9
+Status = Literal["stated", "denied", "uncertain", "other person"]
+
+_MOST_SENSES = 10
+_LONGEST_NESTED = 8
 
 
 @dataclass(frozen=True)
 class Annotation(Record):
+    """`id` and `label` are of the commonest sense."""
+
     text: str
     start: int
     end: int
     id: str
     label: str
-    """The commonest sense."""
     denied: bool
+    """Also where the status is "other person", as in "no family history of asthma"."""
     other_senses: tuple[ConceptRef, ...]
+    status: Status
+    exact: bool
+    """False for a name that was found in other words, mistyped, or in parts."""
 
 
-def annotations_of(taxonomy: Taxonomy, text: str) -> list[Annotation]:
-    reading = taxonomy.matcher.read([text])
-    mentions = reading.mentions
-    is_named = np.diff(mentions.senses) > 0
-    taxonomy.tree_above(mentions.concepts.astype(np.int64))  # One fetch, where rows are remote.
-    refs = {concept: taxonomy.ref(concept) for concept in set(mentions.concepts.tolist())}
-    found = []
-    for mention in np.flatnonzero(is_named & reading.is_content()).tolist():
-        word = reading.word(mention)
-        first, *others = (refs[c] for c in reading.senses(mention).tolist())
-        senses = tuple(others[:_MOST_OTHER_SENSES])
-        found.append(
-            Annotation(word.text, word.start, word.end, first.id, first.label, word.denied, senses)
+def _status(flags: int) -> Status:
+    if flags & OTHER_PERSON:
+        return "other person"
+    return "denied" if flags & DENIED else "uncertain" if flags & UNCERTAIN else "stated"
+
+
+class Annotator:
+    def __init__(self, knowledge: Knowledge, loose: LooseNames | None = None) -> None:
+        self._knowledge, ontology = knowledge, knowledge.whole
+        self._loose = loose = loose or knowledge.derived(
+            "loose names", LooseNames, lambda: loose_names_of(ontology)
         )
-    return found
+        vocabulary = Vocabulary(loose.words, Stems(ontology.language, ontology.irregular))
+        self._words = WordCache(lambda words: np.array(vocabulary.read(words), np.int64))
+        self._look_alikes = LookAlikes(ontology)
+        self._refs: dict[int, ConceptRef] = {}
+
+    def annotate(
+        self,
+        texts: Sequence[str],
+        branches: Bools | None = None,
+        nested: bool = False,
+        cues: tuple[Cue, ...] = (),
+    ) -> list[list[Annotation]]:
+        """`branches` has the concepts to keep."""
+        trie = cue_trie(self._knowledge.matcher.language, cues)
+        spans = self._spans(texts, trie)
+        if nested:
+            spans += self._nested(texts, spans, trie)
+        spans.sort(key=lambda span: (span.given, span.start, -span.end))
+        spans = self._look_alikes.without(texts, spans)
+        found: list[list[Annotation]] = [[] for _ in texts]
+        refs = self._refs
+        for given, start, end, senses, flags, is_exact in spans:
+            if branches is not None and not (senses := [c for c in senses if branches[c]]):
+                continue
+            first, *others = [refs.get(c) or self._ref(c) for c in senses[:_MOST_SENSES]]
+            found[given].append(
+                Annotation(
+                    texts[given][start:end], start, end, first.id, first.label, flags & DENIED > 0,
+                    tuple(others), _status(flags), is_exact,
+                )
+            )  # fmt: skip
+        return found
+
+    def _ref(self, concept: int) -> ConceptRef:
+        return self._refs.setdefault(concept, self._knowledge.ref(concept))
+
+    def _spans(self, texts: Sequence[str], trie: CueTrie) -> list[Span]:
+        """The longest names in order, and then those that share words with one of them."""
+        reading = self._knowledge.matcher.read(texts)
+        tokens, mentions, table = reading.tokens, reading.mentions, self._loose.bags
+        if self._loose.words.roots:
+            roots, concepts = self._words.of(tokens)
+            words = LooseWords(roots, concepts, tokens.flags)
+            phrases = join_loose_names(table, words, mentions)
+            shared = coordinated_names(table, words, mentions, phrases).tolist()
+        else:
+            each = np.arange(len(mentions.flags))
+            own = (mentions.offsets, mentions.tokens, mentions.flags)
+            phrases, shared = Phrases(*own, each, np.full(len(each), ABSENT)), []
+        flags = phrases.flags & ~np.int32(STATUS | DENIAL)
+        mark_context(trie, tokens, reading.marks, phrases.offsets, phrases.tokens, flags)
+        spans = list(_named(reading, phrases._replace(flags=flags)))
+        for first, after, concept, phrase in shared:
+            mention = int(phrases.mentions[phrase])
+            [(given, start, end)] = reading.spans(np.array([mention]), np.array([mention]))
+            start += int(tokens.starts[first] - tokens.starts[mentions.tokens[mention]])
+            end += int(tokens.ends[after - 1] - tokens.ends[mentions.tokens[mention + 1] - 1])
+            spans.append(Span(given, start, end, [concept], int(flags[phrase]), False))
+        return spans
+
+    def _nested(self, texts: Sequence[str], outer: list[Span], trie: CueTrie) -> list[Span]:
+        """Each run of words inside a name is read alone, and kept if all of it is a name."""
+        outer = [span for span in outer if not span.flags & WHOLE_TEXT]
+        names = list({texts[span.given][span.start : span.end]: None for span in outer})
+        parts = dict(zip(names, self._parts(names), strict=True))
+        pieces = list({name[a:b]: None for name in names for a, b, _ in parts[name]})
+        named = {
+            pieces[span.given]: span
+            for span in reversed(self._spans(pieces, trie))
+            if span.end - span.start == len(pieces[span.given]) and not span.flags & WHOLE_TEXT
+        }
+        taken = {(span.given, span.start, span.end) for span in outer}
+        found = []
+        for given, start, end, senses, flags, _ in outer:
+            name = texts[given][start:end]
+            for a, b, denied in parts[name]:
+                place, inner = (given, start + a, start + b), named.get(name[a:b])
+                if inner and inner.senses[0] != senses[0] and place not in taken:
+                    taken.add(place)
+                    found.append(Span(*place, inner.senses, flags | denied, inner.is_exact))
+        return found
+
+    def _parts(self, names: list[str]) -> Iterator[list[tuple[int, int, int]]]:
+        """The runs of each name's words, with `DENIED` for the aura of "migraine without aura"."""
+        reading = self._knowledge.matcher.read(names, longest=1)
+        content = np.flatnonzero(reading.is_content())
+        words: list[list[tuple[int, int, int]]] = [[] for _ in names]
+        denials = (reading.mentions.flags[content] & DENIED).tolist()
+        for (given, start, end), denied in zip(
+            reading.spans(content, content), denials, strict=True
+        ):
+            words[given].append((start, end, denied))
+        for own in words:
+            pairs = (p for p in combinations(range(len(own)), 2) if p[1] - p[0] < _LONGEST_NESTED)
+            runs = own + [(own[a][0], own[b][1], own[a][2]) for a, b in pairs]
+            yield runs if len(own) > 1 else []
+
+
+def _named(reading: Reading, phrases: Phrases) -> Iterator[Span]:
+    mentions, firsts = reading.mentions, phrases.mentions
+    lows, highs = mentions.senses[firsts], mentions.senses[firsts + 1]
+    is_named = (lows < highs) | (phrases.concepts != ABSENT)
+    kept = np.flatnonzero(is_named & (phrases.flags & (STOP_WORD | DENIAL) == 0))
+    lasts = np.append(firsts[1:], len(mentions.flags))[kept] - 1
+    concepts = mentions.concepts.tolist()
+    columns = (column[kept].tolist() for column in (lows, highs, phrases.concepts, phrases.flags))
+    for (given, start, end), low, high, loose, flags in zip(
+        reading.spans(firsts[kept], lasts), *columns, strict=True
+    ):
+        is_exact = loose == ABSENT
+        yield Span(given, start, end, concepts[low:high] if is_exact else [loose], flags, is_exact)
+
+
+def annotator_of(knowledge: Knowledge) -> Annotator:
+    return knowledge.once("annotator", lambda: Annotator(knowledge))

@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Ints, Longs, Ragged, offsets_of
+from semkin.engine.arrays.tables import Bools, Ints, Longs, Ragged, offsets_of
 from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.ontology import NO_CONCEPT, OUTSIDE_TREE
 from semkin.engine.data.records import Record
@@ -15,6 +16,7 @@ from semkin.engine.errors import NotFoundError
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.text.terms import name_weights
 
+_MOST_BRANCHES = 16
 _MOST_OCCURRENCES = 50_000
 _LONGEST_NAME = 1000
 
@@ -64,14 +66,32 @@ class _AllNames(NamedTuple):
     starts: Longs
 
 
-def details_of(knowledge: Knowledge, given: str, most: int) -> ConceptDetails:
+def concept_named(knowledge: Knowledge, given: str) -> int:
     """`given` is an id, or else a name, which stands for its commonest sense."""
     named = _named(knowledge, given)
     if not named:
         close = ", ".join(f"{c.id} ({c.label})" for c in find_concepts(knowledge, given, 3))
         fix = f"Did you mean {close}?" if close else "Check the id, and which ontology is named."
         raise NotFoundError(f"There is no concept {given[:80]!r}. {fix}")
-    concept, ontology, children = named[0], knowledge.whole, _children(knowledge)
+    return named[0]
+
+
+def branches_of(knowledge: Knowledge, tops: tuple[str, ...]) -> Bools:
+    """Which concepts are one of these, or under one by any route."""
+
+    def mark(tops: tuple[str, ...]) -> Bools:
+        found = np.zeros(len(knowledge.whole), np.bool_)
+        for top in (concept_named(knowledge, given) for given in tops):
+            if not found[top]:
+                found[top] = found[_reached(_children(knowledge), top)] = True
+        return found
+
+    return knowledge.once("branches", lambda: lru_cache(_MOST_BRANCHES)(mark))(tops)
+
+
+def details_of(knowledge: Knowledge, given: str, most: int) -> ConceptDetails:
+    concept, ontology = concept_named(knowledge, given), knowledge.whole
+    children = _children(knowledge)
 
     def refs(concepts: Ints) -> list[ConceptRef]:
         return list(map(knowledge.ref, concepts[:most].tolist()))

@@ -29,3 +29,10 @@ SUFFIX_RULES = (
     ("est", "e", ADJECTIVE),
 )
 """An ending, what the base form has instead, and the parts of speech that inflect so."""
+
+NOUN_ENDINGS = (
+    ("tic", "sis"), ("tic", "sy"), ("tic", "sia"), ("stic", "sia"), ("tic", "m"), ("ic", "ia"),
+    ("ic", "y"), ("ic", "ism"), ("ical", "y"), ("ive", "ion"), ("ated", "ation"), ("ed", "ation"),
+    ("ent", "ence"), ("ent", "ency"), ("ous", "ity"),
+)  # fmt: skip
+"""An adjective's ending, and that of its noun: "ataxic" is to have ataxia."""

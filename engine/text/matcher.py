@@ -28,6 +28,7 @@ from semkin.engine.text.mentions import (
 )
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens, tokenize
+from semkin.engine.text.word_cache import WordCache
 
 LONGEST_NAME = 64
 
@@ -42,6 +43,8 @@ class Reading(NamedTuple):
     members: Longs | None
     """Input i has texts `members[i]` to `members[i + 1]`. None when no input is a set."""
     tokens: Tokens
+    marks: Ints
+    """By token, as from `read_layout`."""
     mentions: Mentions
     offsets: Longs
     """Input i has mentions `offsets[i]` to `offsets[i + 1]`."""
@@ -53,13 +56,28 @@ class Reading(NamedTuple):
     def word(self, mention: int, concepts: tuple[ConceptRef, ...] = ()) -> Word:
         """A mention as it was written, with its span in its input."""
         [(given, index, start, end)] = self._places(np.array([mention]))
+        start, end, shift = self._in_input(given, index, start, end)
+        denied = bool(self.mentions.flags[mention] & DENIED)
+        return Word(self.texts[index][start:end], start + shift, end + shift, concepts, denied)
+
+    def spans(self, firsts: Longs, lasts: Longs) -> list[tuple[int, int, int]]:
+        """The input and characters of each run of mentions."""
+        found = []
+        for (given, index, start, _), last in zip(
+            self._places(firsts), self._places(lasts), strict=True
+        ):
+            start, end, shift = self._in_input(given, index, start, last[3])
+            found.append((given, start + shift, end + shift))
+        return found
+
+    def _in_input(self, given: int, index: int, start: int, end: int) -> tuple[int, int, int]:
+        """A span in its own text, and where that text starts in its input."""
         text, shift = self.texts[index], 0
         if end == _END:
             start, end = len(text) - len(text.lstrip()), len(text.rstrip())
         if self.members is not None:
             shift = sum(len(member) + 1 for member in self.texts[self.members[given] : index])
-        denied = bool(self.mentions.flags[mention] & DENIED)
-        return Word(text[start:end], start + shift, end + shift, concepts, denied)
+        return start, end, shift
 
     def written(self, mentions: Longs) -> list[list[str]]:
         """For each input, those of these mentions that are in it, as written and each once."""
@@ -109,7 +127,11 @@ class Matcher:
     def __init__(self, lexicon: Lexicon, header: LexiconHeader) -> None:
         self.lexicon = lexicon
         self.language = header.language
-        self._stems = Stems(header.language, header.irregular) if header.stemmed else None
+        self._stems = None
+        if header.stemmed:
+            stems = Stems(header.language, header.irregular)
+            # A number is its own stem.
+            self._stems = WordCache(lambda words: np.c_[*map(keys_of, stems.of(words))], NUMBER)
 
     def read(self, inputs: Sequence[Input], longest: int = LONGEST_NAME) -> Reading:
         """Match names of up to `longest` words. A text that lists ids is read as their set."""
@@ -144,7 +166,7 @@ class Matcher:
         cues = cue_trie(self.language)
         mark_context(cues, tokens, marks, mentions.offsets, mentions.tokens, mentions.flags)
         offsets = mentions.offsets if members is None else mentions.offsets[members]
-        return Reading(texts, members, tokens, mentions, offsets)
+        return Reading(texts, members, tokens, marks, mentions, offsets)
 
     def _prepare(self, texts: Sequence[str], tokens: Tokens, stems: StemKeys) -> None:
         """A chance to add the terms that a batch needs."""
@@ -152,14 +174,7 @@ class Matcher:
     def _stem_keys(self, tokens: Tokens) -> StemKeys:
         if self._stems is None:
             return _NO_STEMS
-        # A number is its own stem.
-        worded = np.flatnonzero(tokens.flags & NUMBER == 0)
-        _, firsts, repeats = np.unique(tokens.keys[worded], return_index=True, return_inverse=True)
-        stems = self._stems.of([tokens.word(token) for token in worded[firsts].tolist()])
-        found = StemKeys(tokens.keys.copy(), tokens.keys.copy())
-        for keys, kind in zip(found, stems, strict=True):
-            keys[worded] = keys_of(kind)[repeats]
-        return found
+        return StemKeys(*self._stems.of(tokens))
 
 
 def _with_sets(given: Input, sets: dict[str, tuple[str, ...]]) -> Input:

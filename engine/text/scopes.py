@@ -266,7 +266,7 @@ def _apply_cue(words: Longs, cue: int) -> int:
             _mark_list(words, cue, following, status)
     else:
         return cue + 1
-    if own & DENIES:
+    if own & (DENIES | NEGATION):
         words[cue] = words[cue] & ~DENIED | DENIAL
     return cue + 1
 

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Sequence
 
 import Stemmer
 
+from semkin.engine.text.function_words import base_language
+
 _INFLECTION = re.compile(r"(e|e?s|.?(ed|ings?))?")
 
 
 class Stems:
     def __init__(self, language: str, irregular: Iterable[str]) -> None:
         """`irregular` has rows as in `Ontology.irregular`."""
-        self._language = language
+        self.language = base_language(language)
         rows = (row.split("\t") for row in irregular)
         self._singulars = {form: base for form, base, part in rows if part == "n"}
 
@@ -23,11 +25,11 @@ class Stems:
         words = [self._singulars.get(word, word) for word in words]
         try:
             # A stemmer is cheap to make, and must not be shared between threads.
-            stems: list[str] = Stemmer.Stemmer(self._language, 0).stemWords(words)
+            stems: list[str] = Stemmer.Stemmer(self.language, 0).stemWords(words)
         except KeyError:
             return words, words
         stems = [stem or word for word, stem in zip(words, stems, strict=True)]
-        return stems, list(map(_uninflected, words, stems)) if self._language == "en" else stems
+        return stems, list(map(_uninflected, words, stems)) if self.language == "en" else stems
 
 
 def _uninflected(word: str, stem: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -58,12 +58,29 @@ def _filled(texts: Iterable[str], omissions: Omissions) -> Iterator[tuple[int, s
     omissions.report()
 
 
-def _listed_in(table: Table, text: str | None, id: str | None) -> Listed:
-    listed = Listed([], [])
-    column, labels = text_column(table, text), table.find(_LIST_IDS, id)
+@contextmanager
+def open_texts(
+    path: Source, text: str | None, sheet: str | None, header: bool | None
+) -> Iterator[tuple[Table, int]]:
+    """A table to stream, and its column of texts."""
+    known = [text, *_LISTED, *_LIST_IDS]
+    with open_table(path, known, header=header_given(header, text), sheet=sheet) as table:
+        table.check_header(header)
+        yield table, _noted_text_column(table, text, table.find(_LIST_IDS))
+
+
+def _noted_text_column(table: Table, text: str | None, labels: int | None) -> int:
+    column = text_column(table, text)
     if text is None and set(table.worded()) - {column, labels}:
         taken = f"the texts are taken from {table.columns[column]!r}. Name another column with "
         table.guessed(Message(taken, Option("text"), "."))
+    return column
+
+
+def _listed_in(table: Table, text: str | None, id: str | None) -> Listed:
+    listed = Listed([], [])
+    labels = table.find(_LIST_IDS, id)
+    column = _noted_text_column(table, text, labels)
     for row in table:
         if table.is_total(row):
             table.leave(row, "skipped as a total")

@@ -61,7 +61,10 @@ def test_neo4j_links_items_to_what_they_state(neo4j_server, home, tmp_path):
     with Semkin(neo4j_server.url) as kin:
         load_clinic(kin)
         kin.load_ontology(obo, name="old")
-        items = {"text": "Fits, a fit and gout, but no fever", "set": ["F:77", "F:9", "F:4"]}
+        items = {
+            "text": "Fits, a fit and gout, but no fever. ?cough. Dad has a headache",
+            "set": ["F:77", "F:9", "F:4"],
+        }
         kin.load_collection(items=items, name="notes", ontology=["findings", "old"])
         found = neo4j_server.query(
             """MATCH (item:Item {dataset: 'notes'})-[:ABOUT]->(concept:Concept)

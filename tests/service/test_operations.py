@@ -65,6 +65,17 @@ def test_a_hit_can_be_scored_again_from_its_result(service):
         assert score == pytest.approx(hit["score"])
 
 
+def test_annotate_takes_cues_as_rows_and_never_as_a_path(service):
+    cues = [{"cue": "sans", "effect": "denied"}]
+    found = service.ask("annotate_many", texts=["tea sans milk", ""], cues=cues, under="food.n.01")
+    assert [[one["status"] for one in own] for own in found] == [["stated", "denied"], []]
+    wrong = service.client.post("/v1/annotate", json={"text": "tea", "cues": "cues.csv"})
+    assert wrong.status_code == 422
+    cues.append({"cue": "nix", "effect": "gone"})
+    wrong = service.client.post("/v1/annotate", json={"text": "tea", "cues": cues})
+    assert "row 2: 'gone' is no effect" in wrong.text
+
+
 def test_finding_gives_the_facades_answers(service, store):
     assert service.ask("duplicates", collection="tickets") == store.duplicates("tickets").as_dict()
     assert service.ask("nearest", query="violin", k=3) == store.nearest("violin", 3).as_dict()

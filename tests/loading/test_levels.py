@@ -78,6 +78,17 @@ def test_a_staircase_of_codes_beside_titles(load, header, turn):
     assert (loaded.labelled, loaded.names["1-11"], len(loaded.names)) == (EDGES, ["pear"], 6)
 
 
+def test_full_levels_of_codes_beside_titles(load):
+    content = "Major Group,Minor Group,Occupation,Title\n1,,,food\n1,11,,fruit\n1,11,111,pear\n"
+    assert load("a.csv", content).edges == {"11>1", "111>11"}
+
+
+def test_items_may_be_model_numbers_but_not_row_numbers(load):
+    content = "Category,Subcategory,Item\nparts,chips,{}\nparts,chips,{}\n"
+    assert load("a.csv", content.format("Z80", "M68")).edges >= {"Z80>chips", "M68>chips"}
+    assert load("a.csv", content.format(1, 2)).edges == {"chips>parts"}
+
+
 def test_a_name_with_several_tree_numbers(load):
     apart = load("a.txt", TREE_NUMBERS)
     assert (len(apart.concepts), "repeated_names='same'" in apart.notes) == (5, True)

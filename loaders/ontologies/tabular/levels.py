@@ -54,7 +54,8 @@ def find_levels(pick: Picker) -> list[Level]:
         if pick.matching(headings.FOR_PATH) or any(_hold_a_hierarchy(pick, c) for c in codes):
             return []
         levels = _ranks(pick, candidates)
-    if levels and not pick.matching(headings.FOR_LABEL):
+    # A label is the lowest level itself, unless it is there to name codes.
+    if levels and (_are_coded(pick, levels) or not pick.matching(headings.FOR_LABEL)):
         levels = _completed(pick, levels, candidates)
     return _taken(pick, levels) if len(levels) > 1 else []
 
@@ -129,13 +130,14 @@ def _completed(pick: Picker, levels: list[Level], candidates: dict[str, Level]) 
     others = {stem: level for stem, level in candidates.items() if level not in levels}
     others = {stem: level for stem, level in others.items() if level.name in pick.free}
     leaves = [level for stem, level in others.items() if _LEAF.fullmatch(stem)]
-    leaves = [level for level in leaves if not are_codes(pick.cells(level.name))]
+    if not _are_coded(pick, levels):  # Then an "Item" of 1, 2, 3 only numbers the rows.
+        leaves = [leaf for leaf in leaves if not all(map(str.isdecimal, pick.cells(leaf.name)))]
     for leaf in sorted(leaves, key=lambda level: _count(pick, level)):
         if leaf == max(leaves, key=lambda level: _count(pick, level)) or _nests(
             pick, levels[-1], leaf
         ):
             levels = [*levels, leaf]
-    if len(levels) < 2:
+    if len(levels) < 2 or _are_coded(pick, levels):
         return levels
     step = 1 if levels[0].name < levels[1].name else -1
     for stem, level in list(others.items())[::step]:
@@ -148,6 +150,10 @@ def _completed(pick: Picker, levels: list[Level], candidates: dict[str, Level]) 
             if is_finer and all(_nests(pick, *pair) for pair in pairwise(chain)):
                 levels = [*levels[:place], level._replace(is_guessed=True), *levels[place:]]
     return levels
+
+
+def _are_coded(pick: Picker, levels: list[Level]) -> bool:
+    return all(are_codes(pick.cells(level.name)) for level in levels)
 
 
 def _are_names(pick: Picker, level: Level) -> bool:

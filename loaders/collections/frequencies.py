@@ -56,6 +56,8 @@ def are_frequencies(cells: Sequence[str]) -> bool:
 
 def pooled(rows: Sequence[Frequency]) -> float | None:
     """One share for the rows about one pair. It is 0 only if none of them affirms the pair."""
+    if len(rows) == 1:
+        return rows[0].share
     counts = [(share, cases) for share, cases in rows if cases and share is not None]
     if any(share for share, _ in counts):
         return fmean(*zip(*counts, strict=True))

@@ -78,7 +78,7 @@ class Explained(Record):
         return super().as_dict(explain) | (self.explanation.as_dict() if explain else {})
 
     def _explain(self, scoring: Scoring) -> Explanation:
-        explanation = scoring.scorer.explain(*self.sides)
+        explanation = scoring.explain(*self.sides)
         if scoring.datasets == self.provenance.datasets:
             return explanation
         note = (

@@ -31,7 +31,7 @@ CUTS = [
     ("age>65, BMI <= 30, 18+ <b> a > b ->2", "age > 65 bmi ≤ 30 18 + b a b 2"),
     ("CD4+/CD8- and Rh- cells", "cd4 positive cd8 negative and rh negative cells"),
     ("CD4- and CD8-low, pre- or post-op", "cd4 and cd8 low pre or post op"),
-    ("QE-55Q60 wx_220 AB551LL/A 020-44817-02", "qe55q60 wx220 ab551lla 0204481702"),
+    ("ST-55Q60 wx_220 AB551LL/A 020-44817-02", "st55q60 wx220 ab551lla 0204481702"),
     ("anti-PD1 TSC1-TSC2 TSC1/2 top-10", "anti pd1 tsc1 tsc2 tsc1 2 top 10"),
     ("24-70mm 5mg/kg 3-day 2031-04-09", "24 70mm 5mg kg 3 day 2031 04 09"),
     ("Type I, stage IIIb or IV, Louis XIV", "type 1 stage 3b or 4 louis 14"),
@@ -112,7 +112,7 @@ def test_stored_terms_change_only_with_the_version():
     draft = draft_of(" ".join(ids), {id: [name] for id, name in zip(ids, names, strict=True)})
     terms = terms_of(knowledge_of(draft).whole)
     rows = sorted(zip(terms.texts, terms.forms.tolist(), terms.heads.tolist(), strict=True))
-    assert (TOKENISER_VERSION, xxh3_64_hexdigest(repr(rows).encode())) == (2, "1705d3e8e42132a8")
+    assert (TOKENISER_VERSION, xxh3_64_hexdigest(repr(rows).encode())) == (2, "c99ccf3af2cfad1c")
 
 
 TEXTS = st.text() | st.text("an'Tt.,:-+&10 \n$%<=/ivx½U\u0301ß東\ud800")

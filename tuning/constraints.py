@@ -7,6 +7,7 @@ import numpy as np
 
 from semkin.engine.measures.blend.parameters import Parameters
 from tests.blend.behaviours import BANDS, CLEARLY, NEARER, RELATED, SAME, gibberish
+from tests.blend.facts import DIFFERENT, ONE_FACT, SPELLINGS
 from tuning.pairs import ScoredPairs
 from tuning.tasks import news, rated
 
@@ -32,9 +33,14 @@ def constraints() -> Iterator[Constraint]:
             f"{text[:30]} / {fars[at][:30]}",
             lambda fit, at=at: near(fit)[at] - far(fit)[at] - CLEARLY,
         )
-    lefts, rights, *_ = zip(*BANDS, strict=True)
+    bands = [
+        *BANDS,
+        *((a, b, 0, SAME - 0.001) for pairs in DIFFERENT.values() for a, b in pairs),
+        *((a, b, ONE_FACT, 1.001) for a, b in SPELLINGS),
+    ]
+    lefts, rights, *_ = zip(*bands, strict=True)
     scores = ScoredPairs(lefts, rights)
-    for at, (a, b, low, high) in enumerate(BANDS):
+    for at, (a, b, low, high) in enumerate(bands):
         yield _band(f"{a[:30]} / {b[:30]}", scores, at, low, high)
     unknown = ScoredPairs(*gibberish())
     yield Constraint("unknown words", lambda fit: RELATED - unknown(fit).max())

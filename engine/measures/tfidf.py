@@ -202,5 +202,6 @@ MEASURES = (
         "The plain baseline: shared words, the rarer weighing more",
         TfidfScorer,
         (Setting("stem", True, "Whether words with the same stem are one word"),),
+        heeds_denial=False,
     ),
 )

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from semkin.engine.arrays.tables import Floats, Longs
-from semkin.engine.data.inputs import Input
+from semkin.engine.data.inputs import Input, members_of
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.resources import Resources
 from semkin.engine.scoring.batches import as_side, numbered, score_pairs
-from semkin.engine.scoring.measure import Measure, Scorer, Value
+from semkin.engine.scoring.measure import Explanation, Measure, Scorer, Value
+from semkin.engine.text.mentions import DENIAL, DENIED
+from semkin.engine.text.tokens import NEGATION, tokenize
 
 Given = str | Sequence[str]
 """A text, a concept's id, or a list of those, which is a set."""
@@ -43,6 +45,25 @@ class BoundMeasure:
         """The score, and the two inputs as the scorer encodes them."""
         encoded = self.scorer.encode((a, b))
         return self.scorer.score(encoded, encoded, _FIRST, _SECOND).item(), encoded
+
+    def explain(self, a: Input, b: Input) -> Explanation:
+        explanation = self.scorer.explain(a, b)
+        if self.measure.heeds_denial or not self._has_denial(a, b):
+            return explanation
+        note = (
+            f'{self.measure.name} ignores denial, and there is one here: "no fever" counts much '
+            'as "fever" does. Use blend to tell them apart.'
+        )
+        return replace(explanation, notes=[*explanation.notes, note])
+
+    def _has_denial(self, *inputs: Input) -> bool:
+        if self.measure.needs == "ontology":
+            mentions = self.resources.ontology.taxonomy.matcher.read(inputs).mentions
+            return bool((mentions.flags & (DENIED | DENIAL)).any())
+        corpus = self.resources.corpus
+        summary = corpus.origin.dataset.summary if corpus and corpus.origin else {}
+        texts = [text for given in inputs for text in members_of(given)]
+        return bool((tokenize(texts, str(summary.get("language", "en"))).flags & NEGATION).any())
 
     def score(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Floats:
         return self._score(*_paired(lefts, rights))

@@ -110,6 +110,7 @@ class Measure(Record):
     needs: Literal["ontology", "corpus"] = "ontology"
     unit_range: bool = field(default=True, metadata=UNLISTED)
     """Scores lie in [0, 1], and identical inputs score 1. Otherwise they are 0 or more."""
+    heeds_denial: bool = field(default=True, metadata=UNLISTED)
     range: tuple[float, float | None] = lazy(lambda self: (0, 1 if self.unit_range else None))
 
     def resolve(self, given: Mapping[str, object]) -> dict[str, Value]:

@@ -34,7 +34,7 @@ from semkin.engine.measures.blend.likeness import (
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.vocabulary import Vocabulary, keys_of_records
 from semkin.engine.measures.blend.word_pairs import match_words
-from semkin.engine.measures.blend.words import CODE, FUNCTION, NUMERIC, ODD, TERM, WORD
+from semkin.engine.measures.blend.words import CODE, FUNCTION, IN_FIGURE, ODD, TERM, WORD
 from semkin.engine.progress import track
 
 _SPELLED = np.dtype([("bigrams", np.int64, 2)])
@@ -68,8 +68,8 @@ class Lookup(NamedTuple):
 
 @inner
 def _kind_of(word: Any) -> int:
-    """A key that all numbers share, or the function words of one class; or else 0."""
-    return -int(word.value) if word.flags & FUNCTION else int(word.flags & NUMERIC > 0)
+    """A key that all figures share, or the function words of one class; or else 0."""
+    return -int(word.value) if word.flags & FUNCTION else int(word.flags & IN_FIGURE > 0)
 
 
 @kernel

@@ -11,10 +11,11 @@ from semkin.engine.text.characters import Characters, fold_at, kind_at, place_am
 _PLAIN_WORDS = """
 a i the and or to of in on at by for with from is as it me my we he so no not up out off per vs
 anti non pre post mid sub pro ex top low high age old new day era ray type year week half over all
-st nd rd th jan feb mar apr may jun jul aug sep sept oct nov dec
+jan feb mar apr may jun jul aug sep sept oct nov dec
 """
 """Short enough to be part of a code, but they are words: anti-HER2, top-10, 5-Mar-24."""
-_PLAIN, _PLAIN_SET = short_words(_PLAIN_WORDS), set(_PLAIN_WORDS.split()) - {"type"}
+_PLAIN = short_words(_PLAIN_WORDS)
+_NEVER_RESPELLED = {*_PLAIN_WORDS.split(), "st", "nd", "rd", "th"} - {"type"}
 _SUSPENDING = short_words("and or to und oder")
 
 _LETTERS, _DIGITS, _SUFFIXED, _NAMED, _MIXED = range(5)
@@ -124,4 +125,8 @@ def _may_differ(name: str, seam: re.Match[str]) -> bool:
     letters = name[max(0, start - _LONGEST_CODE) : start][::-1] if is_prefix else name[end:]
     word = _WORD.findall(letters[:_LONGEST_CODE])[0][:: -1 if is_prefix else 1].lower()
     is_short = len(word) <= (_LONGEST_PREFIX if is_prefix else _LONGEST_SUFFIX)
-    return (is_short or start == end) and word not in _PLAIN_SET and not _ORDINAL.match(name, end)
+    return (
+        (is_short or start == end)
+        and word not in _NEVER_RESPELLED
+        and not _ORDINAL.match(name, end)
+    )

@@ -25,6 +25,7 @@ from semkin.engine.measures.blend.word_pairs import asked_share, match_words
 from semkin.engine.measures.blend.words import (
     FUNCTION,
     ID,
+    IN_FIGURE,
     IS_DENIED,
     NUMERIC,
     TERM,
@@ -182,7 +183,9 @@ def _coverage(
         word, partner = words[place], space.partners[side, place]
         weight, match = np.float64(word.weight) * profile_of(profiles, word).weight, partner.match
         if mode.is_prose and match < space.partners[1 - side, partner.place].match - 1e-9:
-            match *= fit.second_choice if others[partner.place].part_count < 2 else 1
+            other = others[partner.place]
+            is_shared = other.part_count > 1 or word.flags & other.flags & IN_FIGURE
+            match *= 1 if is_shared else fit.second_choice
         if mode.is_strict:
             weight *= asked_share(fit, word, partner.relevance)
         elif word.flags & IS_DENIED:

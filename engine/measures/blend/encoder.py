@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -16,11 +17,13 @@ from semkin.engine.measures.blend import alignment, centroids, words
 from semkin.engine.measures.blend.alignment import WordLists, Workspace, align
 from semkin.engine.measures.blend.centroids import Centroids
 from semkin.engine.measures.blend.contexts import NO_CONTEXTS, Contexts, contexts_of
+from semkin.engine.measures.blend.facts import Differences, differing_facts
 from semkin.engine.measures.blend.likeness import BlendTables
 from semkin.engine.measures.blend.model import BlendModel, model_of
 from semkin.engine.measures.blend.parameters import FITTED, Parameters
 from semkin.engine.measures.blend.profiles import PROFILE, RecordArray, profiles_of, spreading_space
 from semkin.engine.text.matcher import Reading
+from semkin.engine.text.units import QuantityTable, quantity_table
 
 _NO_PROFILES = np.empty(0, PROFILE)
 
@@ -49,6 +52,8 @@ class Blender:
         self.matcher = knowledge.matcher
         self._corpus_words = corpus and vectors_of(corpus)
         model = model_of(knowledge)
+        make = partial(quantity_table, self.matcher.language)
+        self._quantities = knowledge.derived("quantities", QuantityTable, make)
         self.nodes = len(model.background)
         self._spaces = knowledge.once("blend spaces", lambda: _Spaces(self.nodes))
         self.use(FITTED, model, contexts_of(corpus, model) if corpus else NO_CONTEXTS)
@@ -61,6 +66,7 @@ class Blender:
         has_wordnet = bool(self.knowledge.whole.parts_of_speech.any())
         self._dictionary = words.Dictionary(
             *words.small_words(self.matcher.language),
+            self._quantities,
             model.graph.lemmas,
             model.forms,
             model.rows,
@@ -118,7 +124,17 @@ class Blender:
                 self.fit, self.cosines(lefts, rights, left[long], right[long])
             )
             scores[long] += parts[1, long] * (by_centroid - scores[long])
+        if not one_way:
+            scores *= self.differences(lefts, rights, left, right, scores).factors
         return np.asarray(scores)
+
+    def differences(
+        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs, scores: Floats
+    ) -> Differences:
+        """Which facts differ in each pair, and how that lowers its score, however it was made."""
+        left, right = np.ascontiguousarray(left, np.int64), np.ascontiguousarray(right, np.int64)
+        scores = np.ascontiguousarray(scores, np.float64)
+        return differing_facts(lefts.lists, rights.lists, left, right, scores, self.fit.array)
 
     def cosines(
         self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs

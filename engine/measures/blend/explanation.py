@@ -7,15 +7,18 @@ import numpy as np
 
 from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.tables import Ints
-from semkin.engine.data.inputs import ConceptRef, Input, Word
+from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
 from semkin.engine.measures.blend import alignment, centroids, kinship, words
 from semkin.engine.measures.blend.encoder import Blender
 from semkin.engine.measures.blend.evidence import Profiles, add_evidence, profile_of
+from semkin.engine.measures.blend.facts import FACTS, NO_WORD
 from semkin.engine.measures.blend.kinship import KINDS_OF_EVIDENCE
 from semkin.engine.measures.blend.likeness import opposition
+from semkin.engine.measures.blend.poles import FROM, SIGNS, TO
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.word_pairs import is_contrary
 from semkin.engine.scoring.measure import Explanation, Match
+from semkin.engine.text.figures import LABEL, are_equal
 from semkin.engine.text.terms import PROPER
 from semkin.engine.text.tokens import AFTER_STOP, CAPITAL
 
@@ -63,12 +66,18 @@ def _are_contrary(pair: RecordArray) -> bool:
     return is_contrary(pair[0], pair[1])
 
 
+@kernel
+def _are_equal(pair: RecordArray) -> bool:
+    return are_equal(pair[0], pair[1])
+
+
 def explain_best_match(blender: Blender, a: Input, b: Input) -> Explanation:
     explainer = Explainer(blender, a, b)
     _, (by_centroid,) = blender.parts(explainer.encoded, explainer.encoded, *PAIR, False)
     explainer.add_alignment(1 - by_centroid, False)
     if by_centroid:
         explainer.add_centroids(by_centroid)
+    explainer.lower_by_facts()
     return explainer.explanation()
 
 
@@ -78,6 +87,7 @@ class Explainer:
     def __init__(self, blender: Blender, a: Input, b: Input) -> None:
         self._blender = blender
         self._reading = blender.matcher.read([a, b])
+        self._written = ["\n".join(members_of(given)) for given in (a, b)]
         self.encoded = blender.encode_reading(self._reading)
         self._words = self.encoded.lists.words
         start, middle, end = self._reading.offsets.tolist()
@@ -164,6 +174,40 @@ class Explainer:
             if scale * dot > 0:
                 self._add((first, same.get(lemma)), scale * dot)
 
+    def lower_by_facts(self) -> None:
+        """Name each fact that differs, and take its cost from every share so far."""
+        score = np.array([sum(self._shares.values())], np.float64)
+        (factor,), (places,) = self._blender.differences(self.encoded, self.encoded, *PAIR, score)
+        self._shares = {link: share * float(factor) for link, share in self._shares.items()}
+        named = [
+            f"{fact} ({' / '.join(map(self._fact, (fact, fact), self._sides, both))})"
+            for fact, both in zip(FACTS, places.tolist(), strict=True)
+            if max(both) != NO_WORD
+        ]
+        if named:
+            cost = f", which takes {1 - factor:.0%} off the score" if factor < 0.995 else ""
+            self.notes.insert(0, f"They differ in {' and '.join(named)}{cost}.")
+
+    def _fact(self, fact: str, side: range, place: int) -> str:
+        """A word as written, with the rest of its figure and what denies or directs it."""
+        if place == NO_WORD:
+            return "none"
+        found = self._words[side.start : side.stop]
+        word, first, last = found[place], place, place
+        is_near = (found["dimension"] == word["dimension"]) & (found["amount"] == word["amount"])
+        is_near &= word["dimension"] != 0
+        while last + 1 < len(found) and is_near[last + 1]:
+            last += 1
+        while first > 0 and is_near[first - 1]:
+            first -= 1
+        if fact == "direction" and not word["pole"]:
+            [*_, first] = first, *np.flatnonzero(np.isin(found["pole"][:first], (FROM, TO)))
+        elif first > 0 and word["pole"] in SIGNS:
+            first -= 1
+        start, end = (self._reading.word(side[at]) for at in (first, last))
+        text = self._written[side is self._sides[1]][start.start : end.end]
+        return f"{text!r}, denied" if word["flags"] & words.IS_DENIED else repr(text)
+
     def _add(self, link: MentionPair, share: float) -> None:
         self._shares[link] = self._shares.get(link, 0) + float(share)
 
@@ -188,6 +232,8 @@ class Explainer:
             return "same concept" if both & words.ID else "same word", senses
         if both & words.FUNCTION:
             return "same kind of function word", []
+        if both & words.IN_FIGURE and _are_equal(self._words[[left, right]]):
+            return "same code" if LABEL in (a["dimension"], b["dimension"]) else "same quantity", []
         if both & words.NUMERIC:
             return "same number" if a["value"] == b["value"] else "different numbers", []
         if either & words.GUESSED and a["row"] == b["row"]:

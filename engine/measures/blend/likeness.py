@@ -14,6 +14,7 @@ from semkin.engine.measures.blend.words import (
     CODE,
     FUNCTION,
     GUESSED,
+    IN_FIGURE,
     NUMERIC,
     ODD,
     PROPER_NAME,
@@ -21,6 +22,7 @@ from semkin.engine.measures.blend.words import (
     TERM,
     THING,
 )
+from semkin.engine.text.figures import are_equal
 
 _PERFECT = kinship.FULL**2
 _EVEN_BITS, _EVEN_PAIRS, _EVEN_NIBBLES, _BYTES = (
@@ -80,8 +82,15 @@ def _shared_words(fit: Parameters, a: Any, b: Any) -> float:
 def is_same(a: Any, b: Any) -> bool:
     if (a.flags ^ b.flags) & FUNCTION:
         return False
-    if a.flags & b.flags & (NUMERIC | SUFFIXED) == NUMERIC and a.value == b.value:
-        return True
+    if a.flags & b.flags & IN_FIGURE:
+        if (
+            a.flags & b.flags & NUMERIC
+            and not (a.flags | b.flags) & SUFFIXED
+            and a.value == b.value
+        ):
+            return True
+        if are_equal(a, b):
+            return True
     return bool(a.lemma == b.lemma or a.letters == b.letters or a.concept == b.concept >= 0)
 
 

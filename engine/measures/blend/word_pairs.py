@@ -46,7 +46,7 @@ def match_words(
         alike = likeness(tables, a, b, cosine, evidence, is_full)
         if alike < 1e-9:
             return 0.0, 0.0, 0.0
-        opposed = 0.0 if a.flags & (FUNCTION | NUMERIC) else opposition(evidence)
+        opposed = 0.0 if (a.flags | b.flags) & (FUNCTION | NUMERIC) else opposition(evidence)
         alike = _covering(fit, a, b, alike, evidence) if one_way else alike
     if not is_contrary(a, b):
         return alike, opposed, 0.0

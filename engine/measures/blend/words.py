@@ -17,14 +17,26 @@ from semkin.engine.arrays.keys import (
     keys_of,
     slot_of,
 )
-from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs
+from semkin.engine.arrays.tables import Bools, Ints, Longs
 from semkin.engine.data.ontology import NOUN, VERB
+from semkin.engine.measures.blend.poles import PARTICLE_AXES, POLES
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.spelling import Speller, likeliest_word
 from semkin.engine.measures.blend.usage import form_of
+from semkin.engine.text.figure_reader import figures_of
+from semkin.engine.text.figures import FIGURE, LABEL, MEANING, Passage, is_digit, read_digits
 from semkin.engine.text.mentions import DENIAL, DENIED, IS_ID, Mentions
 from semkin.engine.text.terms import PART_OF_SPEECH, PROPER
-from semkin.engine.text.tokens import AFTER_BREAK, AFTER_STOP, ALL_CAPS, CAPITAL, STOP_WORD, Tokens
+from semkin.engine.text.tokens import (
+    AFTER_BREAK,
+    AFTER_STOP,
+    ALL_CAPS,
+    CAPITAL,
+    NUMBER,
+    STOP_WORD,
+    Tokens,
+)
+from semkin.engine.text.units import CARDINAL, MULTIPLIER, QuantityTable
 
 FUNCTION, IS_DENIED, ID, TERM, PROPER_NAME, UNORDERED = (1 << bit for bit in range(6))
 """A word's flags. A `TERM` names a concept outside a wordnet. An `UNORDERED` word is in a set."""
@@ -34,6 +46,9 @@ and long enough to be judged by its spelling. A `GUESSED` one has the likeliest 
 
 THING, ACTION, AGENT = (1 << bit for bit in range(12, 15))
 """A noun, name or term; a word that may be a verb; and "by", which may bring in who acted."""
+IN_FIGURE, STATES_FIGURE, PARTICLE = (1 << bit for bit in range(15, 18))
+"""Part of a quantity, date or code; the one word that stands for it, or a name that holds one; and
+a word or phrase that ends a clause with a verb's particle."""
 
 MOST_PARTS = 4
 WORD = np.dtype(
@@ -41,7 +56,7 @@ WORD = np.dtype(
         ("lemma", np.int64),
         ("letters", np.int64),  # The key of its letters, without spaces.
         ("bigrams", np.int64, 2),  # A bit for each two neighbouring letters.
-        ("value", np.float64),  # A number's value, or a function word's class.
+        *MEANING,  # Of the figure that it is in or has. A function word's `value` is its class.
         ("parts", np.int32, MOST_PARTS),  # Keys of the starts of its content words.
         ("part_count", np.int32),
         ("flags", np.int32),
@@ -49,6 +64,7 @@ WORD = np.dtype(
         ("weight", np.float32),
         ("concept", np.int32),  # Its only sense, or -1.
         ("context", np.int32),  # Its row of a corpus's `Contexts`.
+        ("pole", np.int64),  # From `POLES`: its own, or that of one of its words.
     ]
 )
 
@@ -73,27 +89,20 @@ ARTICLES, DENIALS = 1, 5
 SHORTEST_GUESS, SHORTEST_BLIND_GUESS = 5, 7
 """Letters in the shortest word whose spelling is corrected: with a wordnet, and without one."""
 
-_NUMBER_WORDS = dict(
-    zip(
-        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-        fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
-        ninety hundred thousand million billion""".split(),  # noqa: SIM905
-        [*range(20), *range(20, 101, 10), 1e3, 1e6, 1e9],
-        strict=True,
-    )
-)
-_ZERO, _NINE, _DOT, _MINUS, _SPACE, _A, _B, _S, _Y = map(ord, "09.- absy")
+_SPACE, _B, _S, _Y = map(ord, " bsy")
 _STUB_LENGTH = 6
-_MOST_DIGITS = _MOST_LETTERS = 15
+_MOST_LETTERS = 15
 _LONGEST_USUAL_NAME = 8
 _MOST_BIGRAMS = 40
 
 
 class Dictionary(NamedTuple):
-    """What reading a word takes. The first two are a hash table of function and number words."""
+    """What reading a word takes. The first three are from `small_words`."""
 
     slots: Longs
-    values: Floats
+    classes: Ints
+    poles: Ints
+    quantities: QuantityTable
     lemmas: Longs
     """The graph's table of words."""
     forms: Longs
@@ -105,15 +114,14 @@ class Dictionary(NamedTuple):
 
 
 @cache
-def small_words(language: str) -> tuple[Longs, Floats]:
-    """Each function word's class, and each number word's value plus 1."""
-    classes = {w: at + 1.0 for at, words in enumerate(FUNCTION_CLASSES) for w in words.split()}
-    known = classes | {word: value + 1.0 for word, value in _NUMBER_WORDS.items()}
-    known = known if language == "en" else {}
-    slots = empty_slots(4 * len(known))
-    values = np.zeros(len(slots))
-    values[claim_slots(slots, keys_of(list(known)))] = list(known.values())
-    return slots, values
+def small_words(language: str) -> tuple[Longs, Ints, Ints]:
+    """A hash table of each function word's class, and of the pole that a word names."""
+    classes = {w: at for at, words in enumerate(FUNCTION_CLASSES, 1) for w in words.split()}
+    slots = empty_slots(4 * (len(classes) + len(POLES)))
+    columns = np.zeros((2, len(slots)), np.int32)
+    for column, known in zip(columns, (classes, POLES) if language == "en" else (), strict=False):
+        column[claim_slots(slots, keys_of(list(known)))] = list(known.values())
+    return slots, columns[0], columns[1]
 
 
 @inner
@@ -126,55 +134,6 @@ def table_size(keys: int) -> int:
 
 
 @inner
-def _read_number(tokens: Tokens, token: int, word: Any) -> None:
-    """Note the number that a token starts with, if any, as in "3.5" or "50mg"."""
-    start, value, unit = tokens.spellings[token], 0.0, 0.0
-    first = at = start + (tokens.letters[start] == _MINUS)
-    while _ZERO <= tokens.letters[at] <= _NINE or (tokens.letters[at] == _DOT and unit == 0):
-        if tokens.letters[at] == _DOT:
-            unit = 1.0
-        else:
-            value, unit = 10 * value + (tokens.letters[at] - _ZERO), 10 * unit
-        at += 1
-    if first < at <= first + _MOST_DIGITS:
-        word.value = value / max(unit, 1.0) * (1 if first == start else -1)
-        word.flags |= NUMERIC
-        if tokens.letters[at] != _SPACE:
-            word.flags |= SUFFIXED
-            _add_part(tokens.letters, at, tokens.spellings[token + 1] - 1, word)
-
-
-@inner
-def _whole_number(before: float, after: float) -> float:
-    """The value of a number in two words, such as "2 million" or "twenty five", or else 0."""
-    if after >= 100 and 0 < before < 10 * after:
-        return before * after
-    return before + after if before >= 20 and before % 10 == 0 and 0 < after < 10 else 0.0
-
-
-@inner
-def _join_number(words: RecordArray, first: int, last: int) -> int:
-    """If a word continues the number that starts at `first`, give all its words the whole value.
-
-    Returns where the word's own number starts.
-    """
-    before, word = words[last - 1], words[last]
-    if before.flags & (NUMERIC | SUFFIXED) != NUMERIC or word.flags & (NUMERIC | CODE) != NUMERIC:
-        return last
-    value = _whole_number(before.value, word.value)
-    for at in range(first, last + 1 if value else first):
-        words[at].value = value
-    return first if value else last
-
-
-@inner
-def _number_word(dictionary: Dictionary, tokens: Tokens, token: int) -> float:
-    """The value of a word such as "five", or else -1."""
-    value = dictionary.values[slot_of(dictionary.slots, tokens.keys[token])]
-    return -1.0 if tokens.flags[token] & STOP_WORD else float(value - 1)
-
-
-@inner
 def _add_part(letters: Codes, start: int, end: int, word: Any) -> None:
     end = min(start + _STUB_LENGTH, end - (letters[end - 1] == _S))
     word.parts[word.part_count] = key_of(letters, start, end) >> 32
@@ -183,15 +142,46 @@ def _add_part(letters: Codes, start: int, end: int, word: Any) -> None:
 
 @inner
 def _split_code(tokens: Tokens, token: int, word: Any) -> None:
-    """Give "covid19" the parts of "COVID-19"."""
+    """Make a part of each run of letters or digits, so that WX220B is like WX-220."""
     letters, start, end = tokens.letters, tokens.spellings[token], tokens.spellings[token + 1] - 1
-    cut = end
-    while cut > start and _ZERO <= letters[cut - 1] <= _NINE:
-        cut -= 1
-    if start + 2 < cut < end and letters[cut - 1] >= _A:
-        word.part_count = 0
-        _add_part(letters, start, cut, word)
-        _add_part(letters, cut, end, word)
+    word.part_count = 0
+    for at in range(start + 1, end + 1):
+        is_cut = at == end or is_digit(letters[at]) != is_digit(letters[at - 1])
+        if is_cut and word.part_count < MOST_PARTS:
+            word.parts[word.part_count] = key_of(letters, start, at) >> 32
+            word.part_count, start = word.part_count + 1, at
+
+
+@inner
+def _take_figure(
+    dictionary: Dictionary, tokens: Tokens, figure: Any, first: int, after: int, word: Any
+) -> None:
+    """Give a word the meaning of a figure that shares some of its tokens, `first` to `after`."""
+    is_inside = figure.first <= first and after <= figure.after
+    is_head = first <= figure.number < after and figure.dimension != 0
+    if not (is_inside or is_head):
+        return
+    word.amount, word.dimension = figure.amount, figure.dimension
+    word.other_amount, word.other_dimension = figure.other_amount, figure.other_dimension
+    word.slack, word.bound = figure.slack, figure.bound
+    word.flags |= (STATES_FIGURE if is_head else 0) | (IN_FIGURE if is_inside else 0)
+    if word.flags & FUNCTION:
+        if figure.after > figure.first + 1 and not figure.bound:  # Its number says what "$" does.
+            word.weight = dictionary.parameters[0].light_word_weight
+        return
+    word.value, table = figure.value, dictionary.quantities
+    start, end = tokens.spellings[first], tokens.spellings[first + 1] - 1
+    if (figure.dimension == LABEL or figure.value == -np.inf) and after == first + 1:
+        _split_code(tokens, first, word)
+    elif is_inside and figure.dimension not in (0, LABEL) and figure.value > -np.inf:
+        kind = table.kinds[slot_of(table.slots, tokens.keys[first])]
+        if kind in (CARDINAL, MULTIPLIER) or (word.flags & CODE and first >= figure.number):
+            word.flags |= NUMERIC
+            if first >= figure.after_number and tokens.flags[first] & NUMBER:
+                word.value = read_digits(Passage(table, tokens, 0, 0, 0), start, end)[0]
+            elif word.flags & CODE and not tokens.flags[first] & NUMBER:
+                word.flags |= SUFFIXED
+                _split_code(tokens, first, word)
 
 
 @inner
@@ -202,7 +192,7 @@ def _spell(tokens: Tokens, first: int, after: int, word: Any) -> int:
         letter = tokens.letters[at]
         if letter != _SPACE:
             key, count = extended(key, letter), count + 1
-        if _ZERO <= letter <= _NINE:
+        if is_digit(letter):
             word.flags |= CODE
         bit = ((previous * 0x9E3779B1 + letter) * 0x85EBCA6B >> 20) & 127
         word.bigrams[bit >> 6] |= 1 << (bit & 63)
@@ -218,8 +208,19 @@ def _spell(tokens: Tokens, first: int, after: int, word: Any) -> int:
 
 
 @inner
+def _find_pole(dictionary: Dictionary, tokens: Tokens, first: int, after: int, word: Any) -> None:
+    for token in range(first, after):
+        pole = dictionary.poles[slot_of(dictionary.slots, tokens.keys[token])]
+        is_inner = first < token < after - 1 or token == first < after - 1
+        if pole and not (is_inner and tokens.flags[token] & STOP_WORD):
+            word.pole = pole
+            is_last = after == len(tokens.keys) or tokens.flags[after] & AFTER_BREAK
+            word.flags |= PARTICLE if pole >> 3 in PARTICLE_AXES and is_last else 0
+
+
+@inner
 def _describe(
-    dictionary: Dictionary, tokens: Tokens, mentions: Mentions, at: int, word: Any
+    dictionary: Dictionary, tokens: Tokens, mentions: Mentions, at: int, figure: Any, word: Any
 ) -> None:
     """Fill in all but the row. The weight is yet to be multiplied by the profile's."""
     first, after, flags = mentions.tokens[at], mentions.tokens[at + 1], mentions.flags[at]
@@ -234,28 +235,23 @@ def _describe(
         word.flags |= ID if has_senses else UNKNOWN | CODE
         word.weight = 1
         return
+    _find_pole(dictionary, tokens, first, after, word)
     if flags & (STOP_WORD | DENIAL):
         word.flags |= FUNCTION
         word.letters = word.lemma = mentions.keys[at]
         word.flags |= AGENT if word.lemma == extended(extended(EMPTY_KEY, _B), _Y) else 0
         word.concept = -1
-        kind = dictionary.values[slot_of(dictionary.slots, mentions.keys[at])]
+        kind = dictionary.classes[slot_of(dictionary.slots, mentions.keys[at])]
         word.value = DENIALS if flags & DENIAL else kind
         weight = fit.light_word_weight if 0 < word.value < DENIALS else fit.function_weight
         word.weight = fit.negation_weight if word.value == DENIALS else weight
+        _take_figure(dictionary, tokens, figure, first, after, word)
         return
 
     length = _spell(tokens, first, after, word)
-    value = _number_word(dictionary, tokens, first)
-    for token in range(first + 1, after):
-        value = _whole_number(value, _number_word(dictionary, tokens, token)) or -1.0
-    if value >= 0:
-        word.value, word.flags = value, word.flags | NUMERIC
-    elif after == first + 1:
-        _read_number(tokens, first, word)
-    if not has_senses and not word.flags & NUMERIC:
+    _take_figure(dictionary, tokens, figure, first, after, word)
+    if not has_senses and not word.flags & (NUMERIC | IN_FIGURE * (word.dimension > LABEL)):
         word.flags |= UNKNOWN
-        _split_code(tokens, first, word)
     is_capital = flags & (CAPITAL | AFTER_STOP) == CAPITAL
     is_proper = mentions.traits[sense] & PROPER if has_senses else is_capital
     word.flags |= PROPER_NAME | THING if is_proper else 0
@@ -300,6 +296,16 @@ def _find_row(
     return 0
 
 
+@inner
+def _next_figure(figures: RecordArray, at: int, first: int, after: int) -> int:
+    """The first figure from `at` on that may bear on the word with these tokens."""
+    while at < len(figures) and (
+        figures[at].after <= first or (figures[at].dimension == 0 and figures[at].after < after)
+    ):
+        at += 1
+    return at
+
+
 @monomorphic_kernel
 def words_of(
     dictionary: Dictionary, tokens: Tokens, mentions: Mentions, offsets: Longs
@@ -310,18 +316,21 @@ def words_of(
     words, fresh = np.zeros(count, WORD), np.empty(count, np.int64)
     forms, is_alone = np.zeros(table_size(count), np.int64), np.zeros(count, np.bool_)
     rows, own_forms = np.empty(len(forms), np.int32), np.empty(count, np.int64)
+    figures, none, ahead = figures_of(dictionary.quantities, tokens), np.zeros(1, FIGURE)[0], 0
+    none.number = -1
     for text in range(len(offsets) - 1):
-        content = last = number = 0
+        content = last = 0
         for at in range(offsets[text], offsets[text + 1]):
             own_forms[at] = form_of(mentions, at)
             prefetch(dictionary.forms, first_slot(dictionary.forms, own_forms[at]))
             prefetch(dictionary.rows, first_slot(dictionary.forms, own_forms[at]))
         for at in range(offsets[text], offsets[text + 1]):
             word = words[at]
-            _describe(dictionary, tokens, mentions, at, word)
+            ahead = _next_figure(figures, ahead, mentions.tokens[at], mentions.tokens[at + 1])
+            figure = figures[ahead] if ahead < len(figures) else none
+            _describe(dictionary, tokens, mentions, at, figure, word)
             if word.flags & FUNCTION:
                 continue
-            number = at if mentions.flags[at] & AFTER_BREAK else _join_number(words, number, at)
             form = _find_row(dictionary, tokens, mentions, at, word, own_forms[at])
             if form:
                 slot = slot_of(forms, form)

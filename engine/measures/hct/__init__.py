@@ -18,6 +18,7 @@ MEASURES = (
         "Liu and Wang's concept vectors, for sentences",
         TreeScorer,
         _settings(0.6, descendants=True),
+        heeds_denial=False,
     ),
     Measure(
         "hct-document",
@@ -29,5 +30,6 @@ MEASURES = (
                 "decay", 0.85, "A parent's weight, as a share of its child's", low=0.01, high=1
             ),
         ),
+        heeds_denial=False,
     ),
 )

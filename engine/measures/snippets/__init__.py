@@ -9,6 +9,7 @@ from semkin.engine.measures.snippets.scorers import AssociationScorer, CountScor
 from semkin.engine.scoring.measure import Measure, Setting
 
 _MOST_SNIPPETS = 1_000_000
+_measure = partial(Measure, needs="corpus", heeds_denial=False)
 
 
 def _snippets_setting(meaning: str) -> Setting:
@@ -17,11 +18,11 @@ def _snippets_setting(meaning: str) -> Setting:
 
 def _baseline(name: str, summary: str, formula: Callable[[int, int, int], float]) -> Measure:
     settings = (_snippets_setting("With live snippets, the results to fetch for each side"),)
-    return Measure(name, summary, partial(CountScorer, formula), settings, needs="corpus")
+    return _measure(name, summary, partial(CountScorer, formula), settings)
 
 
 MEASURES = (
-    Measure(
+    _measure(
         "association",
         "Chen et al.'s cosine of association rules' confidences, for words and phrases",
         AssociationScorer,
@@ -29,13 +30,11 @@ MEASURES = (
             _snippets_setting("The most snippets to take for each side"),
             Setting("min_support", 1.0, "A feature's least snippets, or below 1 its least share"),
         ),
-        needs="corpus",
     ),
-    Measure(
+    _measure(
         "cooccurrence",
         "The cosine of word vectors made from co-occurrence counts",
         CooccurrenceScorer,
-        needs="corpus",
     ),
     _baseline(
         "jaccard", "Snippets with both, over those with either", lambda a, b, n: n / (a + b - n)

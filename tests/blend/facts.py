@@ -1,0 +1,112 @@
+"""Short texts that differ in one fact, and spellings of one fact. A fit must keep them so."""
+
+ONE_FACT = 0.9
+"""The least that two spellings of one fact score."""
+
+DIFFERENT = {
+    "code": [
+        ("Viera TH-50PX80U 50' TV", "Viera TH-50PZ85U 50' TV"),
+        ("Bosch WAN28281GB washing machine, white", "Bosch WAN28282GB washing machine, white"),
+        ("The printer shows error E-42 at start", "The printer shows error E-47 at start"),
+        ("crash in version 1.10", "crash in version 1.1"),
+        ("The build fails on Python 3.10", "The build fails on Python 3.1"),
+        ("Please upgrade the server to 2.14.1", "Please upgrade the server to 21.4.1"),
+        ("She was tested for hepatitis B", "She was tested for hepatitis C"),
+        ("Your parcel waits at gate A today", "Your parcel waits at gate D today"),
+    ],
+    "quantity": [
+        ("refund of $100", "refund of €100"),
+        ("discount of 5%", "discount of $5"),
+        ("give 5 mg of morphine", "give 5 g of morphine"),
+        ("dose 0,5 mg", "dose 5 mg"),
+        ("type I diabetes", "type II diabetes"),
+        ("stage III cancer of the lung", "stage IV cancer of the lung"),
+        ("Inject .5 ml under the skin", "Inject 5 ml under the skin"),
+        ("Store the samples at -20 °C", "Store the samples at 20 °C"),
+        ("Heat the oven to 200 °C first", "Heat the oven to 200 °F first"),
+        ("The plant delivers 5 MW", "The plant delivers 5 mW"),
+        ("The rent is £900 a month", "The rent is £900 a week"),
+        ("Take one tablet once with water", "Take one tablet twice with water"),
+        ("The office is on the third floor", "The office is on the fourth floor"),
+        ("Order 1000345 has been shipped today", "Order 1000346 has been shipped today"),
+    ],
+    "date": [
+        ("The invoice is due on 2031-04-09", "The invoice is due on 2031-09-04"),
+        ("The invoice is due on 3/4/2031", "The invoice is due on 4/3/2031"),
+        ("The contract ends on 9 April", "The contract ends on 9 June"),
+        ("The train leaves the station at 7 am", "The train leaves the station at 7 pm"),
+        ("The shop is closed on Monday", "The shop is closed on Tuesday"),
+    ],
+    "sign": [
+        ("HER2+ tumour", "HER2- tumour"),
+        ("age > 65", "age < 65"),
+        ("The donor has blood group O+", "The donor has blood group O-"),
+        ("Free delivery for orders over $50", "Free delivery for orders under $50"),
+        ("Choose at least 3 courses", "Choose at most 3 courses"),
+        ("Leather case for the Galaxy S21+", "Leather case for the Galaxy S21"),
+    ],
+    "particle": [
+        ("turn the alarm on", "turn the alarm off"),
+        ("Please switch on the kitchen light", "Please switch off the kitchen light"),
+        ("The customer wants to log in", "The customer wants to log out"),
+        ("The price of bread went up", "The price of bread went down"),
+    ],
+    "direction": [
+        ("flight from London to Paris", "flight from Paris to London"),
+        ("Move the money to my savings account", "Move the money from my savings account"),
+        ("convert PDF to Word", "convert Word to PDF"),
+        ("Raise the dose from 5 mg to 10 mg", "Raise the dose from 10 mg to 5 mg"),
+        ("Take the tablet before breakfast", "Take the tablet after breakfast"),
+        ("sharp pain in the left knee", "sharp pain in the right knee"),
+    ],
+    "denial": [
+        ("The parcel has arrived", "The parcel has not yet arrived"),
+        ("The server is up", "The server is not up"),
+        ("I can open the attached file on my phone", "I can't open the attached file on my phone"),
+        ("a large coffee with milk and a croissant", "a large coffee without milk and a croissant"),
+        ("The heating is on", "The heating isn't on"),
+    ],
+}  # fmt: skip
+
+SPELLINGS = [
+    ("PSLX350H", "PS-LX350H"),
+    ("Sony turntable PS LX350H", "Sony turntable pslx-350h"),
+    ("diagnosis E11.9", "diagnosis E119"),
+    ("part 020-44817-02", "part 0204481702"),
+    ("COVID-19 vaccine", "covid19 vaccine"),
+    ("crash in version 1.10", "crash in v1.10"),
+    ("age > 65", "age over 65"),
+    ("adults aged 18+", "adults aged 18 or older"),
+    ("fewer than 3 errors", "< 3 errors"),
+    ("HER2+ tumour", "HER2-positive tumour"),
+    ("HER2- tumour", "HER2 negative tumour"),
+    ("$2m", "2 million dollars"),
+    ("a fee of £5", "a fee of five pounds"),
+    ("a refund of 1.250,50 €", "a refund of EUR 1,250.50"),
+    ("a rise of 5%", "a rise of five per cent"),
+    ("500ml bottle", "0.5 l bottle"),
+    ("dose 0,5 mg", "dose 500 mcg"),
+    ("a fever of 100 °F", "a fever of 37.8 degrees Celsius"),
+    ("a wait of 90 minutes", "a wait of 1 hour 30 min"),
+    ("a limit of 50 km/h", "a limit of 50 kilometres per hour"),
+    ("a ½ inch pipe", "a 12.7 mm pipe"),
+    ("type II diabetes", "type 2 diabetes"),
+    ("stage IIIb melanoma", "stage 3B melanoma"),
+    ("due on 2031-04-09", "due on April 9th, 2031"),
+    ("due on 9 April 2031", "due on 09/04/2031"),
+    ("opens at 5 p.m.", "opens at 17:00"),
+    ("the 3rd floor", "the third floor"),
+]
+
+AGREEING = [
+    ("flight from London to Paris", "flight to Paris from London"),
+    ("Lunch comes before the talk", "The talk comes after lunch"),
+    ("a 50 inch television", "a television, size 50"),
+    ("Acme kettle KT-200", "Acme 2 litre kettle KT200"),
+    ("It opened in April 2031", "It opened on 9 April 2031"),
+    ("Children play in the street", "Children play on the street"),
+    ("She is not only clever", "She is clever"),
+    ("I want to learn to swim", "I want to swim"),
+    ("no fever and no cough", "no cough or fever"),
+]
+"""These look as if a fact differed, and none does."""

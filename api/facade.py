@@ -34,8 +34,8 @@ from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.knowledge.subgraph import Subgraph, subgraph_of
 from semkin.engine.measures import MEASURES
 from semkin.engine.measures.snippets.association import Rule, rules_of
-from semkin.engine.measures.snippets.finders import finder_of
 from semkin.engine.measures.snippets.queries import queries_of
+from semkin.engine.measures.snippets.remote import finder_of
 from semkin.engine.scoring.agreement import Evaluation
 from semkin.engine.scoring.batches import as_input, numbered
 from semkin.engine.scoring.bound import Given, Scores, unscored_notes

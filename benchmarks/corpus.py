@@ -14,8 +14,8 @@ import numpy as np
 from benchmarks.harness import Row, data, pairs, process, scratch, seconds
 from semkin.api import Semkin
 from semkin.engine.measures.snippets import MEASURES
-from semkin.engine.measures.snippets.finders import finder_of
 from semkin.engine.measures.snippets.queries import queries_of
+from semkin.engine.measures.snippets.remote import finder_of
 from semkin.engine.measures.snippets.samples import SNIPPETS
 from tests.servers.neo4j import running
 

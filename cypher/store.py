@@ -30,7 +30,7 @@ from semkin.engine.data.store import (
 from semkin.engine.errors import StoreError
 
 if TYPE_CHECKING:
-    from semkin.engine.data.snippets import CorpusRows
+    from semkin.engine.data.snippets import CountingRows
 
 _MODULES = {"ontology": "ontologies", "corpus": "corpora", "collection": "collections"}
 _SCHEMA = ("handle_constraint", "number_index", "key_index", "await_indexes")
@@ -144,7 +144,7 @@ class Neo4jStore:
 
         return None if dataset.has_stale_terms else StoredOntology(self.reader(dataset))
 
-    def corpus_rows(self, dataset: Dataset) -> "CorpusRows | None":
+    def corpus_rows(self, dataset: Dataset) -> "CountingRows | None":
         from semkin.cypher.corpora import StoredCorpus
 
         return None if dataset.has_stale_terms else StoredCorpus(self.reader(dataset))

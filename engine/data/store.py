@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol, Self, TypeVar
 from uuid import uuid4
 
-from semkin.engine.data.snippets import CorpusRows
+from semkin.engine.data.snippets import CountingRows
 from semkin.engine.data.terms import TOKENISER_VERSION, LexiconHeader, Terms
 from semkin.engine.errors import ConflictError, InputError, StoreError
 from semkin.engine.messages import Call
@@ -151,7 +151,7 @@ class Store(Protocol):
     def ontology_rows(self, dataset: Dataset) -> OntologyRows | None:
         """A way to fetch only what a batch needs; None where `read` is free or the terms stale."""
 
-    def corpus_rows(self, dataset: Dataset) -> CorpusRows | None:
+    def corpus_rows(self, dataset: Dataset) -> CountingRows | None:
         """The same for a corpus."""
 
     def close(self) -> None: ...

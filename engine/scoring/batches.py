@@ -147,6 +147,8 @@ def score_pairs(
             unknown.update(zip(places, scorer.unknown(encoded), strict=True))
         return encoded
 
+    if getattr(scorer, "fetches_pairs", False):  # Each chunk costs a query, so make few.
+        threads = 1
     characters = sum(map(len, inputs))
     is_worth_sharing = 2 * len(inputs) <= len(left) or getattr(scorer, "is_fetching", False)
     if is_worth_sharing and characters <= _MOST_CHARACTERS_SHARED:

@@ -8,10 +8,10 @@ import numpy as np
 
 from semkin.engine.arrays.tables import Floats, Ints, Longs
 from semkin.engine.data.records import Record
+from semkin.engine.data.snippets import Supports
 from semkin.engine.errors import NotFoundError
-from semkin.engine.measures.snippets.finders import CorpusFinder, in_fetches
-from semkin.engine.measures.snippets.queries import Query
-from semkin.engine.measures.snippets.samples import QuerySnippets, supports
+from semkin.engine.measures.snippets.finders import CorpusFinder
+from semkin.engine.measures.snippets.queries import Query, own_words
 
 
 class Features(NamedTuple):
@@ -39,14 +39,9 @@ def as_count(min_support: float, snippets: int) -> int:
     return math.ceil(count - 1e-9)
 
 
-def own_words(*queries: Query) -> Longs:
-    keys = {key for query in queries for phrase in query for key in phrase.keys}
-    return np.fromiter(keys, np.int64, len(keys))
-
-
-def features_of(a: QuerySnippets, b: QuerySnippets, own: Longs, min_support: float) -> Features:
+def features_of(supports: Supports, min_support: float) -> Features:
     """The paper's steps 1 to 5. One scan gives the counts of both of its passes."""
-    words, (alone, with_a, with_b), totals = supports(a, b, own)
+    words, (alone, with_a, with_b), totals = supports
     snippets, support_a, support_b = totals.tolist()
     threshold = max(1, min(as_count(min_support, snippets), support_a, support_b))  # Equation 9.
     if threshold > 1:
@@ -74,22 +69,18 @@ def rules_of(
     finder: CorpusFinder, query: Query, k: int, min_support: float, min_confidence: float
 ) -> list[Rule]:
     """The k rules with the greatest support times confidence."""
-    [holders] = finder.holders([query])
-    if not len(holders):
+    [side] = finder.sought([query])
+    least = as_count(min_support, finder.size)
+    size, keys, tally, counts, spelling = finder.rows.company(side, least)
+    if not size:
         sought = " or ".join(repr(phrase.text[:60]) for phrase in query[:5])
         raise NotFoundError(f"No snippet holds {sought}. Check its spelling, or add text.")
-    tally = np.zeros(1, np.int64)
-    for snippets in in_fetches(holders):
-        table, rows, keys, counts = finder.rows.mentions(snippets)
-        tally = tally + np.bincount(table.take(rows).values, minlength=len(keys))
-    threshold = max(1, min(as_count(min_support, finder.size), len(holders)))
-    terms = np.flatnonzero(tally >= threshold)
-    terms = terms[~np.isin(keys[terms], own_words(query))]
+    terms = np.flatnonzero(~np.isin(keys, own_words(query)))
     terms = terms[tally[terms] / counts[terms] >= min_confidence]
     together = tally[terms]
     confidences = together / counts[terms]
     best = np.lexsort((-together, -together * confidences))[:k]
-    words, size = finder.rows.words(keys[terms[best]]), len(holders)
+    words = map(spelling, terms[best].tolist())
     return [
         Rule(word, support, confidence, support / size, confidence * finder.size / size)
         for word, support, confidence in zip(

@@ -11,7 +11,7 @@ from semkin.engine.data.inputs import Input, Word
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.corpora.vectors import vectors_of
 from semkin.engine.knowledge.resources import Resources
-from semkin.engine.measures.snippets.association import features_of, own_words
+from semkin.engine.measures.snippets.association import features_of
 from semkin.engine.measures.snippets.evidence import (
     SAME_WORDS,
     as_text,
@@ -20,9 +20,9 @@ from semkin.engine.measures.snippets.evidence import (
     scarcity_notes,
     snippet_table,
 )
-from semkin.engine.measures.snippets.finders import finder_of
-from semkin.engine.measures.snippets.queries import identity_of, queries_of
-from semkin.engine.measures.snippets.samples import SNIPPETS
+from semkin.engine.measures.snippets.queries import identity_of, own_words, queries_of
+from semkin.engine.measures.snippets.remote import finder_of
+from semkin.engine.measures.snippets.samples import SNIPPETS, supports
 from semkin.engine.messages import Call, Option
 from semkin.engine.scoring.measure import Explanation, Match, Settings
 from semkin.engine.text.tokens import STOP_WORD, Tokens, tokenize
@@ -115,7 +115,8 @@ class CooccurrenceScorer:
         finder, (first, second) = finder_of(self._corpus), queries_of([a.text, b.text])
         pair = (first, second)
         [sides] = finder.sides([pair], SNIPPETS)
-        features = feature_table(finder, pair, sides, features_of(*sides, own_words(*pair), 1))
+        shared = features_of(supports(*sides, own_words(*pair)), 1)
+        features = feature_table(finder, pair, sides, shared)
         explanation.evidence["features"] = [row for row in features if row.pop("share")]
         explanation.evidence["snippets"] = snippet_table(finder, pair, sides)
         if all(len(side.holders) for side in sides):

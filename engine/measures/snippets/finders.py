@@ -1,21 +1,28 @@
 """Find each input's snippets, in a corpus or through a search service, a batch at a time."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from threading import Lock
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from cachetools import LRUCache
 from xxhash import xxh3_64_intdigest
 
 from semkin.engine.arrays.tables import ABSENT, Ints, Longs, places_in
-from semkin.engine.data.corpus import Corpus, Snippet
-from semkin.engine.data.snippets import CorpusRows, SnippetSource, WholeRows
+from semkin.engine.data.corpus import Snippet
+from semkin.engine.data.snippets import CorpusRows, PairCounts, SnippetSource, Sought, Supports
 from semkin.engine.knowledge.corpora.counting import count_words
-from semkin.engine.knowledge.opened import Opened
-from semkin.engine.measures.snippets.queries import Phrase, Query, hold
-from semkin.engine.measures.snippets.samples import QuerySnippets, Sample, candidates, most_typical
+from semkin.engine.measures.snippets.queries import Phrase, Query, hold, own_words
+from semkin.engine.measures.snippets.samples import (
+    SNIPPETS,
+    QuerySnippets,
+    Sample,
+    candidates,
+    most_typical,
+    supports,
+)
 from semkin.engine.text.tokens import tokenize
 
 Key = TypeVar("Key", bound=Hashable)
@@ -26,6 +33,7 @@ _NUMBERS_A_CACHE = 10_000_000
 _NUMBERS_AN_ENTRY = 100
 """What an entry's Python objects weigh, in numbers."""
 _SNIPPETS_A_FETCH = 20_000
+_SNIPPETS_A_BATCH = 25_000
 _NO_SAMPLE = Sample(np.empty(0, np.int64), np.zeros(1, np.int64), np.empty(0, np.int64))
 
 
@@ -51,30 +59,48 @@ class BatchCache(Generic[Key, Kept]):
         return [found[key] for key in keys]
 
 
-class Finder(Protocol):
+class Finder(ABC):
     language: str
+    is_remote = False
+    """Whether each batch of pairs costs a query."""
 
+    @abstractmethod
     def holders(self, queries: Sequence[Query]) -> list[Longs]:
         """The snippets found for each query, ascending."""
 
+    @abstractmethod
     def sides(
         self, pairs: Sequence[QueryPair], most: int
     ) -> list[tuple[QuerySnippets, QuerySnippets]]:
         """Each pair's snippets, with a sample of up to `most` for each side."""
 
+    @abstractmethod
     def snippets(self, pair: QueryPair, numbers: Longs) -> list[Snippet]:
         """Some of the snippets that were found for a pair."""
 
+    def for_matrices(self) -> "Finder":
+        """One that works an input at a time, which costs less where each is in many pairs."""
+        return self
 
-def finder_of(corpus: Opened[Corpus]) -> "CorpusFinder":
-    def make() -> CorpusFinder:
-        origin = corpus.origin
-        if origin and (rows := origin.store.corpus_rows(origin.dataset)):
-            summary = origin.dataset.summary
-            return CorpusFinder(rows, int(summary["snippets"]), str(summary["language"]))
-        return CorpusFinder(WholeRows(corpus.whole), len(corpus.whole), corpus.whole.language)
+    def sizes(self, phrases: Sequence[Phrase]) -> list[int]:
+        """How many snippets hold each."""
+        return list(map(len, self.holders([(phrase,) for phrase in phrases])))
 
-    return corpus.once("finder", make)
+    def counts(self, pairs: Sequence[QueryPair]) -> Iterable[PairCounts]:
+        for batch in self._batches(pairs, 0):
+            for (a, _), (b, _) in self.sides(batch, 0):
+                yield PairCounts(len(a), len(b), len(in_both(a, b)))
+
+    def supports(self, pairs: Sequence[QueryPair], most: int) -> Iterable[Supports]:
+        """Within a sample of up to `most` snippets for each side."""
+        for batch in self._batches(pairs, most):
+            for pair, sides in zip(batch, self.sides(batch, most), strict=True):
+                yield supports(*sides, own_words(*pair))
+
+    @staticmethod
+    def _batches(pairs: Sequence[QueryPair], most: int) -> Iterator[Sequence[QueryPair]]:
+        step = max(1, _SNIPPETS_A_BATCH // max(most, SNIPPETS))
+        return (pairs[start : start + step] for start in range(0, len(pairs), step))
 
 
 def in_fetches(snippets: Longs | Ints) -> Iterator[Ints]:
@@ -87,7 +113,7 @@ def in_both(first: Longs, second: Longs) -> Longs:
     return fewer.compress(places_in(more, fewer) != ABSENT)
 
 
-class CorpusFinder:
+class CorpusFinder(Finder):
     def __init__(self, rows: CorpusRows, size: int, language: str) -> None:
         self.rows, self.size, self.language = rows, size, language
         self._holders = BatchCache(self._search, len)
@@ -109,39 +135,54 @@ class CorpusFinder:
     def snippets(self, pair: QueryPair, numbers: Longs) -> list[Snippet]:
         return self.rows.snippets(numbers.astype(np.int32))
 
+    def sought(self, queries: Sequence[Query]) -> list[Sought]:
+        """Each query as the store takes it."""
+        return [Sought([], holders) for holders in self.holders(queries)]
+
     def _search(self, queries: list[Query]) -> list[Longs]:
         keys = list({key for query in queries for phrase in query for key in phrase.keys})
         postings = dict(zip(keys, self.rows.postings(np.array(keys, np.int64)), strict=True))
         phrases = dict.fromkeys(phrase for query in queries for phrase in query)
         found = {phrase: _with_all_words(phrase, postings) for phrase in phrases}
-        self._check_texts({p: held for p, held in found.items() if len(p.keys) > 1}, found)
+        found |= self._in_a_row({p: held for p, held in found.items() if len(p.keys) > 1}, {})
         return [reduce(np.union1d, map(found.__getitem__, query)) for query in queries]
 
-    def _check_texts(self, unsure: dict[Phrase, Longs], found: dict[Phrase, Longs]) -> None:
-        """Keep the snippets in which a phrase's words stand in a row."""
+    def _in_a_row(
+        self, unsure: dict[Phrase, Longs], known: Mapping[int, str]
+    ) -> dict[Phrase, Longs]:
+        """Keep the snippets in which a phrase's words stand in a row. Some texts are `known`."""
         if not unsure:
-            return
+            return {}
+        every, at_hand = np.concatenate(list(unsure.values())), np.array(list(known), np.int64)
         fetched = (
             snippet.text
-            for numbers in in_fetches(np.concatenate(list(unsure.values())))
+            for numbers in in_fetches(every[~np.isin(every, at_hand)])
             for snippet in self.rows.snippets(numbers)
         )
+        found = dict(unsure)
         for phrase, numbers in unsure.items():
-            checks = (tokenize([next(fetched) for _ in part]) for part in in_fetches(numbers))
-            if holds := [hold(texts, phrase) for texts in checks]:
+            parts = (part.tolist() for part in in_fetches(numbers))
+            texts = ([known[n] if n in known else next(fetched) for n in part] for part in parts)
+            if holds := [hold(tokenize(part), phrase) for part in texts]:
                 found[phrase] = numbers[np.concatenate(holds)]
+        return found
 
     def _sample(self, wanted: list[tuple[Query, int]]) -> list[QuerySnippets]:
         most = wanted[0][1]
         holders = self.holders([query for query, _ in wanted])
-        pools = [candidates(found, most) for found in holders]
+        samples = self._samples([candidates(found, most) for found in holders], most)
+        return list(map(QuerySnippets, holders, samples))
+
+    def _samples(self, pools: list[Ints], most: int) -> list[Sample]:
+        if not pools:
+            return []
         mentions = self.rows.mentions(np.concatenate(pools))
-        sides, start = [], 0
-        for found, pool in zip(holders, pools, strict=True):
+        samples, start = [], 0
+        for pool in pools:
             own = mentions._replace(rows=mentions.rows[start : start + len(pool)])
-            sides.append(QuerySnippets(found, most_typical(pool, own, most, self.size)))
+            samples.append(most_typical(pool, own, most, self.size))
             start += len(pool)
-        return sides
+        return samples
 
 
 def _with_all_words(phrase: Phrase, postings: dict[int, Ints]) -> Longs:
@@ -157,7 +198,7 @@ class _Results(NamedTuple):
     snippets: list[Snippet]
 
 
-class LiveFinder:
+class LiveFinder(Finder):
     """A term's snippets are its own results, whatever else has been searched for."""
 
     language = "en"

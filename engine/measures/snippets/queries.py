@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Bools, owners_of
+from semkin.engine.arrays.tables import Bools, Longs, owners_of
 from semkin.engine.data.inputs import Input
 from semkin.engine.text.tokens import AFTER_BREAK, Tokens, tokenize
 
@@ -37,6 +37,11 @@ def queries_of(inputs: Sequence[Input]) -> list[Query]:
 
 def identity_of(query: Query) -> list[tuple[int, ...]]:
     return sorted({phrase.identity for phrase in query})
+
+
+def own_words(*queries: Query) -> Longs:
+    keys = {key for query in queries for phrase in query for key in phrase.keys}
+    return np.fromiter(keys, np.int64, len(keys))
 
 
 def hold(texts: Tokens, phrase: Phrase) -> Bools:

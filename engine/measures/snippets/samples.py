@@ -7,11 +7,11 @@ import numpy as np
 from semkin.engine.arrays.kernels import inner, kernel
 from semkin.engine.arrays.keys import empty_slots, slot_of
 from semkin.engine.arrays.tables import Ints, Longs
-from semkin.engine.data.snippets import SnippetTerms
+from semkin.engine.data.snippets import SnippetTerms, Supports
 
 SNIPPETS = 100
 """How many to take for each term, unless the user says."""
-_CANDIDATES_A_SNIPPET = 3
+CANDIDATES_A_SNIPPET = 3
 
 
 class Sample(NamedTuple):
@@ -39,7 +39,7 @@ def spread(holders: Longs, most: int) -> Ints:
 
 
 def candidates(holders: Longs, most: int) -> Ints:
-    return spread(holders, _CANDIDATES_A_SNIPPET * most)
+    return spread(holders, CANDIDATES_A_SNIPPET * most)
 
 
 def most_typical(pool: Ints, mentions: SnippetTerms, most: int, corpus_size: int) -> Sample:
@@ -97,14 +97,6 @@ def _words_of(mentions: SnippetTerms, chosen: Longs) -> tuple[Longs, Longs]:
         for at in range(offsets[index], offsets[index + 1]):
             words[at] = mentions.keys[table.values[at + shift]]
     return offsets, words
-
-
-class Supports(NamedTuple):
-    """Counts in the union of two samples. A count has three rows: in all, with a and with b."""
-
-    words: Longs
-    counts: Ints
-    totals: Longs
 
 
 def supports(a: QuerySnippets, b: QuerySnippets, own_words: Longs) -> Supports:

@@ -1,7 +1,7 @@
 """Score words and phrases by the snippets that hold them, as Chen et al. do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.data.inputs import Input
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.resources import Resources
-from semkin.engine.measures.snippets.association import Features, features_of, own_words
+from semkin.engine.measures.snippets.association import features_of
 from semkin.engine.measures.snippets.evidence import (
     SAME_WORDS,
     as_word,
@@ -18,21 +18,17 @@ from semkin.engine.measures.snippets.evidence import (
     shortened,
     snippet_table,
 )
-from semkin.engine.measures.snippets.finders import (
-    Finder,
-    LiveFinder,
-    QueryPair,
-    finder_of,
-    in_both,
-)
+from semkin.engine.measures.snippets.finders import Finder, LiveFinder, QueryPair
 from semkin.engine.measures.snippets.queries import Query, identity_of, queries_of
-from semkin.engine.measures.snippets.samples import SNIPPETS, QuerySnippets
+from semkin.engine.measures.snippets.remote import finder_of
+from semkin.engine.measures.snippets.samples import QuerySnippets
 from semkin.engine.messages import Option
 from semkin.engine.scoring.measure import Explanation, Match, Settings
 
 Sides = tuple[QuerySnippets, QuerySnippets]
 
-_SNIPPETS_A_BATCH = 25_000
+_MOST_RECURRING = 1000
+"""More pairs than this, among fewer inputs, are scored as a matrix is."""
 
 
 class SnippetScorer(ABC):
@@ -56,9 +52,10 @@ class SnippetScorer(ABC):
             self.finder = LiveFinder(resources.snippets, int(settings["snippets"]))
         elif resources.corpus:
             self.finder = finder_of(resources.corpus)
+        self.fetches_pairs = self.finder.is_remote
 
     @abstractmethod
-    def similarity(self, pair: QueryPair, sides: Sides) -> float: ...
+    def similarities(self, finder: Finder, pairs: Sequence[QueryPair]) -> Iterable[float]: ...
 
     @abstractmethod
     def give_reasons(self, pair: QueryPair, sides: Sides, explanation: Explanation) -> str:
@@ -73,18 +70,16 @@ class SnippetScorer(ABC):
             a, b = identity_of(lefts[i]), identity_of(rights[j])
             if a != b:  # One order for both ways round, so that even the rounding is the same.
                 unlike.append((index, (lefts[i], rights[j]) if a < b else (rights[j], lefts[i])))
-        step = max(1, _SNIPPETS_A_BATCH // max(self.sample_size, SNIPPETS))
-        for start in range(0, len(unlike), step):
-            batch = unlike[start : start + step]
-            found = self.finder.sides([pair for _, pair in batch], self.sample_size)
-            for (index, pair), sides in zip(batch, found, strict=True):
-                scores[index] = self.similarity(pair, sides)
+        places, pairs = [index for index, _ in unlike], [pair for _, pair in unlike]
+        is_matrix = lefts is not rights or len(pairs) > max(_MOST_RECURRING, len(lefts))
+        finder = self.finder.for_matrices() if is_matrix else self.finder
+        scores[places] = list(self.similarities(finder, pairs))
         return scores
 
     def unknown(self, queries: list[Query], /) -> list[list[str]]:
         phrases = list(dict.fromkeys(phrase for query in queries for phrase in query))
-        found = zip(phrases, self.finder.holders([(phrase,) for phrase in phrases]), strict=True)
-        scarce = {phrase for phrase, holders in found if len(holders) < self.least_snippets}
+        found = zip(phrases, self.finder.sizes(phrases), strict=True)
+        scarce = {phrase for phrase, size in found if size < self.least_snippets}
         return [[shortened(p.text) for p in query if p in scarce] for query in queries]
 
     def explain(self, a: Input, b: Input) -> Explanation:
@@ -95,7 +90,7 @@ class SnippetScorer(ABC):
         if identity_of(first) == identity_of(second):
             score, relation = 1.0, SAME_WORDS
         elif all(len(side.holders) for side in sides):
-            score = self.similarity(pair, sides)
+            [score] = self.similarities(self.finder, [pair])
             relation = self.give_reasons(pair, sides, explanation)
         else:
             score, relation = 0.0, ""
@@ -113,11 +108,13 @@ class AssociationScorer(SnippetScorer):
         self.sample_size = int(settings["snippets"])
         self._min_support = float(settings["min_support"])
 
-    def similarity(self, pair: QueryPair, sides: Sides) -> float:
-        return self._features(pair, sides).similarity()
+    def similarities(self, finder: Finder, pairs: Sequence[QueryPair]) -> Iterable[float]:
+        for supports in finder.supports(pairs, self.sample_size):
+            yield features_of(supports, self._min_support).similarity()
 
     def give_reasons(self, pair: QueryPair, sides: Sides, explanation: Explanation) -> str:
-        features = self._features(pair, sides)
+        [supports] = self.finder.supports([pair], self.sample_size)
+        features = features_of(supports, self._min_support)
         explanation.evidence["features"] = feature_table(self.finder, pair, sides, features)
         explanation.notes.append(
             f"The sample has {features.snippets:,} snippets, and {len(features.words):,} features "
@@ -132,9 +129,6 @@ class AssociationScorer(SnippetScorer):
             explanation.notes.append("No feature occurs with both.")
         return f"features in common: {shared:,}"
 
-    def _features(self, pair: QueryPair, sides: Sides) -> Features:
-        return features_of(*sides, own_words(*pair), self._min_support)
-
 
 class CountScorer(SnippetScorer):
     """The paper's baselines, from the snippets that hold a, b and both."""
@@ -145,12 +139,11 @@ class CountScorer(SnippetScorer):
         super().__init__(resources, settings)
         self._formula = formula
 
-    def similarity(self, pair: QueryPair, sides: Sides) -> float:
-        a, b, both = self._counts(sides)
-        return self._formula(a, b, both) if both else 0.0
+    def similarities(self, finder: Finder, pairs: Sequence[QueryPair]) -> Iterable[float]:
+        return (self._formula(a, b, both) if both else 0.0 for a, b, both in finder.counts(pairs))
 
     def give_reasons(self, pair: QueryPair, sides: Sides, explanation: Explanation) -> str:
-        a, b, both = self._counts(sides)
+        [(a, b, both)] = self.finder.counts([pair])
         explanation.evidence["counts"] = [{"a": a, "b": b, "both": both}]
         if not both:
             explanation.notes.append(
@@ -158,8 +151,3 @@ class CountScorer(SnippetScorer):
                 "The measures association and cooccurrence do not need them to meet."
             )
         return f"snippets in common: {both:,}"
-
-    @staticmethod
-    def _counts(sides: Sides) -> tuple[int, int, int]:
-        a, b = (side.holders for side in sides)
-        return len(a), len(b), len(in_both(a, b))

@@ -1,12 +1,12 @@
 """An ontology as concepts, the terms that name them and the edges between them."""
 
-import json
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 
+from semkin.cypher.ontology_rows import FORMS, StoredOntology
 from semkin.cypher.versions import Facts, Nodes, PropertyValues, VersionReader, VersionWriter
 from semkin.engine.arrays.tables import Ints, Longs, Ragged, Strings, offsets_of, owners_of
 from semkin.engine.data.ontology import (
@@ -19,14 +19,14 @@ from semkin.engine.data.ontology import (
     Relations,
     Tree,
 )
-from semkin.engine.data.store import TreeRow
-from semkin.engine.data.terms import LexiconHeader, Terms
-from semkin.engine.text.terms import ID, STEMS, WORDS, header_of, terms_of
+from semkin.engine.data.terms import Terms
+from semkin.engine.knowledge.hierarchy import descendant_counts, hierarchy_of
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.text.terms import ID, header_of, terms_of
 
 Element = TypeVar("Element")
 
 IS_A_TYPE = "IS_A"
-_FORMS = {WORDS: "words", STEMS: "stems", ID: "id"}
 _PROPERTIES = (
     "id",
     "definition",
@@ -46,8 +46,14 @@ def write(ontology: Ontology, writer: VersionWriter) -> Facts:
     terms = terms_of(ontology)
     # Concepts and aliases carry their own ids' heads, so ids need no Term nodes.
     id_heads = terms.heads[terms.forms == ID]
+    hierarchy = hierarchy_of(Knowledge(lambda: ontology))
+    inside = ~hierarchy.outside[:-1]
     concepts = writer.nodes(
-        "Concept", len(ontology), key=id_heads[: len(ontology)], **_concept_columns(ontology)
+        "Concept",
+        len(ontology),
+        key=id_heads[: len(ontology)],
+        descendants=descendant_counts(hierarchy),
+        **_concept_columns(ontology),
     )
     children, parents = owners_of(ontology.parents.offsets), ontology.parents.values
     in_tree = ontology.tree.parent[children] == parents
@@ -79,6 +85,7 @@ def write(ontology: Ontology, writer: VersionWriter) -> Facts:
         "edges": len(parents) + len(relations.kinds),
         "relations": dict(zip(types, relations.names, strict=True)),
         "profile": header,
+        "hierarchy": [int(inside.sum()), int((ontology.depth[inside] == 1).sum())],
     }
 
 
@@ -143,7 +150,7 @@ def _write_terms(terms: Terms, concepts: Nodes, writer: VersionWriter) -> None:
         "Term",
         len(distinct),
         text=(text for text, _, _ in distinct),
-        form=(_FORMS[form] for _, form, _ in distinct),
+        form=(FORMS[form] for _, form, _ in distinct),
         key=(head for _, _, head in distinct),
     )
     named = concepts[terms.concepts[rows]]
@@ -208,37 +215,3 @@ def _names(labels: list[str], synonyms: list[Any], *by_name: list[Any]) -> Names
         _ints(filled(tagged, 0)),
         _ints(filled(ranks, 0)),
     )
-
-
-class StoredOntology:
-    """Implements `OntologyRows`."""
-
-    def __init__(self, reader: VersionReader) -> None:
-        self._reader = reader
-
-    def header(self) -> LexiconHeader:
-        [(facts, inflections)] = self._reader.fetch("ontology/header")
-        return LexiconHeader(irregular=inflections, **json.loads(facts)["profile"])
-
-    def terms(self, heads: Sequence[int]) -> Terms:
-        rows = self._reader.fetch("ontology/terms", heads=_distinct(heads))
-        texts, forms, found, concepts, weights, traits = (
-            zip(*rows, strict=True) if rows else [()] * 6
-        )
-        numbers = {name: form for form, name in _FORMS.items()}
-        return Terms(
-            list(texts),
-            _ints([numbers[form] for form in forms]),
-            np.array(found, np.int64),
-            _ints(concepts),
-            np.array(weights, np.float32),
-            _ints(traits),
-        )
-
-    def relevancy(self, concepts: Sequence[int]) -> list[TreeRow]:
-        rows = self._reader.fetch("ontology/relevancy", concepts=_distinct(concepts))
-        return list(map(TreeRow._make, rows))
-
-
-def _distinct(numbers: Sequence[int]) -> list[int]:
-    return list(map(int, set(numbers)))

@@ -17,13 +17,13 @@ from semkin.cypher.connection import Connection
 from semkin.cypher.files import query
 from semkin.cypher.sweep import abandon, sweep
 from semkin.cypher.versions import Facts, VersionReader, VersionWriter, interrupted
+from semkin.engine.data.rows import OntologyRows
 from semkin.engine.data.store import (
     DAMAGED,
     FORMAT,
     Content,
     Dataset,
     Kind,
-    OntologyRows,
     Watcher,
     check_unchanged,
 )
@@ -140,7 +140,7 @@ class Neo4jStore:
         return VersionReader(self.connection, dataset, self._forget_listing)
 
     def ontology_rows(self, dataset: Dataset) -> OntologyRows | None:
-        from semkin.cypher.ontologies import StoredOntology
+        from semkin.cypher.ontology_rows import StoredOntology
 
         return None if dataset.has_stale_terms else StoredOntology(self.reader(dataset))
 

@@ -1,13 +1,14 @@
 """What the engine asks of a store. A store keeps versions of datasets and knows no measure."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol, Self, TypeVar
+from typing import ClassVar, Protocol, Self, TypeVar
 from uuid import uuid4
 
+from semkin.engine.data.rows import OntologyRows
 from semkin.engine.data.snippets import CountingRows
-from semkin.engine.data.terms import TOKENISER_VERSION, LexiconHeader, Terms
+from semkin.engine.data.terms import TOKENISER_VERSION
 from semkin.engine.errors import ConflictError, InputError, StoreError
 from semkin.engine.messages import Call
 
@@ -86,29 +87,6 @@ def check_unchanged(name: str, found: str | None, expected: str | None) -> None:
             f"Another process changed dataset {name!r} during this load, and its version was kept. "
             "Run this load again if you still want it."
         )
-
-
-class TreeRow(NamedTuple):
-    """A concept's place in the concept tree: its descendants are `first` + 1 to `last`."""
-
-    first: int
-    last: int
-    parent: int
-    height: int
-    id: str
-    label: str
-
-
-class OntologyRows(Protocol):
-    """Parts of one version of an ontology. Each call is one round trip, or raises `SweptError`."""
-
-    def header(self) -> LexiconHeader: ...
-
-    def terms(self, heads: Sequence[int]) -> Terms:
-        """Every row of `terms_of(ontology)` that has one of these heads, in any order."""
-
-    def relevancy(self, concepts: Sequence[int]) -> list[TreeRow]:
-        """These concepts and all their ancestors in the concept tree, each once."""
 
 
 Watcher = Callable[[list[Dataset]], None]

@@ -1,6 +1,8 @@
 """Look a concept up, by its id or by part of a name."""
 
 import re
+import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -13,12 +15,14 @@ from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.ontology import NO_CONCEPT, OUTSIDE_TREE
 from semkin.engine.data.records import Record
 from semkin.engine.errors import NotFoundError
+from semkin.engine.knowledge.excerpt import Excerpt
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.text.terms import name_weights
 
 _MOST_BRANCHES = 16
 _MOST_OCCURRENCES = 50_000
 _LONGEST_NAME = 1000
+_SUGGESTED = 3
 
 
 @dataclass(frozen=True)
@@ -70,10 +74,17 @@ def concept_named(knowledge: Knowledge, given: str) -> int:
     """`given` is an id, or else a name, which stands for its commonest sense."""
     named = _named(knowledge, given)
     if not named:
-        close = ", ".join(f"{c.id} ({c.label})" for c in find_concepts(knowledge, given, 3))
+        close = ", ".join(f"{id} ({label})" for id, label in _suggestions(knowledge, given))
         fix = f"Did you mean {close}?" if close else "Check the id, and which ontology is named."
         raise NotFoundError(f"There is no concept {given[:80]!r}. {fix}")
     return named[0]
+
+
+def _suggestions(knowledge: Knowledge, given: str) -> list[tuple[str, str]]:
+    if excerpt := knowledge.excerpt:
+        found = excerpt.rows.holding(" ".join(given[:_LONGEST_NAME].lower().split()), _SUGGESTED)
+        return [(row.id, row.names[0]) for row in excerpt.names(found)]
+    return [(found.id, found.label) for found in find_concepts(knowledge, given, _SUGGESTED)]
 
 
 def branches_of(knowledge: Knowledge, tops: tuple[str, ...]) -> Bools:
@@ -90,8 +101,10 @@ def branches_of(knowledge: Knowledge, tops: tuple[str, ...]) -> Bools:
 
 
 def details_of(knowledge: Knowledge, given: str, most: int) -> ConceptDetails:
-    concept, ontology = concept_named(knowledge, given), knowledge.whole
-    children = _children(knowledge)
+    concept = concept_named(knowledge, given)
+    if excerpt := knowledge.excerpt:
+        return _fetched_details(excerpt, concept, most)
+    ontology, children = knowledge.whole, _children(knowledge)
 
     def refs(concepts: Ints) -> list[ConceptRef]:
         return list(map(knowledge.ref, concepts[:most].tolist()))
@@ -132,6 +145,41 @@ def details_of(knowledge: Knowledge, given: str, most: int) -> ConceptDetails:
     )
 
 
+def _fetched_details(excerpt: Excerpt, concept: int, most: int) -> ConceptDetails:
+    details = excerpt.rows.details(concept, most)
+    lineage = {row.number: row for row in excerpt.lineages([concept])}
+    own = lineage[concept]
+    above = _breadth_first(concept, lambda level: (sorted(lineage[c].parents) for c in level))
+
+    def children_of(level: list[int]) -> Iterable[list[int]]:
+        return map(excerpt.rows.children(level, most).__getitem__, level)
+
+    below = _breadth_first(concept, children_of, min(most, own.descendants))
+    related = [other for _, other, _ in details.relations]
+    names = excerpt.names([concept, *below, *related])[0].names
+    label, *synonyms = dict.fromkeys(names)
+    return ConceptDetails(
+        id=own.id,
+        label=label,
+        synonyms=synonyms,
+        definition=details.definition,
+        examples="\n".join(details.examples).splitlines(),
+        depth=own.depth,
+        parents=list(map(excerpt.ref, sorted(own.parents))),
+        children=list(map(excerpt.ref, below[: details.child_count])),
+        child_count=details.child_count,
+        ancestors=list(map(excerpt.ref, above[:most])),
+        ancestor_count=len(above),
+        descendants=list(map(excerpt.ref, below)),
+        descendant_count=own.descendants,
+        relations=[
+            RelatedConcept(name, excerpt.ref(other).id, excerpt.ref(other).label, is_incoming)
+            for name, other, is_incoming in details.relations
+        ],
+        relation_count=details.relation_count,
+    )
+
+
 def find_concepts(knowledge: Knowledge, text: str, k: int) -> list[FoundConcept]:
     """Those that the text names, then those with a name that starts with it or holds it.
 
@@ -166,7 +214,7 @@ def find_concepts(knowledge: Knowledge, text: str, k: int) -> list[FoundConcept]
 
 def _named(knowledge: Knowledge, text: str) -> list[int]:
     """The senses of a text that is all one id or name."""
-    reading = knowledge.matcher.read([text[:_LONGEST_NAME]])
+    reading = (knowledge.excerpt or knowledge).matcher.read([text[:_LONGEST_NAME]])
     return reading.senses(0).tolist() if reading.offsets[1] == 1 else []
 
 
@@ -200,10 +248,16 @@ def _children(knowledge: Knowledge) -> Ragged:
 
 def _reached(edges: Ragged, concept: int) -> Ints:
     """Every concept that the edges lead to, nearest first."""
-    found, seen = [concept], {concept}
-    for source in found:
-        for target in edges.row(source).tolist():
-            if target not in seen:
-                seen.add(target)
-                found.append(target)
-    return np.array(found[1:], np.int32)
+    found = _breadth_first(concept, lambda level: (edges.row(c).tolist() for c in level))
+    return np.array(found, np.int32)
+
+
+def _breadth_first(
+    concept: int, step: Callable[[list[int]], Iterable[list[int]]], most: int = sys.maxsize
+) -> list[int]:
+    """`step` gives the next concepts from each of a level's."""
+    found, level = {concept: None}, [concept]
+    while level and len(found) <= most:
+        level = list({c: None for row in step(level) for c in row if c not in found})
+        found.update(dict.fromkeys(level))
+    return list(found)[1:][:most]

@@ -1,6 +1,6 @@
 """The part of a remote ontology that has been needed so far. Each batch fetches what it lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from threading import Lock
 
 import numpy as np
@@ -10,7 +10,7 @@ from semkin.engine.arrays.keys import claim_slots, empty_slots, slot_of
 from semkin.engine.arrays.tables import Longs
 from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.ontology import Tree
-from semkin.engine.data.store import OntologyRows
+from semkin.engine.data.rows import LineageRow, NamesRow, OntologyRows
 from semkin.engine.text.lexicon import MOST_FORMS, Lexicon, add_terms, base_forms, empty_lexicon
 from semkin.engine.text.matcher import Matcher
 from semkin.engine.text.mentions import StemKeys
@@ -82,18 +82,19 @@ class Excerpt:
         self.matcher: Matcher = _FetchingMatcher(rows)
         self.summary = summary
         self.is_fetching = True
-        self._rows = rows
+        self.rows = rows
         size = int(summary["concepts"])
         self._tree = Tree(*(np.zeros(size, np.int32) for _ in Tree._fields))
         self._filled = np.zeros(size, np.bool_)
         self._refs: dict[int, ConceptRef] = {}
+        self._names: dict[int, NamesRow] = {}
 
     def tree_above(self, concepts: Longs) -> Tree:
         concepts = concepts[(concepts >= 0) & (concepts < len(self._filled))]
         filled = self._filled[concepts]
         self.is_fetching = is_fetching = not filled.all()
         if is_fetching:
-            rows = self._rows.relevancy(np.unique(concepts[~filled]).tolist())
+            rows = self.rows.relevancy(np.unique(concepts[~filled]).tolist())
             numbers = [row.first for row in rows]
             self._tree.parent[numbers] = [row.parent for row in rows]
             self._tree.last[numbers] = [row.last for row in rows]
@@ -102,6 +103,20 @@ class Excerpt:
             self._filled[numbers] = True
         return self._tree
 
+    def lineages(self, concepts: Sequence[int]) -> list[LineageRow]:
+        rows = self.rows.lineages(concepts) if concepts else []
+        self._refs.update((row.number, ConceptRef(row.id, row.label)) for row in rows)
+        return rows
+
+    def names(self, concepts: Iterable[int]) -> list[NamesRow]:
+        wanted = list(concepts)
+        if lacking := [concept for concept in wanted if concept not in self._names]:
+            rows = self.rows.names(lacking)
+            self._refs.update((row.number, ConceptRef(row.id, row.names[0])) for row in rows)
+            self._names.update((row.number, row) for row in rows)
+        return list(map(self._names.__getitem__, wanted))
+
     def ref(self, concept: int) -> ConceptRef:
-        self.tree_above(np.array([concept]))
+        if concept not in self._refs:
+            self.names([concept])
         return self._refs[concept]

@@ -181,6 +181,11 @@ def totals_below(hierarchy: Hierarchy, weights: Floats) -> Floats:
     return carried + totals_of_groups(hierarchy, groups, carried[forks])
 
 
+def descendant_counts(hierarchy: Hierarchy) -> Longs:
+    """By any route, each once."""
+    return totals_below(hierarchy, np.ones(len(hierarchy.depth)))[:-1].astype(np.int64) - 1
+
+
 @inner
 def _sum_along(ancestors: Ints, steps: Ints, values: Floats, powers: Floats) -> float:
     total = 0.0

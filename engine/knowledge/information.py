@@ -52,9 +52,12 @@ class InformationContent(NamedTuple):
     values: Floats
 
 
+def model_for(resources: Resources, model: str) -> str:
+    return ("corpus" if resources.corpus else "seco") if model == "auto" else model
+
+
 def information_content(resources: Resources, model: str) -> InformationContent:
-    if model == "auto":
-        model = "corpus" if resources.corpus else "seco"
+    model = model_for(resources, model)
     owner: Opened[Any] = resources.ontology
     recipe = f"ic {model}"
     if model in ("corpus", "collection"):

@@ -59,6 +59,12 @@ class Knowledge(Opened[Ontology]):
         """The cheapest way to the concept tree."""
         return self.once("taxonomy", self._taxonomy)
 
+    @property
+    def excerpt(self) -> Excerpt | None:
+        """A way to spare fetching the whole ontology, unless it is here already."""
+        taxonomy = self if self.is_at_hand else self.taxonomy
+        return taxonomy if isinstance(taxonomy, Excerpt) else None
+
     def tree_above(self, concepts: Longs) -> Tree:
         return self.whole.tree
 

@@ -1,6 +1,6 @@
 """A version of a dataset in use, with the tables that measures derive from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from threading import RLock
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
@@ -14,6 +14,8 @@ class TableCache(Protocol):
 
     def fetch(self, recipe: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
         """The table in the cache, or else the one that `make` returns, which is then kept."""
+
+    def holds(self, recipe: str) -> bool: ...
 
 
 class Origin(NamedTuple):
@@ -31,16 +33,23 @@ class Opened(Generic[Kind]):
         read: Callable[[], Kind],
         cache: TableCache | None = None,
         origin: Origin | None = None,
+        made: Mapping[str, Any] | None = None,
     ) -> None:
+        """`made` has tables that are not to be derived, by recipe."""
         self.origin = origin
         self._read = read
         self._cache = cache
-        self._made: dict[str, Any] = {}
+        self._made: dict[str, Any] = dict(made or {})
         self._lock = RLock()
 
     @property
     def whole(self) -> Kind:
         return self.once("whole", self._read)
+
+    @property
+    def is_at_hand(self) -> bool:
+        """Whether the whole is in memory, or cached on disk."""
+        return "whole" in self._made or bool(self._cache and self._cache.holds("whole"))
 
     def once(self, name: str, make: Callable[[], Derived]) -> Derived:
         """Any object, made once a process."""

@@ -39,7 +39,7 @@ class DiskCache:
         self._folder = root / names / f"{_stamp(datasets)}-{_engine_digest()}"
 
     def fetch(self, recipe: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
-        path = self._folder / f"{xxh3_64_hexdigest(recipe.encode())}.tables"
+        path = self._path(recipe)
         with suppress(OSError, tablefile.DamagedError):
             return tablefile.load(kind, path)
         table = make()
@@ -51,6 +51,14 @@ class DiskCache:
             tablefile.save(table, path)
             return tablefile.load(kind, path)
         return table
+
+    def holds(self, recipe: str) -> bool:
+        with suppress(OSError):
+            return self._path(recipe).exists()
+        return False
+
+    def _path(self, recipe: str) -> Path:
+        return self._folder / f"{xxh3_64_hexdigest(recipe.encode())}.tables"
 
 
 def prune_caches(root: Path, current: Sequence[Dataset]) -> None:

@@ -40,6 +40,10 @@ WANG_WEIGHT = 0.8
 _UNUSED = np.empty(0)
 
 
+def uses_information(kind: int) -> bool:
+    return kind <= ZHOU or kind == SIMGIC
+
+
 class ConceptMeasure:
     def __init__(self, kind: int, resources: Resources, settings: Settings) -> None:
         self.knowledge = resources.ontology
@@ -63,7 +67,7 @@ class ConceptMeasure:
             # A table kept for every weight that is ever tried would fill the disk.
             is_usual = settings["weight"] == WANG_WEIGHT
             totals = by_concept(self.knowledge, "wang", add_up) if is_usual else add_up()
-        elif kind <= ZHOU or kind == SIMGIC:
+        elif uses_information(kind):
             owner, recipe, worth = information_content(resources, str(settings["ic"]))
             totals = worth = worth / (worth.max() or 1) if kind == ZHOU else worth
             if kind == SIMGIC:
@@ -136,7 +140,7 @@ class ConceptMeasure:
         ranks: list[NDArray[Any]] = [steps, -self.hierarchy.depth[common]]
         if kind in (PATH, LCH):
             ranks.reverse()
-        if kind <= ZHOU or kind == SIMGIC:
+        if uses_information(kind):
             ranks.append(-self.formula.worth[common])
         best = np.lexsort(ranks)[0]
         return int(common[best]), int(ups[left[best]]), int(downs[right[best]])

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from semkin.engine.arrays.tables import Floats, Ints, Longs
-from semkin.engine.data.inputs import ConceptRef, Input, Word
+from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
+from semkin.engine.knowledge.information import model_for
+from semkin.engine.knowledge.lineages import fetched_hierarchy
+from semkin.engine.knowledge.ontologies import Knowledge, Taxonomy
 from semkin.engine.knowledge.resources import Resources
-from semkin.engine.measures.classic.concepts import ConceptMeasure
+from semkin.engine.measures.classic.concepts import ConceptMeasure, uses_information
 from semkin.engine.measures.classic.partners import best_partners
 from semkin.engine.measures.classic.words import (
     BEST_MATCH,
@@ -27,6 +31,7 @@ from semkin.engine.text.matcher import Reading
 
 _MOST_PAIRS_OF_WORDS = 10_000
 """Past this, searching for each word's partner is quicker than trying every pair."""
+_MOST_CHARACTERS_FETCHED = 20_000
 
 
 class ClassicEncoding(NamedTuple):
@@ -40,16 +45,49 @@ class ClassicEncoding(NamedTuple):
 
 class ClassicScorer:
     def __init__(self, kind: int, resources: Resources, settings: Settings) -> None:
-        self.concepts = concepts = ConceptMeasure(kind, resources, settings)
-        self._knowledge = resources.ontology
-        self.combination = combination = COMBINATIONS.index(str(settings["combine"]))
-        self._model = ClassicModel(
-            concepts.hierarchy, concepts.formula, combination, concepts.ceiling
-        )
+        self._kind, self._resources, self._settings = kind, resources, settings
+        self._knowledge, self._lock = resources.ontology, Lock()
+        self.combination = COMBINATIONS.index(str(settings["combine"]))
+        self._tables: Knowledge | None = None
+        # Of all that information content may count, a store keeps only descendants.
+        if uses_information(kind) and model_for(resources, str(settings["ic"])) != "seco":
+            self._use(self._knowledge)
+
+    @property
+    def concepts(self) -> ConceptMeasure:
+        """Over the whole ontology."""
+        if self._tables is not self._knowledge:
+            with self._lock:
+                self._use(self._knowledge)
+        return self._measure
+
+    def _use(self, tables: Knowledge) -> None:
+        if tables is not self._tables:
+            resources = replace(self._resources, knowledge=tables)
+            self._measure = measure = ConceptMeasure(self._kind, resources, self._settings)
+            self._model = ClassicModel(
+                measure.hierarchy, measure.formula, self.combination, measure.ceiling
+            )
+            self._tables = tables
+
+    def _read(self, inputs: Sequence[Input]) -> tuple[Taxonomy, Reading, ContentWords]:
+        """A small batch fetches its own ancestors, where the whole ontology is not at hand."""
+        knowledge = self._knowledge
+        if self._tables is not knowledge:
+            with self._lock:
+                size = sum(len(text) for given in inputs for text in members_of(given))
+                may_fetch = self._tables is not knowledge and size <= _MOST_CHARACTERS_FETCHED
+                if may_fetch and (fetched := fetched_hierarchy(knowledge)):
+                    reading = knowledge.taxonomy.matcher.read(inputs)
+                    words = content_words(reading)
+                    self._use(fetched.above(words.concepts))
+                    return knowledge.taxonomy, reading, words
+                self._use(knowledge)
+        reading = knowledge.matcher.read(inputs)
+        return knowledge, reading, content_words(reading)
 
     def encode(self, inputs: Sequence[Input]) -> ClassicEncoding:
-        reading = self._knowledge.matcher.read(inputs)
-        words = content_words(reading)
+        _, reading, words = self._read(inputs)
         longest = int((words.offsets[1:] - words.offsets[:-1]).max(initial=0))
         are_concepts = longest == 1 and len(words.concepts) == len(inputs)
         are_concepts = are_concepts and bool(((words.starts < words.ends) & ~words.denied).all())
@@ -59,7 +97,7 @@ class ClassicScorer:
         self, lefts: ClassicEncoding, rights: ClassicEncoding, left: Longs, right: Longs
     ) -> Floats:
         if lefts.are_concepts and rights.are_concepts:
-            return self.concepts.score(lefts.words.concepts[left], rights.words.concepts[right])
+            return self._measure.score(lefts.words.concepts[left], rights.words.concepts[right])
         if not self._is_long(lefts.longest * rights.longest):
             return self._score_short(lefts, rights, left, right)
         sizes = np.diff(lefts.words.offsets)[left]
@@ -78,13 +116,13 @@ class ClassicScorer:
     def _score_short(
         self, lefts: ClassicEncoding, rights: ClassicEncoding, left: Longs, right: Longs
     ) -> Floats:
-        found, marks = Partners.room_for(lefts.longest + rights.longest), self.concepts.marks
+        found, marks = Partners.room_for(lefts.longest + rights.longest), self._measure.marks
         return score_inputs(self._model, marks, lefts.words, rights.words, left, right, found)
 
     def _partners(
         self, lefts: ContentWords, left: int, rights: ContentWords, right: int
     ) -> Partners:
-        model, marks = self._model, self.concepts.marks
+        model, marks = self._model, self._measure.marks
         ours, theirs = np.arange(*lefts.offsets[left:][:2]), np.arange(*rights.offsets[right:][:2])
         size, found = len(ours), Partners.room_for(len(ours) + len(theirs))
         if self._is_long(size * len(theirs)):
@@ -100,12 +138,11 @@ class ClassicScorer:
         return encoded.reading.unknown()
 
     def explain(self, a: Input, b: Input) -> Explanation:
-        reading = self._knowledge.matcher.read([a, b])
-        words = content_words(reading)
+        taxonomy, reading, words = self._read([a, b])
         lefts, found = int(words.offsets[1]), self._partners(words, 0, words, 1)
         written = [
             replace(
-                reading.word(mention, tuple(map(self._knowledge.ref, words.senses(w).tolist()))),
+                reading.word(mention, tuple(map(taxonomy.ref, words.senses(w).tolist()))),
                 denied=bool(words.denied[w]),
             )
             for w, mention in enumerate(words.mentions.tolist())
@@ -117,7 +154,13 @@ class ClassicScorer:
                 earlier, _ = shares.get((left, right), (0.0, 0.0))
                 shares[left, right] = earlier + share, float(found.best[word])
         matches = [
-            Match(written[left], written[right], share, *self._join(words, left, right), best)
+            Match(
+                written[left],
+                written[right],
+                share,
+                *self._join(taxonomy, words, left, right),
+                best,
+            )
             for (left, right), (share, best) in shares.items()
         ]
         notes = [] if matches else ["The two share no concept, so there is nothing to go on."]
@@ -139,32 +182,32 @@ class ClassicScorer:
         return shares
 
     def _join(
-        self, words: ContentWords, left: int, right: int
+        self, taxonomy: Taxonomy, words: ContentWords, left: int, right: int
     ) -> tuple[str, tuple[ConceptRef, ...]]:
         """How two words are related, and their best senses with the ancestor between them."""
         lefts, rights = words.senses(left), words.senses(right)
         if not len(lefts):
             return "same word", ()
         x, y = self._best_senses(lefts, rights)
-        ancestor, up, down = self.concepts.joint(x, y) or (x, 0, 0)
+        ancestor, up, down = self._measure.joint(x, y) or (x, 0, 0)
         relation = f"shared ancestor, {up} and {down} steps up"
-        if ancestor == self.concepts.virtual_root:
+        if ancestor == self._measure.virtual_root:
             relation = "only the root above all concepts"
         elif x == y:
             relation = "same concept"
         elif not (up and down):
             relation = "one is a kind of the other"
-        route = (c for c in dict.fromkeys((x, ancestor, y)) if c != self.concepts.virtual_root)
-        return relation, tuple(map(self._knowledge.ref, route))
+        route = (c for c in dict.fromkeys((x, ancestor, y)) if c != self._measure.virtual_root)
+        return relation, tuple(map(taxonomy.ref, route))
 
     def _best_senses(self, lefts: Ints, rights: Ints) -> tuple[int, int]:
         """Of pairs that score the same, the one with the commonest senses."""
         left, right = np.divmod(np.arange(len(lefts) * len(rights)), len(rights))
-        best = np.lexsort((left + right, -self.concepts.score(lefts[left], rights[right])))[0]
+        best = np.lexsort((left + right, -self._measure.score(lefts[left], rights[right])))[0]
         return int(lefts[left[best]]), int(rights[right[best]])
 
     def _notes(self, words: ContentWords, written: list[Word]) -> list[str]:
-        outside = self.concepts.hierarchy.outside
+        outside = self._measure.hierarchy.outside
         alone = [
             word.text
             for index, word in enumerate(written)

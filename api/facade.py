@@ -18,6 +18,7 @@ from semkin.api import (
 from semkin.api.annotating import Cues
 from semkin.api.arguments import K, OneOrMore, paths_among, reusable
 from semkin.api.evaluating import Rated
+from semkin.api.models import sentence_model
 from semkin.api.results import Groups, Hits, Nearest
 from semkin.api.scoring import Comparison, Scoring, scoring_for
 from semkin.api.session import KINDS, Info, Outcome, Session, StoreName, info_of, open_store
@@ -63,9 +64,22 @@ class Semkin:
     `Semkin()` uses the local store, and `Semkin("neo4j://localhost")` a Neo4j server.
     """
 
-    def __init__(self, store: StoreName | None = None, *, threads: int | None = None) -> None:
-        """`store` is a Neo4j URL or a folder. Large batches run on `threads` cores, or all."""
+    def __init__(
+        self,
+        store: StoreName | None = None,
+        *,
+        threads: int | None = None,
+        models: OneOrMore | None = None,
+    ) -> None:
+        """`store` is a Neo4j URL or a folder. Large batches run on `threads` cores, or all.
+
+        `models` are opened now, and calls may then name no other sentence model.
+        """
         self._session = Session(open_store(store), threads)
+        if models is not None:
+            self._session.models = arguments.listed(models)
+            for model in self._session.models:
+                sentence_model(model, self._session.threads)
 
     @property
     def store(self) -> Store:
@@ -96,7 +110,8 @@ class Semkin:
         """A measure, fixed on today's versions of its datasets.
 
         `options` are `ontology` (a name or a list of them), `corpus`, `collection`,
-        `snippets_from` (a search service's URL), and the measure's own settings.
+        `snippets_from` (a search service's URL), `model` (a sentence model's name or folder, or
+        an object with `encode`), and the measure's own settings.
         """
         return scoring_for(self._session, measure, options)
 

@@ -1,17 +1,19 @@
 """A measure fixed on versions of its datasets, and the comparisons that it makes."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from semkin.api.models import ModelOption, sentence_model
 from semkin.api.session import Outcome, Session
 from semkin.engine.data.collection import Collection
 from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.inputs import Input
 from semkin.engine.data.records import Record, lazy, record
 from semkin.engine.data.store import Dataset
-from semkin.engine.errors import InputError, SweptError
+from semkin.engine.errors import InputError, SweptError, offer
 from semkin.engine.knowledge.resources import Resources
 from semkin.engine.measures import DEFAULT_MEASURE, measure_named
 from semkin.engine.messages import Call, Option
@@ -128,10 +130,23 @@ class Comparison(Explained):
 
 def scoring_for(session: Session, measure: str | None, options: dict[str, Any]) -> Scoring:
     """On today's versions. It is kept, with all that it learns, until one of them is replaced."""
+    model = options.get("model")
+    # Two encoders may print alike.
+    identity = None if isinstance(model, str | os.PathLike) else id(model)
     return session.remembered(
-        (measure, repr(options) if options else ""),
+        (measure, repr(options) if options else "", identity),
         lambda: _new_scoring(session, measure_named(measure or DEFAULT_MEASURE), **options),
     )
+
+
+def _check_model(session: Session, measure: Measure, model: ModelOption) -> None:
+    if not measure.takes_model:
+        raise InputError(f"{measure.name} uses no sentence model. Leave out ", Option("model"), ".")
+    if session.models is not None and model not in session.models:
+        raise InputError(
+            f"The model {str(model)[:200]!r} is not among those named at the start. "
+            + offer(str(model), session.models)
+        )
 
 
 def _new_scoring(
@@ -142,6 +157,7 @@ def _new_scoring(
     corpus: str | None = None,
     collection: str | None = None,
     snippets_from: str | None = None,
+    model: ModelOption | None = None,
     **given: object,
 ) -> Scoring:
     settings = measure.resolve(given)
@@ -159,6 +175,9 @@ def _new_scoring(
             Option("measure", "association"),
             ".",
         )
+    if model is not None:
+        model = os.fspath(model) if isinstance(model, os.PathLike) else model
+        _check_model(session, measure, model)
     texts = session.dataset(corpus, Corpus) if corpus else None
     items = session.dataset(collection, Collection) if collection else None
     ontologies = session.ontologies(ontology) if measure.needs == "ontology" else []
@@ -173,6 +192,7 @@ def _new_scoring(
         session.open(items, Collection) if items else None,
         snippets,
         word_vectors,
+        None if model is None else sentence_model(model, session.threads),
     )
     names = {
         "ontology": [dataset.name for dataset in ontologies],
@@ -181,6 +201,7 @@ def _new_scoring(
         "snippets_from": snippets_from,
     }
     options = {name: value for name, value in names.items() if value} | settings
+    options |= {} if model is None else {"model": model}
     datasets = tuple(dataset for dataset in (*ontologies, texts, items) if dataset)
     scorer = measure.scorer(resources, settings)
     return Scoring(measure, options, resources, scorer, session.threads, session, datasets)

@@ -92,6 +92,8 @@ class Session:
     def __init__(self, store: Store, threads: int | None = None, is_shared: bool = False) -> None:
         self.store = store
         self._is_shared = is_shared
+        self.models: list[str] | None = None
+        """If given, the only sentence models that a call may name."""
         self.threads = max(1, threads or os.cpu_count() or 1)
         if isinstance(self.store, LocalStore):
             self.cache_folder = self.store.folder / "cache"

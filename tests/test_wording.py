@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from semkin.api import Semkin, collections, corpora, evaluating, ontologies
+from semkin.api import Semkin, collections, corpora, evaluating, ontologies, scoring
 from semkin.api.cli.base import app
 from semkin.api.cli.wording import SETTING_NAMES, in_flags
 from semkin.api.http.app import create_app
@@ -63,7 +63,7 @@ def test_nothing_below_the_interfaces_names_a_flag_or_a_command():
 def test_what_is_mentioned_exists_in_python(mentions):
     methods = dict(inspect.getmembers(Semkin, inspect.isfunction))
     delegates = [corpora.load_corpus, collections.load_collection, ontologies.load_ontology]
-    takers = [*methods.values(), *delegates, evaluating.evaluate]
+    takers = [*methods.values(), *delegates, evaluating.evaluate, scoring._new_scoring]
     keywords = {name for taker in takers for name in inspect.signature(taker).parameters}
     keywords |= {*SETTING_NAMES, *(field.name for field in fields(OntologyOptions))}
     for method, option in mentions:

@@ -12,8 +12,14 @@ from semkin.engine.arrays.tables import Floats, owners_of
 from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.corpora.vectors import vectors_of
 from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.knowledge.pretrained import PretrainedVectors
 from semkin.engine.measures.blend.contexts import NO_CONTEXTS, Contexts, build_contexts
-from semkin.engine.measures.blend.encoder import BlendEncoding
+from semkin.engine.measures.blend.embeddings import (
+    NO_EMBEDDINGS,
+    Embeddings,
+    build_embeddings,
+    embeddings_of,
+)
 from semkin.engine.measures.blend.model import BlendModel, ModelBuilder, model_of
 from semkin.engine.measures.blend.parameters import FITTED, Parameters
 from semkin.engine.measures.blend.scorer import BlendScorer
@@ -65,6 +71,18 @@ class _Models:
         key, words = values_in(fit, *STAGES[:3]), vectors_of(corpus)
         return self._latest.get(corpus, key, lambda: build_contexts(words, self.model(fit), fit))
 
+    def embeddings(self, fit: Parameters, pretrained: PretrainedVectors) -> Embeddings:
+        model, knowledge = self.model(fit), self._knowledge
+
+        def build() -> Embeddings:
+            if model is self._fitted:
+                return embeddings_of(knowledge, model, pretrained)
+            return Embeddings.of(
+                pretrained, build_embeddings(knowledge.whole, model, pretrained, fit)
+            )
+
+        return self._latest.get("embeddings", values_in(fit, *STAGES[:2]), build)
+
 
 _models_of = cache(_Models)
 
@@ -90,8 +108,11 @@ class ScoredPairs:
 
     def _score(self, fit: Parameters) -> Floats:
         blender, corpus = self._scorer.blender, self._scorer.resources.corpus
-        blender.use(fit, self._models.model(fit), self._models.contexts(fit, corpus))
+        models, embeddings = self._models, blender.tables.embeddings
+        if embeddings is not NO_EMBEDDINGS:
+            embeddings = models.embeddings(fit, embeddings.pretrained)
+        blender.use(fit, models.model(fit), models.contexts(fit, corpus), embeddings)
         key = values_in(fit, "graph", "profiles", "words")
-        lists = self._latest.get("words", key, lambda: blender.encode_reading(self._reading).lists)
-        encoded = BlendEncoding(lists)
+        encoded = self._latest.get("words", key, lambda: blender.encode_reading(self._reading))
+        encoded.centroids = encoded.sums = None
         return self._scorer.score(encoded, encoded, *self._places)

@@ -13,6 +13,7 @@ from scipy.stats import pearsonr, spearmanr
 
 from benchmarks import cases
 from benchmarks.harness import data, pairs
+from benchmarks.peers import MINILM
 from semkin.engine.arrays.tables import Floats
 from semkin.engine.data.inputs import Input
 from semkin.engine.measures.blend.parameters import Parameters
@@ -37,8 +38,8 @@ def loaded(kind: str, name: str, *source: Any, **options: Any) -> str:
 
 
 @cache
-def rated(name: str, **options: str) -> tuple[ScoredPairs, Floats]:
-    lefts, rights, ratings = pairs(f"tune/{name}.tsv")
+def rated(name: str, step: int = 1, **options: object) -> tuple[ScoredPairs, Floats]:
+    lefts, rights, ratings = (column[::step] for column in pairs(f"tune/{name}.tsv"))
     return ScoredPairs(lefts, rights, **options), np.array(ratings)
 
 
@@ -175,4 +176,15 @@ def tasks() -> Iterator[Task]:
     for name in ("men3000-third", "simlex999-third", "mturk287", "ws353-rel"):
         yield _correlation(f"{name}+corpus", spearmanr, *rated(name, corpus=corpus))
     yield _correlation("bbc-passages+corpus", pearsonr, *news(corpus=corpus))
+
+    # Other languages have no pretrained vectors, so these stand for them.
+    yield _correlation("men3000-third-vectors", spearmanr, *rated("men3000-third", vectors=False))
+    for name in ("stsb-dev", "sick-dev"):
+        yield _correlation(f"{name}-vectors", pearsonr, *rated(name, vectors=False))
+
+    for name in ("simlex999-third", "men3000-third", "semeval17-en"):
+        yield _correlation(f"{name}+model", spearmanr, *rated(name, model=MINILM))
+    for name, step in (("stsb-dev", 1), ("sick-train", 3), ("msrp-train", 5)):
+        yield _correlation(f"{name}+model", pearsonr, *rated(name, step, model=MINILM))
+    yield _correlation("bbc-passages+model", pearsonr, *news(model=MINILM))
     yield from _searches()

@@ -101,6 +101,10 @@ def _options(
     snippets_from: Annotated[
         str | None, typer.Option(help="Ask this MediaWiki site or SearXNG instance for snippets.")
     ] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|FOLDER", help="A sentence model. A name is downloaded once."),
+    ] = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A measure's setting.")
     ] = None,
@@ -110,6 +114,7 @@ def _options(
         "corpus": corpus,
         "collection": collection,
         "snippets_from": snippets_from,
+        "model": model,
     }
     options: ScoringOptions = {name: value for name, value in named.items() if value}
     for setting in settings or ():

@@ -17,6 +17,10 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     workers: Annotated[int, typer.Option(min=1, max=256, help="Processes to answer with.")] = 1,
+    models: Annotated[
+        list[str] | None,
+        typer.Option("--model", metavar="NAME|FOLDER", help="A sentence model to offer. Repeats."),
+    ] = None,
     store: StoreOption = None,
     as_json: Json = False,
 ) -> None:
@@ -30,4 +34,5 @@ def serve(
         else:
             announce(f"Semkin is at {url}")
 
-    server.serve(store or context.find_root().params["store"], host, port, workers, tell)
+    store = store or context.find_root().params["store"]
+    server.serve(store, host, port, workers, models or [], tell)

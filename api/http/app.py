@@ -1,6 +1,6 @@
 """The service, put together."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from threading import Event, Thread
@@ -31,7 +31,9 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(store: str | None, token: str | None, folder: Path) -> FastAPI:
+def create_app(
+    store: str | None, token: str | None, folder: Path, models: Sequence[str] = ()
+) -> FastAPI:
     """One worker's service. All of a server's workers are given the same scratch `folder`."""
     api = FastAPIOffline(
         title="Semkin",
@@ -45,7 +47,8 @@ def create_app(store: str | None, token: str | None, folder: Path) -> FastAPI:
             (SemkinError, HTTPException, RequestValidationError), _answer_error
         ),
     )
-    api.state.kin, api.state.lanes, api.state.folder = Semkin(store), Lanes(), folder
+    api.state.kin = Semkin(store, models=models)
+    api.state.lanes, api.state.folder = Lanes(), folder
     api.state.loads, api.state.warm = Loads(store, folder / "loads"), Event()
 
     # The gate checks the token. This gives the docs their button for it.

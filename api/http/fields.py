@@ -44,6 +44,7 @@ class _Datasets(Body):
     ontology: OntologyField = None
     corpus: NameField | None = None
     collection: NameField | None = None
+    model: NameField | None = Field(None, description="One that the service was started with")
 
 
 def _setting_fields() -> dict[str, Any]:

@@ -29,14 +29,20 @@ _HEADERS = [
 
 
 def serve(
-    store: str | None, host: str, port: int, workers: int, tell: Callable[[str], None]
+    store: str | None,
+    host: str,
+    port: int,
+    workers: int,
+    models: list[str],
+    tell: Callable[[str], None],
 ) -> None:
     """Serve until SIGINT or SIGTERM. `tell` is given the address."""
     token = _token_for(host)
-    Semkin(store).close()  # A malformed URL is told once, and not by each worker.
+    # A malformed URL is told once, and a model fetched once, and not by each worker.
+    Semkin(store, models=models).close()
     with _listen(host, port) as listener, TemporaryDirectory(prefix="semkin-") as folder:
         config = Config(
-            partial(_worker, store, token, Path(folder)),
+            partial(_worker, store, token, Path(folder), models),
             factory=True,
             workers=workers,
             ws="none",
@@ -86,11 +92,11 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _worker(store: str | None, token: str | None, folder: Path) -> ASGIApp:
+def _worker(store: str | None, token: str | None, folder: Path, models: list[str]) -> ASGIApp:
     from semkin.api.http.app import create_app
 
     # A small request waits this long each time that it needs the GIL back from a large one.
     sys.setswitchinterval(0.0005)
     # A collection stops every request, and a batch makes many objects but hardly a cycle.
     gc.set_threshold(50_000)
-    return create_app(store, token, folder)
+    return create_app(store, token, folder, models)

@@ -14,6 +14,7 @@ from semkin.engine.arrays.keys import Codes, claim_slots, empty_slots, key_of, k
 from semkin.engine.arrays.tables import Ints, Longs, Ragged, Singles
 from semkin.engine.text.tokens import Tokens, tokenize
 
+DIMENSIONS = 256
 MOST_LETTERS = 48
 """Of a longer word only the start is read, as cutting it takes quadratic time."""
 
@@ -54,6 +55,14 @@ class PretrainedVectors(NamedTuple):
         return self.of_spans(tokens, tokens.offsets)
 
 
+NO_VECTORS = PretrainedVectors(
+    empty_slots(0),
+    np.full(16, _NO_PIECE, np.int32),
+    np.zeros((0, DIMENSIONS), np.int8),
+    np.zeros(0, np.float32),
+)
+
+
 @inner
 def _piece(vectors: PretrainedVectors, letters: Codes, word: int, start: int, end: int) -> int:
     """The piece with these letters. The place before `word` stands for the mark that opens it."""
@@ -62,53 +71,56 @@ def _piece(vectors: PretrainedVectors, letters: Codes, word: int, start: int, en
 
 
 @inner
-def _merge(
-    vectors: PretrainedVectors, letters: Codes, word: int, end: int, cuts: Longs, merges: Longs
-) -> int:
+def _merge(vectors: PretrainedVectors, letters: Codes, word: int, end: int, cuts: Longs) -> int:
     """Join a word's letters into pieces, the earliest piece first. Returns how many are left.
 
-    Piece i runs from `cuts[i]` to `cuts[i + 1]`, and would make `merges[i]` with the next one.
+    Piece i runs from `cuts[0, i]` to `cuts[0, i + 1]`, and would make `cuts[1, i]` with the next.
     """
     count = end - word + 1
     for at in range(count + 1):
-        cuts[at] = word - 1 + at
+        cuts[0, at] = word - 1 + at
     for at in range(count - 1):
-        merges[at] = _piece(vectors, letters, word, cuts[at], cuts[at + 2])
+        cuts[1, at] = _piece(vectors, letters, word, cuts[0, at], cuts[0, at + 2])
     while count > 1:
         best = 0
         for at in range(1, count - 1):
-            best = at if merges[at] < merges[best] else best
-        if merges[best] == _NO_PIECE:
+            best = at if cuts[1, at] < cuts[1, best] else best
+        if cuts[1, best] == _NO_PIECE:
             break
         count -= 1
         for at in range(best + 1, count + 1):
-            cuts[at], merges[at] = cuts[at + 1], merges[at + 1]
+            cuts[0, at], cuts[1, at] = cuts[0, at + 1], cuts[1, at + 1]
         for at in range(max(best - 1, 0), min(best + 1, count - 1)):
-            merges[at] = _piece(vectors, letters, word, cuts[at], cuts[at + 2])
+            cuts[1, at] = _piece(vectors, letters, word, cuts[0, at], cuts[0, at + 2])
     return count
+
+
+@inner
+def cut_token(
+    vectors: PretrainedVectors, tokens: Tokens, token: int, cuts: Longs, pieces: Ints, size: int
+) -> int:
+    """Append a token's pieces, and return their new number. Unknown characters have none."""
+    pieces[size] = vectors.pieces[slot_of(vectors.slots, tokens.keys[token] + 1)]
+    if pieces[size] != _NO_PIECE:
+        return size + 1
+    word = tokens.spellings[token]
+    end = min(tokens.spellings[token + 1] - 1, word + MOST_LETTERS)
+    for at in range(_merge(vectors, tokens.letters, word, end, cuts)):
+        pieces[size] = _piece(vectors, tokens.letters, word, cuts[0, at], cuts[0, at + 1])
+        size += pieces[size] != _NO_PIECE
+    return size
 
 
 @kernel
 def pieces_of(vectors: PretrainedVectors, tokens: Tokens) -> Ragged:
-    """Each token's pieces. Characters that the vocabulary lacks have none."""
-    offsets, pieces = (
+    offsets, cuts = (
         np.zeros(len(tokens.keys) + 1, np.int64),
-        np.empty(len(tokens.letters), np.int32),
+        np.empty((2, MOST_LETTERS + 2), np.int64),
     )
-    cuts, merges = np.empty(MOST_LETTERS + 2, np.int64), np.empty(MOST_LETTERS + 2, np.int64)
-    size = 0
-    for token, key in enumerate(tokens.keys):
-        pieces[size] = vectors.pieces[slot_of(vectors.slots, key + 1)]
-        if pieces[size] != _NO_PIECE:
-            size += 1
-        else:
-            word = tokens.spellings[token]
-            end = min(tokens.spellings[token + 1] - 1, word + MOST_LETTERS)
-            for at in range(_merge(vectors, tokens.letters, word, end, cuts, merges)):
-                pieces[size] = _piece(vectors, tokens.letters, word, cuts[at], cuts[at + 1])
-                size += pieces[size] != _NO_PIECE
-        offsets[token + 1] = size
-    return Ragged(offsets, pieces[:size])
+    pieces = np.empty(len(tokens.letters), np.int32)
+    for token in range(len(tokens.keys)):
+        offsets[token + 1] = cut_token(vectors, tokens, token, cuts, pieces, offsets[token])
+    return Ragged(offsets, pieces[: offsets[-1]])
 
 
 @inner
@@ -116,13 +128,13 @@ def add_piece(
     vectors: PretrainedVectors, piece: int, weight: float, sums: Singles, row: int
 ) -> None:
     scale = np.float32(weight * vectors.scales[piece])
-    for axis in range(vectors.rows.shape[1]):
+    for axis in range(DIMENSIONS):
         sums[row, axis] += scale * np.float32(vectors.rows[piece, axis])
 
 
 @kernel
 def _sums(vectors: PretrainedVectors, pieces: Ragged, offsets: Longs, weights: Singles) -> Singles:
-    sums = np.zeros((len(offsets) - 1, vectors.rows.shape[1]), np.float32)
+    sums = np.zeros((len(offsets) - 1, DIMENSIONS), np.float32)
     for row in range(len(sums)):
         for token in range(offsets[row], offsets[row + 1]):
             for at in range(pieces.offsets[token], pieces.offsets[token + 1]):

@@ -77,7 +77,8 @@ def options_for(
 
     def own(measure: Measure) -> set[str]:
         live = {"snippets_from"} if measure.needs == "corpus" else set()
-        return live | {setting.name for setting in measure.settings}
+        model = {"model"} if measure.takes_model else set()
+        return live | model | {setting.name for setting in measure.settings}
 
     others = set().union(*map(own, measures)) - own(measure)
     return {name: value for name, value in options.items() if name not in others}

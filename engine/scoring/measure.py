@@ -108,6 +108,7 @@ class Measure(Record):
     scorer: Callable[[Resources, Settings], Scorer[Any]] = field(metadata=UNLISTED)
     settings: tuple[Setting, ...] = ()
     needs: Literal["ontology", "corpus"] = "ontology"
+    takes_model: bool = field(default=False, metadata=UNLISTED)
     unit_range: bool = field(default=True, metadata=UNLISTED)
     """Scores lie in [0, 1], and identical inputs score 1. Otherwise they are 0 or more."""
     heeds_denial: bool = field(default=True, metadata=UNLISTED)

@@ -64,12 +64,16 @@ BANDS = [
     (HARBOUR, BUDGET, 0, RELATED),
     (_STATED, _DENIED, 0, SAME),
     ("big", "small", 0, RELATED),
+    ("hot dog", "warm puppy", 0, RELATED),
+    ("smartphone", "mobile phone", 0.5, 1),
+    ("covid", "coronavirus", 0.5, 1),
+    ("smartphone", "gravel", 0, 0.1),
     ("elepant", "elephant", SAME, 0.999),
     ("elepant", "mammoth", RELATED, 1),
     # The manual prints these.
     ("has a fever", "is febrile", 0.9, 0.999),
     ("has a fever", "has no fever", 0.2, RELATED),
-    ("A man plays the guitar", "Someone plays an instrument", 0.5, 0.6),
+    ("A man plays the guitar", "Someone plays an instrument", 0.6, 0.7),
 ]
 
 

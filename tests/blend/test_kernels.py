@@ -26,7 +26,7 @@ ADJECTIVES = st.lists(
 
 @pytest.fixture(scope="module")
 def blender(wordnet):
-    return wordnet.scoring("blend").scorer.blender
+    return wordnet.scoring("blend", vectors=False).scorer.blender
 
 
 def profile_of(blender, lists, word):

@@ -15,6 +15,8 @@ MEASURES = (
                 "best-match, or one-way for how well the right input covers the left",
                 choices=("best-match", "one-way"),
             ),
+            Setting("vectors", True, "Whether pretrained word vectors count, in English"),
         ),
+        takes_model=True,
     ),
 )

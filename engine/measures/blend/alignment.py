@@ -4,8 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, monomorphic_kernel
+from semkin.engine.arrays.kernels import inner, long, monomorphic_kernel
 from semkin.engine.arrays.tables import Floats, Longs
+from semkin.engine.measures.blend.embedded import (
+    Embedded,
+    add_word,
+    embed_left,
+    embedding_space,
+    fetch_embeddings,
+    note_cosine,
+    start_side,
+    with_wholes,
+)
 from semkin.engine.measures.blend.evidence import (
     NodeIndex,
     Profiles,
@@ -43,6 +53,7 @@ PARTNER = np.dtype(
         ("match", np.float64),  # The same, less what their places cost.
         ("conflict", np.float64),  # How far one denies the other.
         ("relevance", np.float64),  # The best likeness, denied or not.
+        ("opposed", np.float64),  # How far any word of the other side is its opposite.
         ("credit", np.float64),  # The word's part of its side's coverage.
     ]
 )
@@ -64,6 +75,7 @@ class Workspace(NamedTuple):
     """For each left word and each right word."""
     factors: Floats
     """The coverage; then the factors for contradictions, numbers and roles."""
+    embedded: Embedded
 
 
 class _Profiled(NamedTuple):
@@ -80,6 +92,8 @@ class _Coverage(NamedTuple):
     numbers: float
     """How many are left over."""
     is_swapped: bool
+    opposed: float
+    """The part of its weight that meets only opposites."""
 
 
 class _Mode(NamedTuple):
@@ -92,6 +106,7 @@ class _Mode(NamedTuple):
     is_strict: bool
     """Findings are being looked up, so a denied one is simply not there."""
     is_technical: bool
+    is_embedding: bool
 
 
 def workspace(nodes: int) -> Workspace:
@@ -100,7 +115,9 @@ def workspace(nodes: int) -> Workspace:
         np.empty((MOST_ALIGNED * (MAIN_ENTRIES + MOST_MARKS) + FULL_ENTRIES, 2), np.int32),
         np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
     )
-    return Workspace(index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(4))
+    return Workspace(
+        index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(4), embedding_space(MOST_ALIGNED)
+    )
 
 
 @inner
@@ -145,22 +162,37 @@ def _find_partners(
         for place in range(n if side == 0 else min(m, MOST_ALIGNED)):
             partner = space.partners[side, place]
             partner.place = partner.match = partner.conflict = partner.relevance = 0
+            partner.opposed = 0
+    start_side(space.embedded, long(1))
     for j in range(m):
         b = right.words[j]
         profile = profile_of(right.profiles, b)
         if not b.flags & FUNCTION:
             gather(space.lookup, n, profile, mode.is_full)
         scale = vector_of(profile, mode.is_full)[1]
+        embedding, is_embedding = (
+            space.embedded.words[-1],
+            mode.is_embedding and not b.flags & FUNCTION,
+        )
+        if is_embedding:
+            embedding = add_word(tables, b, profile, long(1), mode.is_full, space.embedded)
         for i in range(n):
             a, evidence = left.words[i], space.lookup.evidence[i]
             if (a.flags ^ b.flags) & FUNCTION:
                 continue
-            both = scale * vector_of(profile_of(left.profiles, a), mode.is_full)[1]
+            other = profile_of(left.profiles, a)
+            both = scale * vector_of(other, mode.is_full)[1]
+            if is_embedding:
+                has_senses = min(profile.mark_count, other.mark_count) > 0
+                note_cosine(a, b, space.embedded.words[i], embedding, has_senses, evidence)
             alike, opposed, conflict = match_words(
                 tables, a, b, evidence[SHARED] * both, evidence, mode.one_way, mode.is_full
             )
             if alike == 0:
                 continue
+            if opposed and not mode.one_way:
+                for partner in (space.partners[0, i], space.partners[1, j]):
+                    partner.opposed = max(partner.opposed, opposed)
             are_things = mode.is_full and a.flags & b.flags & THING > 0
             alike *= 1 - (fit.counterpart_loss if are_things else fit.opposite_loss) * opposed
             match = alike * (1 - conflict * (1 if mode.is_strict else fit.contradiction_loss))
@@ -177,7 +209,7 @@ def _coverage(
     fit: Parameters, text: _Profiled, others: RecordArray, side: int, mode: _Mode, space: Workspace
 ) -> _Coverage:
     words, profiles = text
-    total = covered = contradicted = numbers = missed = 0.0
+    total = covered = contradicted = numbers = missed = opposed = 0.0
     run = fit.run_weight * min(1.0, mode.size / fit.many_words) ** 2 if mode.is_prose else 0.0
     for place in range(len(words)):
         word, partner = words[place], space.partners[side, place]
@@ -194,44 +226,50 @@ def _coverage(
             weight, missed = weight * (1 + run * missed * (1 - match)), 1 - match
         partner.credit = weight * match
         total, covered = total + weight, covered + partner.credit
+        opposed += weight * partner.opposed * (1 - partner.match)
         contradicted += 0 if mode.is_strict else partner.credit * partner.conflict
         numbers += max(0.0, 1 - match / fit.good_match) if word.flags & NUMERIC else 0
     for place in range(len(words)):
         space.partners[side, place].credit /= total
     is_swapped = mode.is_prose and are_swapped(words, others, space.partners[side], fit.good_match)
-    return _Coverage(covered / total, contradicted / total, numbers, is_swapped)
+    return _Coverage(covered / total, contradicted / total, numbers, is_swapped, opposed / total)
 
 
 @inner
 def _score(
-    tables: BlendTables, left: _Profiled, right: _Profiled, mode: _Mode, space: Workspace
-) -> float:
+    tables: BlendTables, left: _Profiled, right: _Profiled, modelled: float, mode: _Mode,
+    space: Workspace,
+) -> float:  # fmt: skip
     _find_partners(tables, left, right, mode, space)
     fit = tables.parameters[0]
-    a = b = _Coverage(0.0, 0.0, 0.0, False)
+    a = b = _Coverage(0.0, 0.0, 0.0, False, 0.0)
     for side in range(1 if mode.one_way else 2):
         text, other = (right, left) if side else (left, right)
         b = _coverage(fit, text, other.words, side, mode, space)
         a = b if side == 0 else a
     coverage, factors = (a.coverage + b.coverage) / 2, space.factors
-    if coverage == 0:
-        return 0.0
-    contradicted = np.sqrt((a.contradicted + b.contradicted) / 2 / coverage)
+    contradicted = np.sqrt((a.contradicted + b.contradicted) / 2 / max(coverage, 1e-30))
     loss = fit.contradiction_loss + fit.short_contradiction_loss / mode.size
     factors[0], factors[1] = coverage, 1 - contradicted * loss
     numbers = fit.other_numbers_loss * np.sqrt(min(a.numbers, b.numbers))
     factors[2] = np.exp(-numbers - fit.extra_numbers_loss * np.sqrt(a.numbers + b.numbers))
     factors[3] = 1 - fit.swap_loss * (a.is_swapped or b.is_swapped)
     power = strictness(fit, mode.size, mode.is_technical)
-    return float(min(1.0, coverage**power * factors[1] * factors[2] * factors[3]))
+    score = with_wholes(
+        fit, coverage**power, (a.opposed + b.opposed) / 2, modelled, mode, space.embedded
+    )
+    return float(min(1.0, score * factors[1] * factors[2] * factors[3]))
 
 
 @monomorphic_kernel
 def align(
     tables: BlendTables, lefts: WordLists, rights: WordLists, left: Longs, right: Longs,
-    one_way: bool, space: Workspace,
+    one_way: bool, by_model: Floats, space: Workspace,
 ) -> Floats:  # fmt: skip
-    """For each pair, its score by alignment, and the part of its score that centroids give."""
+    """For each pair, its score by alignment, and the part of its score that centroids give.
+
+    `by_model` has each pair's cosine by a sentence model, or is empty.
+    """
     out, fit = np.zeros((2, len(left))), tables.parameters[0]
     of_left, of_right = Profiles(tables.stored, lefts.fresh), Profiles(tables.stored, rights.fresh)
     # A search or a matrix has one left input in many pairs running, so its words stay indexed.
@@ -252,18 +290,26 @@ def align(
             not one_way and not flags & UNORDERED,
             one_way or flags & ID > 0,
             a_flags & (TERM if one_way else b_flags) & TERM > 0,
+            not one_way and len(tables.embeddings.stored) > 0,
         )
         length = a_length if one_way else max(a_length, b_length)
         out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else centroid_share(fit, length)
         if out[1, pair] < 1:
             fetch_profiles(of_left, a[: len(a) * (owner != left[pair])])
             fetch_profiles(of_right, b[:MOST_ALIGNED])
+            if mode.is_embedding:
+                fetch_embeddings(tables, a[: len(a) * (owner != left[pair])])
+                fetch_embeddings(tables, b[:])
             if owner != left[pair] or in_full != mode.is_full:
                 forget_words(space.lookup, indexed, of_left, in_full)
                 indexed, owner, in_full = a, left[pair], mode.is_full
                 index_words(space.lookup, indexed, of_left, in_full)
+                embed_left(
+                    tables, a[: len(a) * mode.is_embedding], of_left, in_full, space.embedded
+                )
+            modelled = max(0.0, by_model[pair]) if len(by_model) else -1.0
             out[0, pair] = _score(
-                tables, _Profiled(a, of_left), _Profiled(b, of_right), mode, space
+                tables, _Profiled(a, of_left), _Profiled(b, of_right), modelled, mode, space
             )
     forget_words(space.lookup, indexed, of_left, in_full)
     return out

@@ -7,16 +7,25 @@ from functools import partial
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Bools, Floats, Longs, owners_of
+from semkin.engine.arrays.tables import Bools, Floats, Longs, Singles, owners_of
 from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.corpora.vectors import vectors_of
+from semkin.engine.knowledge.models import SentenceModel, in_words
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.knowledge.opened import Opened
-from semkin.engine.measures.blend import alignment, centroids, words
+from semkin.engine.knowledge.pretrained import DIMENSIONS, PretrainedVectors
+from semkin.engine.measures.blend import alignment, centroids, wholes, words
 from semkin.engine.measures.blend.alignment import WordLists, Workspace, align
 from semkin.engine.measures.blend.centroids import Centroids
 from semkin.engine.measures.blend.contexts import NO_CONTEXTS, Contexts, contexts_of
+from semkin.engine.measures.blend.embeddings import (
+    NO_EMBEDDINGS,
+    Embeddings,
+    embeddings_of,
+    note_pieces,
+)
+from semkin.engine.measures.blend.evidence import Profiles
 from semkin.engine.measures.blend.facts import Differences, differing_facts
 from semkin.engine.measures.blend.likeness import BlendTables
 from semkin.engine.measures.blend.model import BlendModel, model_of
@@ -26,6 +35,7 @@ from semkin.engine.text.matcher import Reading
 from semkin.engine.text.units import QuantityTable, quantity_table
 
 _NO_PROFILES = np.empty(0, PROFILE)
+_NO_COSINES = np.empty(0)
 
 
 @dataclass(slots=True)
@@ -35,6 +45,10 @@ class BlendEncoding:
     """Every input's, once many have been needed."""
     reading: Reading | None = None
     """The inputs as written, unless the words came from an index."""
+    sums: wholes.Sums | None = None
+    """Those of the documents that have been needed."""
+    modelled: Singles | None = None
+    """Every input's vector by the sentence model, once it has been needed."""
 
 
 class _Spaces(threading.local):
@@ -47,7 +61,14 @@ class _Spaces(threading.local):
 class Blender:
     """Safe to share between threads."""
 
-    def __init__(self, knowledge: Knowledge, corpus: Opened[Corpus] | None = None) -> None:
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        corpus: Opened[Corpus] | None = None,
+        pretrained: PretrainedVectors | None = None,
+        sentence_model: SentenceModel | None = None,
+    ) -> None:
+        self.sentence_model = sentence_model
         self.knowledge = knowledge
         self.matcher = knowledge.matcher
         self._corpus_words = corpus and vectors_of(corpus)
@@ -56,13 +77,17 @@ class Blender:
         self._quantities = knowledge.derived("quantities", QuantityTable, make)
         self.nodes = len(model.background)
         self._spaces = knowledge.once("blend spaces", lambda: _Spaces(self.nodes))
-        self.use(FITTED, model, contexts_of(corpus, model) if corpus else NO_CONTEXTS)
+        contexts = contexts_of(corpus, model) if corpus else NO_CONTEXTS
+        embeddings = embeddings_of(knowledge, model, pretrained) if pretrained else NO_EMBEDDINGS
+        self.use(FITTED, model, contexts, embeddings)
 
-    def use(self, fit: Parameters, model: BlendModel, contexts: Contexts) -> None:
+    def use(
+        self, fit: Parameters, model: BlendModel, contexts: Contexts, embeddings: Embeddings
+    ) -> None:
         """Score by these parameters, and the tables that were made with them."""
         self.fit, self.model, self.stored = fit, model, model.profiles
         sharpness = model.sharpness[0], model.sharpness[1]
-        self.tables = BlendTables(self.stored, sharpness, contexts, fit.array)
+        self.tables = BlendTables(self.stored, sharpness, contexts, embeddings, fit.array)
         has_wordnet = bool(self.knowledge.whole.parts_of_speech.any())
         self._dictionary = words.Dictionary(
             *words.small_words(self.matcher.language),
@@ -82,10 +107,13 @@ class Blender:
         return self._spaces.aligning
 
     def words(self, reading: Reading) -> tuple[RecordArray, Longs, Bools]:
-        """As `words_of`, with what the corpus knows."""
+        """As `words_of`, with their pieces and what the corpus knows."""
         found, unstored, in_full = words.words_of(
             self._dictionary, reading.tokens, reading.mentions, reading.offsets
         )
+        if len(self.tables.embeddings.stored):
+            pretrained = self.tables.embeddings.pretrained
+            note_pieces(pretrained, reading.tokens, reading.mentions.tokens, found)
         if self._corpus_words:
             found["context"] = self._corpus_words.rows_of(reading.mentions.keys) + 1
             found["flags"][found["context"] > 0] &= ~words.UNKNOWN
@@ -112,7 +140,9 @@ class Blender:
     ) -> Floats:
         """The rows of `align`."""
         left, right = np.ascontiguousarray(left, np.int64), np.ascontiguousarray(right, np.int64)
-        return align(self.tables, lefts.lists, rights.lists, left, right, one_way, self.workspace)
+        by_model = self._by_model(lefts, rights, left, right)
+        sides = lefts.lists, rights.lists, left, right
+        return align(self.tables, *sides, one_way, by_model, self.workspace)
 
     def score(
         self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs, one_way: bool
@@ -120,9 +150,7 @@ class Blender:
         parts = self.parts(lefts, rights, left, right, one_way)
         scores, long = parts[0], parts[1].nonzero()[0]
         if len(long):
-            by_centroid = centroids.centroid_scores(
-                self.fit, self.cosines(lefts, rights, left[long], right[long])
-            )
+            by_centroid = self.document_parts(lefts, rights, left[long], right[long]).sum(axis=1)
             scores[long] += parts[1, long] * (by_centroid - scores[long])
         if not one_way:
             scores *= self.differences(lefts, rights, left, right, scores).factors
@@ -135,6 +163,43 @@ class Blender:
         left, right = np.ascontiguousarray(left, np.int64), np.ascontiguousarray(right, np.int64)
         scores = np.ascontiguousarray(scores, np.float64)
         return differing_facts(lefts.lists, rights.lists, left, right, scores, self.fit.array)
+
+    def document_parts(
+        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs
+    ) -> Floats:
+        """For each pair, what centroids, pretrained vectors and a model add to its score."""
+        left, right = np.ascontiguousarray(left, np.int64), np.ascontiguousarray(right, np.int64)
+        scores = centroids.centroid_scores(self.fit, self.cosines(lefts, rights, left, right))
+        a, b = self.sums(lefts, left), self.sums(rights, right)
+        cosines = wholes.row_products(a.vectors, b.vectors, left, right)
+        by_model = self._by_model(lefts, rights, left, right)
+        counts = a.counts[left], b.counts[right]
+        return wholes.mixed_documents(self.fit.array, scores, cosines, *counts, by_model)
+
+    def sums(self, encoded: BlendEncoding, wanted: Longs) -> wholes.Sums:
+        """Sums that include those of these inputs."""
+        lists, count = encoded.lists, len(encoded.lists.offsets) - 1
+        sums = encoded.sums = encoded.sums or wholes.Sums(
+            np.empty((count, 2 * DIMENSIONS), np.float32), np.zeros((count, 3))
+        )
+        missing = np.unique(wanted[sums.counts[wanted, 2] == 0])
+        profiles = Profiles(self.stored, lists.fresh)
+        wholes.fill_sums(self.tables, lists.offsets, lists.words, profiles, missing, sums)
+        return sums
+
+    def _by_model(
+        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs
+    ) -> Floats:
+        if self.sentence_model is None or not len(left):
+            return _NO_COSINES
+        for encoded in (lefts, rights):
+            if encoded.modelled is None:
+                assert encoded.reading is not None
+                texts = in_words(self.knowledge.whole, encoded.reading)
+                encoded.modelled = self.sentence_model.embed(texts)
+        assert lefts.modelled is not None
+        assert rights.modelled is not None
+        return wholes.row_products(lefts.modelled, rights.modelled, left, right)
 
     def cosines(
         self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs

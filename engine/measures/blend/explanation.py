@@ -6,14 +6,23 @@ from typing import Any
 import numpy as np
 
 from semkin.engine.arrays.kernels import kernel
-from semkin.engine.arrays.tables import Ints
+from semkin.engine.arrays.tables import Floats, Ints
 from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
-from semkin.engine.measures.blend import alignment, centroids, kinship, words
+from semkin.engine.measures.blend import alignment, centroids, kinship, wholes, words
 from semkin.engine.measures.blend.encoder import Blender
-from semkin.engine.measures.blend.evidence import Profiles, add_evidence, profile_of
+from semkin.engine.measures.blend.evidence import (
+    NodeIndex,
+    Profiles,
+    add_evidence,
+    forget_words,
+    gather,
+    index_words,
+    profile_of,
+    vector_of,
+)
 from semkin.engine.measures.blend.facts import FACTS, NO_WORD
 from semkin.engine.measures.blend.kinship import KINDS_OF_EVIDENCE
-from semkin.engine.measures.blend.likeness import opposition
+from semkin.engine.measures.blend.likeness import BlendTables, likeness, opposition
 from semkin.engine.measures.blend.poles import FROM, SIGNS, TO
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.word_pairs import is_contrary
@@ -44,7 +53,8 @@ _WEAK_EVIDENCE, _CLOSE_COUSINS = 0.15 * kinship.FULL**2, 0.4 * kinship.FULL**2
 Reason = tuple[str, list[int]]
 """A relation in words, and the concepts that it goes through."""
 MentionPair = tuple[int | None, int | None]
-"""The mentions that a share of the score belongs to."""
+"""The mentions that a share of the score belongs to. The right one may instead be one of these."""
+_VECTORS, _MODEL = -1, -2
 
 
 @kernel
@@ -59,6 +69,19 @@ def _evidence_on(pair: RecordArray, profiles: Profiles) -> tuple[Ints, float]:
                 add_evidence(evidence, at, a.marks[at], mark)
                 add_evidence(evidence, a.mark_count, a.marks[at], mark)
     return evidence, opposition(evidence[-1])
+
+
+@kernel
+def _unaided(
+    tables: BlendTables, pair: RecordArray, profiles: Profiles, is_full: bool, index: NodeIndex
+) -> float:
+    """The likeness of two words without their embeddings."""
+    first, a, b = pair[:1], profile_of(profiles, pair[0]), profile_of(profiles, pair[1])
+    index_words(index, first, profiles, is_full)
+    gather(index, len(first), b, is_full)
+    forget_words(index, first, profiles, is_full)
+    cosine = index.evidence[0, kinship.SHARED] * vector_of(a, is_full)[1] * vector_of(b, is_full)[1]
+    return likeness(tables, pair[0], pair[1], cosine, index.evidence[0], is_full)
 
 
 @kernel
@@ -115,13 +138,16 @@ class Explainer:
         (aligned,), _ = self._blender.parts(self.encoded, self.encoded, *PAIR, one_way)
         if not aligned * part:
             return
-        self._is_full = not one_way and np.sum(self._words["flags"] & words.FUNCTION == 0) == 2
+        self._is_full = not one_way and bool(
+            np.sum(self._words["flags"] & words.FUNCTION == 0) == 2
+        )
         space, (lefts, rights) = self._blender.workspace, self._sides
         if one_way:
             lefts = lefts[:: (len(lefts) - 1) // alignment.MOST_ALIGNED + 1]
         sides = [(lefts, rights)] if one_way else [(lefts, rights), (rights, lefts)]
         # What each unit of coverage is worth, after the curve and the penalties.
-        scale = part * aligned**power / space.factors[0] / len(sides)
+        parts = part * aligned**power * space.embedded.parts / space.embedded.parts.sum()
+        scale = parts[wholes.BY_ONTOLOGY] / max(space.factors[0], 1e-30) / len(sides)
         for side, (own, others) in enumerate(sides):
             unmatched = []
             for mention, partner in zip(own, space.partners[side], strict=False):
@@ -138,19 +164,39 @@ class Explainer:
         for penalty, factor in zip(_PENALTIES, space.factors[1:], strict=True):
             if factor < 0.995:
                 self.notes.append(f"{penalty}, which takes {1 - factor:.0%} off the score.")
+        self._add_wholes(parts, False)
+
+    def _add_wholes(self, parts: Floats, is_document: bool) -> None:
+        """Each left word has its part of the product of the two texts' sums of embeddings."""
+        if parts[wholes.BY_MODEL] > 0:
+            self._add((None, _MODEL), parts[wholes.BY_MODEL])
+        if parts[wholes.BY_VECTORS] <= 0:
+            return
+        lefts, rights = (self._words[side.start : side.stop] for side in self._sides)
+        dots = wholes.parts_of_product(
+            self._blender.tables, lefts, rights, self._profiles, is_document
+        )
+        _, firsts, repeats = np.unique(lefts["lemma"], return_index=True, return_inverse=True)
+        # Words that count against the match take from the others' shares, in proportion.
+        dots = np.bincount(repeats, dots).clip(0)
+        for first, dot in zip(firsts.tolist(), dots / dots.sum(), strict=True):
+            if dot > 0:
+                self._add((first, _VECTORS), parts[wholes.BY_VECTORS] * dot)
 
     def add_centroids(self, part: float, kept: float = 1) -> None:
         """Give each left lemma its part of the dot product, beside the same word on the right."""
         self.notes.append(f"Long texts: {part:.0%} of the score compares overall topics.")
         blender = self._blender
         found, _ = blender.centroids(self.encoded, np.arange(2))
-        (cosine,) = cosines = blender.cosines(self.encoded, self.encoded, *PAIR)
+        (cosine,) = blender.cosines(self.encoded, self.encoded, *PAIR)
         (own,) = centroids.centroid_cosines(
             found, found, *PAIR, centroids.summing_space(blender.nodes)
         )
+        (parts,) = part * kept * blender.document_parts(self.encoded, self.encoded, *PAIR)
+        self._add_wholes(parts, True)
         if cosine <= 0:
             return
-        scale = part * kept * centroids.centroid_scores(blender.fit, cosines)[0] / max(own, cosine)
+        scale = parts[wholes.BY_ONTOLOGY] / max(own, cosine)
         if own < cosine:
             self._add((None, None), scale * (cosine - max(0, own)))
         dense = np.zeros((2, blender.nodes + centroids.LITERAL_NODES))
@@ -213,6 +259,11 @@ class Explainer:
 
     def _match(self, link: MentionPair) -> Match:
         left, right = link
+        if right == _MODEL and (model := self._blender.sentence_model):
+            return Match(None, None, self._shares[link], f"close in the model {model.name}")
+        if right == _VECTORS and left is not None:
+            relation = "near the other text in pretrained vectors"
+            return Match(self._word(left), None, self._shares[link], relation)
         if left is None:
             return Match(None, None, self._shares[link], "close topics in the corpus")
         if right is None:
@@ -243,6 +294,10 @@ class Explainer:
             return found
         if a["part_count"] + b["part_count"] > 2 and {*a["parts"]} & {*b["parts"]} - {0}:
             return "shared word", []
+        tables, index, pair = self._blender.tables, self._blender.workspace.lookup, [left, right]
+        unaided = _unaided(tables, self._words[pair], self._profiles, self._is_full, index)
+        if 2 * unaided < self._likeness.get((left, right), 0):
+            return "close in pretrained vectors", []
         if concepts := self._shared(first, second):
             return "related through", concepts
         if a["context"] and b["context"]:

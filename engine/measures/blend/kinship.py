@@ -19,8 +19,9 @@ SENSE, ANCESTOR, DERIVED, POLE, OPPOSITE = range(5)
 a scale at which the word lies, as "large" is for "huge"; or else that scale's other end."""
 
 SHARED, SYNONYM, NARROWER, BROADER, COUSIN, COGNATE, OPPOSED, SAME_POLE, _NOTHING = range(9)
-KINDS_OF_EVIDENCE = 9
-"""Kinds of evidence on a left and a right word. `SHARED` is the dot product of their vectors."""
+PRETRAINED, PRETRAINED_ALONE, KINDS_OF_EVIDENCE = range(9, 12)
+"""Kinds of evidence on a left and a right word. `SHARED` is the dot product of their vectors.
+`PRETRAINED` is the cosine of their embeddings; it stands alone if either has no sense."""
 
 EVIDENCE = np.full((5, 5), _NOTHING)
 """By the left word's mark and the right word's."""

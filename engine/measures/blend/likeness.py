@@ -8,6 +8,7 @@ from semkin.engine.arrays.kernels import inner
 from semkin.engine.arrays.tables import Ints
 from semkin.engine.measures.blend import kinship
 from semkin.engine.measures.blend.contexts import Contexts, with_contexts
+from semkin.engine.measures.blend.embeddings import Embeddings
 from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.words import (
@@ -25,6 +26,7 @@ from semkin.engine.measures.blend.words import (
 from semkin.engine.text.figures import are_equal
 
 _PERFECT = kinship.FULL**2
+COSINE_STEPS = 1 << 20
 _EVEN_BITS, _EVEN_PAIRS, _EVEN_NIBBLES, _BYTES = (
     np.uint64((2**64 - 1) // divisor) for divisor in (3, 5, 17, 255)
 )
@@ -35,7 +37,30 @@ class BlendTables(NamedTuple):
     sharpness: tuple[float, float]
     """As in `BlendModel`."""
     contexts: Contexts
+    embeddings: Embeddings
     parameters: RecordArray
+
+
+@inner
+def rise(cosine: float, floor: float) -> float:
+    """From 0 at the floor, to 1. Rounding must not keep a vector from scoring 1 against itself."""
+    return min(1.0, max(0.0, cosine - floor) / (1 - 1e-5 - floor))
+
+
+@inner
+def _with_embeddings(fit: Parameters, alike: float, evidence: Ints, share: float) -> float:
+    """Move the likeness of two words' profiles towards that of their embeddings."""
+    steps = evidence[kinship.PRETRAINED_ALONE]
+    if steps:
+        risen = rise(steps / COSINE_STEPS, fit.pretrained_unknown_floor)
+        gap = (1 - risen) * (1 - fit.pretrained_unknown_bend * risen)
+        return max(alike, fit.pretrained_unknown_likeness * (1 - gap))
+    steps = evidence[kinship.PRETRAINED]
+    if steps:
+        risen = rise(steps / COSINE_STEPS, fit.pretrained_word_floor)
+        gap = (1 - risen) * (1 - fit.pretrained_word_bend * risen)
+        return alike + share * (1 - gap - alike)
+    return alike
 
 
 @inner
@@ -124,6 +149,9 @@ def likeness(
 
     linear = fit.term_linear_share if both & TERM else fit.linear_share
     alike = _by_cosine(cosine, tables.sharpness[int(is_full)], linear, fit.word_half_cosine)
+    share = fit.pretrained_word_share if is_full else fit.pretrained_partner_share
+    share = fit.pretrained_term_share if both & TERM else share
+    alike = _with_embeddings(fit, alike, evidence, share)
     synonym, cognate = evidence[kinship.SYNONYM] / _PERFECT, evidence[kinship.COGNATE] / _PERFECT
     kind_of = max(evidence[kinship.NARROWER], evidence[kinship.BROADER]) / _PERFECT
     apart = 1 - max(synonym, cognate)

@@ -23,7 +23,10 @@ class BlendScorer:
             self.blender = one_way = OneWay(resources)
             self._explain: Callable[[Input, Input], Explanation] = one_way.explain
         else:
-            self.blender = Blender(resources.ontology, resources.corpus)
+            pretrained = resources.english_vectors() if settings["vectors"] else None
+            self.blender = Blender(
+                resources.ontology, resources.corpus, pretrained, resources.model
+            )
             self._explain = partial(explain_best_match, self.blender)
 
     def encode(self, inputs: Sequence[Input]) -> BlendEncoding:

@@ -50,7 +50,7 @@ IN_FIGURE, STATES_FIGURE, PARTICLE = (1 << bit for bit in range(15, 18))
 """Part of a quantity, date or code; the one word that stands for it, or a name that holds one; and
 a word or phrase that ends a clause with a verb's particle."""
 
-MOST_PARTS = 4
+MOST_PARTS, MOST_PIECES = 4, 8
 WORD = np.dtype(
     [
         ("lemma", np.int64),
@@ -63,6 +63,7 @@ WORD = np.dtype(
         ("row", np.int32),  # Of its stored profile; or, counting back from -1, of a fresh one.
         ("weight", np.float32),
         ("concept", np.int32),  # Its only sense, or -1.
+        ("pieces", np.int16, MOST_PIECES),  # Pretrained ones, if no embedding of it is stored.
         ("context", np.int32),  # Its row of a corpus's `Contexts`.
         ("pole", np.int64),  # From `POLES`: its own, or that of one of its words.
     ]

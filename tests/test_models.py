@@ -1,0 +1,166 @@
+"""Sentence models: an object with `encode`, a folder, or a name."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from huggingface_hub import snapshot_download
+
+from benchmarks import peers
+from semkin.api import InputError, Semkin
+from semkin.api.models import sentence_model
+from semkin.loaders import onnx_model
+from tests.blend.texts import FERRY, HARBOUR
+from tests.servers.service import Service
+
+A, B = "The meeting was put off", "They rescheduled it for next week"
+
+
+class Agreeing:
+    """Finds all texts alike, or else all different."""
+
+    def __init__(self, agrees=True):
+        self.agrees, self.seen = agrees, []
+
+    def encode(self, texts):
+        self.seen += texts
+        return np.eye(64)[[0 if self.agrees else self.seen.index(text) for text in texts]]
+
+    def __repr__(self):
+        return "Agreeing"
+
+
+@pytest.fixture(scope="session")
+def minilm():
+    """Its folder. This is the one download that the tests make."""
+    sentence_model(peers.MINILM, 1)
+    return Path(
+        snapshot_download(peers.MINILM, allow_patterns="config.json", local_files_only=True)
+    )
+
+
+@pytest.fixture
+def variant(minilm, tmp_path):
+    def with_files(**files):
+        folder = tmp_path / f"model{len(list(tmp_path.iterdir()))}"
+        (folder / "1_Pooling").mkdir(parents=True)
+        (folder / "model.onnx").symlink_to((minilm / "onnx/model.onnx").resolve())
+        (folder / "tokenizer.json").symlink_to(minilm / "tokenizer.json")
+        for name, content in files.items():
+            path = "1_Pooling/config.json" if name == "pooling" else f"{name}.json"
+            (folder / path).write_text(json.dumps(content))
+        return folder
+
+    return with_files
+
+
+@pytest.mark.parametrize(("a", "b"), [("cat", "piano"), (A, B), (HARBOUR, FERRY)])
+def test_any_encoder_moves_the_score_and_shows_its_share(wordnet, a, b):
+    high, low = (wordnet.compare(a, b, model=Agreeing(agrees)) for agrees in (True, False))
+    assert low.score < wordnet.compare(a, b).score < high.score
+    [share] = [m.share for m in high.matches if m.relation == "close in the model Agreeing"]
+    assert share == pytest.approx(high.score - low.score)
+    assert sum(match.share for match in high.matches) == pytest.approx(high.score)
+    assert wordnet.compare(a, b, **high.settings).score == high.score
+
+
+@pytest.mark.parametrize(("a", "b"), [("big", "small"), ("has a fever", "has no fever")])
+def test_opposites_and_denial_overrule_it(wordnet, a, b):
+    assert wordnet.compare(a, b, model=Agreeing()).score < 0.3
+
+
+def test_it_reads_each_text_once_and_an_id_as_its_label(wordnet):
+    encoder = Agreeing(agrees=False)
+    table = wordnet.matrix([A, B, "dog.n.01"], model=encoder)
+    assert sorted(encoder.seen) == sorted([A, B, "dog"])
+    assert np.allclose(np.diag(table), 1)
+
+
+def test_evaluate_gives_it_only_to_measures_that_take_one(wordnet):
+    rated = [("cat", "dog", 2), ("cat", "piano", 0), ("sofa", "couch", 4)]
+    blend, lin = wordnet.evaluate(rated, ["blend", "lin"], model=Agreeing())
+    assert ("model" in blend.settings, "model" in lin.settings) == (True, False)
+    with pytest.raises(InputError, match="lin uses no sentence model"):
+        wordnet.compare("cat", "dog", "lin", model=Agreeing())
+
+
+@pytest.mark.parametrize("answer", [None, [[1.0]], [1.0, 2.0], [[1.0], [np.nan]], [[1], [1, 2]]])
+def test_a_wrong_answer_is_refused(wordnet, answer):
+    encoder = Agreeing()
+    encoder.encode = lambda texts: answer
+    with pytest.raises(InputError, match="one row of finite numbers"):
+        wordnet.compare(A, B, model=encoder)
+
+
+@pytest.mark.parametrize("given", [3, "", ["a"]])
+def test_what_is_no_model_is_refused(wordnet, given):
+    with pytest.raises(InputError, match="a name, a folder or an object"):
+        wordnet.compare(A, B, model=given)
+
+
+def test_a_missing_extra_is_named(wordnet, monkeypatch, tmp_path):
+    monkeypatch.delitem(sys.modules, onnx_model.__name__)
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    with pytest.raises(InputError, match=r"needs onnxruntime.*semkin\[models\]"):
+        wordnet.compare(A, B, model=tmp_path)
+
+
+def test_a_folder_with_no_model_is_refused(wordnet, tmp_path):
+    with pytest.raises(InputError, match="is no folder"):
+        wordnet.compare(A, B, model=tmp_path / "missing")
+    with pytest.raises(InputError, match=r"needs tokenizer\.json"):
+        wordnet.compare(A, B, model=tmp_path)
+    for name in ("tokenizer.json", "model.onnx"):
+        (tmp_path / name).write_text("junk")
+    with pytest.raises(InputError, match="cannot be run"):
+        wordnet.compare(A, B, model=tmp_path)
+
+
+@pytest.mark.usefixtures("minilm")
+def test_a_named_model_gives_its_published_vectors():
+    lefts, rights = [A, "cat", HARBOUR], [B, "kitten", FERRY]
+    model = sentence_model(peers.MINILM, 1)
+    cosines = (model.embed(lefts) * model.embed(rights)).sum(axis=1)
+    assert np.allclose(cosines, peers.minilm(lefts, rights), atol=1e-5)
+
+
+def test_its_pooling_and_length_are_honoured(variant):
+    def embedded(text, **files):
+        return sentence_model(variant(**files), 1).embed([text])[0]
+
+    mean, first = embedded(A), embedded(A, pooling={"pooling_mode_cls_token": True})
+    assert mean @ first < 0.9
+    both = embedded(A, pooling={"pooling_mode": ["cls", "mean"]}).reshape(2, -1)
+    assert np.allclose(both / np.linalg.norm(both, axis=1, keepdims=True), [first, mean], atol=1e-5)
+    cut = embedded(f"{A} \ud800 {HARBOUR}", sentence_bert_config={"max_seq_length": 7})
+    assert np.allclose(cut, mean, atol=1e-5)
+    with pytest.raises(InputError, match="lacks its Dense layer"):
+        embedded(A, modules=[{"type": "sentence_transformers.models.Dense"}])
+
+
+def test_vectors_of_a_dataset_are_kept_by_version_and_model(local, variant):
+    local.load_collection(items={"1": A}, name="notes")
+    mean, first = (variant(pooling={"pooling_mode": mode}) for mode in ("mean", "cls"))
+
+    def kept(folder, text):
+        opened = Semkin().scoring("tfidf", collection="notes").resources.collection
+        return onnx_model.open_model(str(folder), 1).embed_once(opened, "items", lambda: [text])
+
+    stored = kept(mean, A)
+    assert np.array_equal(kept(mean, B), stored)
+    assert not np.allclose(kept(first, A), stored)
+    local.load_collection(items={"1": B}, name="notes", replace=True)
+    assert not np.allclose(kept(mean, B), stored)
+
+
+def test_the_command_line_and_the_service_take_it(cli, wordnet_home, minilm, variant):
+    found = json.loads(cli("compare", A, B, "--model", minilm, "--json").out)
+    assert found["score"] > Semkin().compare(A, B).score
+    with Service(wordnet_home, "--model", str(minilm)) as service:
+        answer = service.ask("compare", a=A, b=B, settings=found["settings"])
+        assert answer["score"] == pytest.approx(found["score"], abs=1e-6)
+        refused = service.post("compare", a=A, b=B, model=str(variant()))
+        assert refused.status_code == 422
+        assert "not among those named at the start" in refused.text

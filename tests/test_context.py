@@ -64,6 +64,16 @@ def cases(table):
     the liver is not enlarged => -enlarged liver
     migraine without aura and fever => migraine without aura fever
     no fever, cough or rash on either of the lower legs today => -fever -cough -rash
+    denies cough, chest pain with exertion, or rash => -cough -chest pain -rash
+    no fever, with a cough => -fever cough
+    No fever, and the cough is better => -fever cough
+    it is not associated with fever => -fever
+    no fever, rash, no cough => -fever -rash -cough
+    there is no rash or fever seen today => -rash -fever
+    the rash is no longer present => -rash
+    rash absent today => -rash
+    cough began in May and the test was negative => cough
+    she denies that she has had seizures => -seizure
     not only fever => fever
     she does not deny headache => headache
     No improvement in her headache => headache

@@ -58,14 +58,16 @@ _LONGEST_REACH, _LONGEST_ITEM, _LONGEST_LIST, _LONGEST_LABEL = 12, 5, 60, 4
 
 
 @inner
-def _mark(words: Longs, first: int, after: int, status: int) -> bool:
-    """Returns False on stopping at a shield: "no improvement in headache" leaves the headache."""
+def _mark(words: Longs, first: int, after: int, status: int) -> int:
+    """A shield spares the rest of its item from a denial. Returns the last shield, or 0."""
+    shield, is_spared = 0, False
     for at in range(first, after):
-        if not words[at] & (STOP_WORD | DENIAL):
+        is_spared &= not words[at] & (AFTER_BREAK | CONJUNCTION)
+        if not (words[at] & (STOP_WORD | DENIAL) or is_spared):
             words[at] |= status
         if words[at] & SHIELDS and status == DENIED and at + 1 < after:
-            return False
-    return True
+            shield, is_spared = words[at], True
+    return shield
 
 
 @inner
@@ -94,40 +96,53 @@ def _item_end(words: Longs, first: int) -> int:
 @inner
 def _is_item(words: Longs, head: int, after: int, is_joined: bool) -> bool:
     """Whether some words are short enough for a list. Its last may end in "of the left knee"."""
-    for at in range(head + 1, min(after, head + _LONGEST_ITEM + 1) if is_joined else 0):
-        if words[at] & STOP_WORD and not words[at - 1] & STOP_WORD:
+    content = 0
+    for at in range(head, after):
+        if is_joined and words[at] & STOP_WORD and 0 < content <= _LONGEST_ITEM:
             return True
-    return after - head <= _LONGEST_ITEM and (is_joined or not words[after - 1] & OBSERVATION)
+        content += not words[at] & STOP_WORD
+    is_short = after - head <= _LONGEST_ITEM or (content < _LONGEST_ITEM and after - head < 8)
+    return is_short and (is_joined or not words[after - 1] & OBSERVATION)
+
+
+@inner
+def _has_own_verb(words: Longs, cue: int, head: int, after: int) -> bool:
+    """Whether words start a statement. A list may share its verb: "no rash or cyst is seen"."""
+    if after == len(words) or words[after] & AFTER_STOP or not words[after] & COPULA:
+        return False
+    is_seen = after + 1 < len(words) and words[after + 1] & OBSERVATION
+    is_joined = words[head - 1] & CONJUNCTION and not words[head] & STOP_WORD
+    return not (is_joined and (is_seen or words[cue] & AFTER_STOP))
 
 
 @inner
 def _mark_list(words: Longs, cue: int, first: int, status: int) -> None:
     at, end = _item_end(words, first), len(words)
-    if not _mark(words, first, at, status):
+    shield = _mark(words, first, at, status)
+    if shield and not shield & STOP_WORD:  # no relief of pain or nausea
         return
+    stops = AFTER_STOP | AFTER_COLON | COPULA | _STARTS_CLAUSE | DENIES | DOUBTS | _AFTER_PLUS
+    stops |= AFTER_PAUSE if words[cue] & ONE_PHRASE else 0
     # "No fever, mild cough" is two statements; a conjunction or a third item makes a list.
     needed = 2 if words[cue] & NEGATION else 1
     start, items = at, 0
     while at < min(end, first + _LONGEST_LIST) and words[at] & (AFTER_PAUSE | CONJUNCTION):
         is_joined = words[at] & CONJUNCTION > 0
         head = at + is_joined
-        stops = AFTER_STOP | AFTER_COLON | COPULA | _STARTS_CLAUSE | DENIES | _AFTER_PLUS
-        stops |= AFTER_PAUSE if words[cue] & ONE_PHRASE else 0
         if head == end or (words[at] | words[head]) & stops:
             break
         after = _item_end(words, head)
         follower = words[after] if after < end else AFTER_STOP
-        is_statement = follower & (COPULA | AFTER_COLON) and not follower & AFTER_STOP
-        # A comma list shares its verb, as in "no fever, cough or rash was seen".
-        if is_statement and (follower & AFTER_COLON or not (is_joined and words[cue] & AFTER_STOP)):
+        is_label = follower & (AFTER_COLON | AFTER_STOP) == AFTER_COLON
+        is_aside = words[head] & SHIELDS and words[head] & STOP_WORD  # no fever, with a cough
+        if is_label or is_aside or _has_own_verb(words, cue, head, after):
             break
         if not _is_item(words, head, after, is_joined):
             break
-        is_bare_pair = after == head + 1 == first + 2 == cue + 3 and follower & AFTER_STOP
+        is_bare = after == head + 1 and follower & (AFTER_STOP | DENIES | ENDS)
         at, items = after, items + 1
-        if is_joined or items >= needed or is_bare_pair:
-            if not _mark(words, start, at, status):
-                return
+        if is_joined or items >= needed or is_bare:
+            _mark(words, start, at, status)
             start = at
 
 
@@ -197,7 +212,9 @@ def _mark_previous(words: Longs, cue: int, own: int, status: int) -> None:
         is_listed = is_list and not words[first] & CONJUNCTION
         if words[first] & (AFTER_STOP | AFTER_COLON | (0 if is_listed else AFTER_PAUSE)):
             break
-        if words[first - 1] & (_STARTS_CLAUSE | COPULA | OBSERVATION):
+        if words[first - 1] & (_STARTS_CLAUSE | SHIELDS | COPULA | OBSERVATION):
+            break
+        if words[first - 1] & CONJUNCTION and words[first] & STOP_WORD:  # and the test was negative
             break
         first -= 1
     _mark(words, first, after, status)
@@ -232,15 +249,19 @@ def _apply_cue(words: Longs, cue: int) -> int:
     is_negation = own & NEGATION and own & DENIES
     if is_negation and content & DENIES and not content & NEGATION:  # does not deny
         return following + 1
-    if following == cue + 1 and content & NUMBER and is_negation and not own & AFTER_STOP:
-        return following  # the No 1 seed
     before = words[cue - 1] if cue > 0 and not own & AFTER_BREAK else 0
+    is_numbered = following == cue + 1 and content & NUMBER and not own & AFTER_STOP
+    if is_negation and is_numbered and not before & (COPULA | CLAUSE):
+        return following  # the No 1 seed
     after = words[cue + 1] if cue + 1 < len(words) else AFTER_STOP
     is_unobserved = (
         content & OBSERVATION
         and is_negation
         and not (before & _STARTS_CLAUSE and following == cue + 1)
-        and (following + 1 == len(words) or words[following + 1] & (AFTER_BREAK | STOP_WORD))
+        and (
+            following + 1 == len(words)
+            or words[following + 1] & (AFTER_BREAK | STOP_WORD | OBSERVATION)
+        )
     )
     is_answer = following < 0 and not own & _BEFORE_COLON and (
         own & AFTER_COLON or (own & AFTER_PAUSE and is_negation)
@@ -248,7 +269,8 @@ def _apply_cue(words: Longs, cue: int) -> int:
     if own & ONE_NAME:
         is_predicate = own & _AFTER_HYPHEN or (after & AFTER_BREAK and not before & STOP_WORD)
     else:
-        is_predicate = following < 0 or before & COPULA or (after & STOP_WORD and not own & FORWARD)
+        is_predicate = following < 0 or before & COPULA or (after & OBSERVATION and before)
+        is_predicate = is_predicate or (after & STOP_WORD and not own & FORWARD)
     is_bare = following < 0 and is_negation and before & COPULA  # the parcel is not here
     section = _section_start(words, cue) if own & FORWARD else -1
     if section >= 0:

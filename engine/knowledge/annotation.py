@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from semkin.engine.arrays.tables import ABSENT, Bools
+from semkin.engine.arrays.kernels import long, monomorphic_kernel
+from semkin.engine.arrays.tables import ABSENT, Bools, Longs
 from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.records import Record
 from semkin.engine.knowledge.ontologies import Knowledge
@@ -15,7 +16,6 @@ from semkin.engine.text.context import STATUS, mark_context
 from semkin.engine.text.cues import Cue, CueTrie, cue_trie
 from semkin.engine.text.look_alikes import LookAlikes, Span
 from semkin.engine.text.loose_mentions import (
-    LooseWords,
     Phrases,
     coordinated_names,
     join_loose_names,
@@ -26,7 +26,7 @@ from semkin.engine.text.mentions import DENIAL, DENIED, OTHER_PERSON, UNCERTAIN,
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import STOP_WORD
 from semkin.engine.text.vocabulary import Vocabulary
-from semkin.engine.text.word_cache import WordCache
+from semkin.engine.text.word_table import WordReader
 
 Status = Literal["stated", "denied", "uncertain", "other person"]
 
@@ -64,8 +64,9 @@ class Annotator:
             "loose names", LooseNames, lambda: loose_names_of(ontology)
         )
         vocabulary = Vocabulary(loose.words, Stems(ontology.language, ontology.irregular))
-        self._words = WordCache(lambda words: np.array(vocabulary.read(words), np.int64))
+        self._words = WordReader(loose.known, vocabulary)
         self._look_alikes = LookAlikes(ontology)
+        self._built_in = cue_trie(knowledge.matcher.language)
         self._refs: dict[int, ConceptRef] = {}
 
     def annotate(
@@ -76,7 +77,7 @@ class Annotator:
         cues: tuple[Cue, ...] = (),
     ) -> list[list[Annotation]]:
         """`branches` has the concepts to keep."""
-        trie = cue_trie(self._knowledge.matcher.language, cues)
+        trie = cue_trie(self._knowledge.matcher.language, cues) if cues else self._built_in
         spans = self._spans(texts, trie)
         if nested:
             spans += self._nested(texts, spans, trie)
@@ -104,17 +105,18 @@ class Annotator:
         reading = self._knowledge.matcher.read(texts)
         tokens, mentions, table = reading.tokens, reading.mentions, self._loose.bags
         if self._loose.words.roots:
-            roots, concepts = self._words.of(tokens)
-            words = LooseWords(roots, concepts, tokens.flags)
+            words = self._words.read(tokens)
             phrases = join_loose_names(table, words, mentions)
             shared = coordinated_names(table, words, mentions, phrases).tolist()
         else:
             each = np.arange(len(mentions.flags))
             own = (mentions.offsets, mentions.tokens, mentions.flags)
             phrases, shared = Phrases(*own, each, np.full(len(each), ABSENT)), []
-        flags = phrases.flags & ~np.int32(STATUS | DENIAL)
-        mark_context(trie, tokens, reading.marks, phrases.offsets, phrases.tokens, flags)
-        spans = list(_named(reading, phrases._replace(flags=flags)))
+        flags = phrases.flags
+        if len(flags) < len(mentions.flags) or trie is not self._built_in:
+            flags &= ~np.int32(STATUS | DENIAL)
+            mark_context(trie, tokens, reading.marks, phrases.offsets, phrases.tokens, flags)
+        spans = _named(reading, phrases)
         for first, after, concept, phrase in shared:
             mention = int(phrases.mentions[phrase])
             [(given, start, end)] = reading.spans(np.array([mention]), np.array([mention]))
@@ -161,19 +163,31 @@ class Annotator:
             yield runs if len(own) > 1 else []
 
 
-def _named(reading: Reading, phrases: Phrases) -> Iterator[Span]:
-    mentions, firsts = reading.mentions, phrases.mentions
-    lows, highs = mentions.senses[firsts], mentions.senses[firsts + 1]
-    is_named = (lows < highs) | (phrases.concepts != ABSENT)
-    kept = np.flatnonzero(is_named & (phrases.flags & (STOP_WORD | DENIAL) == 0))
-    lasts = np.append(firsts[1:], len(mentions.flags))[kept] - 1
-    concepts = mentions.concepts.tolist()
-    columns = (column[kept].tolist() for column in (lows, highs, phrases.concepts, phrases.flags))
-    for (given, start, end), low, high, loose, flags in zip(
-        reading.spans(firsts[kept], lasts), *columns, strict=True
-    ):
-        is_exact = loose == ABSENT
-        yield Span(given, start, end, concepts[low:high] if is_exact else [loose], flags, is_exact)
+@monomorphic_kernel
+def _named_rows(phrases: Phrases, senses: Longs) -> Longs:
+    """For each name: its first and last mention, its rows of senses, its concept and its flags."""
+    rows, count = np.empty((6, len(phrases.flags)), np.int64), 0
+    for at, first in enumerate(phrases.mentions):
+        after = phrases.mentions[at + 1] if at + 1 < len(phrases.flags) else len(senses) - 1
+        concept, flags = phrases.concepts[at], phrases.flags[at]
+        row = (first, after - 1, senses[first], senses[first + 1], concept, long(flags))
+        for column, value in enumerate(row):
+            rows[column, count] = value
+        count += (row[2] < row[3] or concept != ABSENT) and not flags & (STOP_WORD | DENIAL)
+    return rows[:, :count].copy()
+
+
+def _named(reading: Reading, phrases: Phrases) -> list[Span]:
+    rows = _named_rows(phrases, reading.mentions.senses)
+    if not rows.size:
+        return []
+    concepts = reading.mentions.concepts.tolist()
+    return [
+        Span(*place, concepts[low:high] if loose == ABSENT else [loose], flags, loose == ABSENT)
+        for place, (low, high, loose, flags) in zip(
+            reading.spans(rows[0], rows[1]), rows[2:].T.tolist(), strict=True
+        )
+    ]
 
 
 def annotator_of(knowledge: Knowledge) -> Annotator:

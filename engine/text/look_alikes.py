@@ -54,6 +54,8 @@ class LookAlikes:
 
     def without(self, texts: Sequence[str], spans: list[Span]) -> list[Span]:
         """Spans in order, less the look-alikes."""
+        if not spans:
+            return spans
         ends = {(span.given, span.end): span.senses[0] for span in spans}
         redefined = {
             (given, found[1]): ends.get((given, found.start() - 1))

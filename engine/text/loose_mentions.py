@@ -11,16 +11,9 @@ from semkin.engine.text.mentions import DENIAL, REORDERED, WHOLE_TEXT, Mentions
 from semkin.engine.text.terms import MOST_STEMS, PART_OF_SPEECH
 from semkin.engine.text.tokens import AFTER_BREAK, AFTER_PAUSE, CONJUNCTION, STOP_WORD
 from semkin.engine.text.vocabulary import ADVERB
+from semkin.engine.text.word_table import LooseWords
 
 _LONGEST_CONJUNCT, _MOST_CONJUNCTS = 3, 8
-
-
-class LooseWords(NamedTuple):
-    """By token, as from `Vocabulary.read`."""
-
-    roots: Longs
-    concepts: Longs
-    flags: Ints
 
 
 class Phrases(NamedTuple):

@@ -19,7 +19,8 @@ from semkin.engine.data.ontology import Ontology
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.terms import MOST_STEMS, name_weights
 from semkin.engine.text.tokens import ALL_CAPS, CONJUNCTION, NEGATION, STOP_WORD, tokenize
-from semkin.engine.text.vocabulary import NameWords, may_be_mistyped, roots_of
+from semkin.engine.text.vocabulary import NameWords, Vocabulary, may_be_mistyped, roots_of
+from semkin.engine.text.word_table import WordTable, word_table
 
 Bag = tuple[int, ...]
 """A name's roots, by number and sorted."""
@@ -51,6 +52,7 @@ class BagTable(NamedTuple):
 
 class LooseNames(NamedTuple):
     words: NameWords
+    known: WordTable
     bags: BagTable
 
 
@@ -168,7 +170,8 @@ def _content_words(ontology: Ontology) -> Iterator[tuple[list[str], int]]:
 def loose_names_of(ontology: Ontology, evidence: Evidence = Evidence()) -> LooseNames:  # noqa: B008
     names = [name for name in _content_words(ontology) if name[0]]
     words = sorted({word for content, _ in names for word in content})
-    roots = roots_of(words, Stems(ontology.language, ontology.irregular))
+    stems = Stems(ontology.language, ontology.irregular)
+    roots = roots_of(words, stems)
     numbers = {root: number for number, root in enumerate(dict.fromkeys(roots))}
     root_of = {word: numbers[root] for word, root in zip(words, roots, strict=True)}
     bags: dict[Bag, int] = {}
@@ -178,8 +181,7 @@ def loose_names_of(ontology: Ontology, evidence: Evidence = Evidence()) -> Loose
         if len(content) == 1:
             alone.setdefault(content[0], concept)
     defining = {*tokenize([*ontology.definitions]).words()} if names else set()
-    long_words = [sorted(filter(may_be_mistyped, kind)) for kind in (words, defining - {*words})]
-    return LooseNames(
-        NameWords([*numbers], long_words[0], alone, long_words[1]),
-        _table(bags, len(numbers), evidence),
-    )
+    name_words = NameWords([*numbers], [*filter(may_be_mistyped, words)], alone)
+    vocabulary = Vocabulary(name_words, stems, defining.union(words))
+    known = word_table(vocabulary, words, stems.of(words)[0], [*defining])
+    return LooseNames(name_words, known, _table(bags, len(numbers), evidence))

@@ -131,7 +131,7 @@ class Matcher:
         if header.stemmed:
             stems = Stems(header.language, header.irregular)
             # A number is its own stem.
-            self._stems = WordCache(lambda words: np.c_[*map(keys_of, stems.of(words))], NUMBER)
+            self._stems = WordCache(lambda words: _stem_rows(stems, words), NUMBER)
 
     def read(self, inputs: Sequence[Input], longest: int = LONGEST_NAME) -> Reading:
         """Match names of up to `longest` words. A text that lists ids is read as their set."""
@@ -174,7 +174,13 @@ class Matcher:
     def _stem_keys(self, tokens: Tokens) -> StemKeys:
         if self._stems is None:
             return _NO_STEMS
-        return StemKeys(*self._stems.of(tokens))
+        keys = self._stems.of(tokens)
+        return StemKeys(keys[0], keys[1])
+
+
+def _stem_rows(stems: Stems, words: list[str]) -> Longs:
+    inside, alone = stems.of(words)
+    return keys_of(inside + alone).reshape(2, -1).T
 
 
 def _with_sets(given: Input, sets: dict[str, tuple[str, ...]]) -> Input:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ _ADVERB = re.compile(r"\w{2,}(d|e|t|us|ss|al|ar)ly")
 _ENDING = re.compile(r"(?<=\w{4})(i?a|i|e|um|us|i?al|ul?ar|ar|ic|en)$")
 _LAST_CONSONANT = re.compile(r"(?<=\w{4})(st|[tc])$")
 _SILENT = re.compile(r"[ao](?=e\w)|(?<=\wo)u(?=r$)|(\w)(?=\1)")
+_ADJECTIVE_ENDINGS = tuple(ending for ending, _ in NOUN_ENDINGS)
 _VOWELS = "aeiouy"
 _SHORTEST_NOUN, _SHORTEST_SLIP, _SHORTEST_VOWEL_SLIP, _SHORTEST_TYPO = 6, 7, 8, 11
 _TELLING_START = 3
@@ -29,8 +30,6 @@ class NameWords(NamedTuple):
     """Those that are long enough to be mistyped."""
     names: dict[str, int]
     """The concept of each name of one word."""
-    defining: list[str]
-    """The long words of definitions, which are therefore no mistakes."""
 
 
 def roots_of(words: Sequence[str], stems: Stems) -> list[str]:
@@ -72,8 +71,11 @@ def is_typo(typed: str, word: str) -> bool:
 
 
 class Vocabulary:
-    def __init__(self, words: NameWords, stems: Stems) -> None:
-        self._words, self._stems = words, stems
+    def __init__(
+        self, words: NameWords, stems: Stems, spelled_well: Set[str] = frozenset()
+    ) -> None:
+        """The words in `spelled_well` are never taken for typos."""
+        self._words, self._stems, self._spelled_well = words, stems, spelled_well
         self._numbers = {root: number for number, root in enumerate(words.roots)}
 
     def read(self, words: Sequence[str]) -> list[tuple[int, int]]:
@@ -94,20 +96,23 @@ class Vocabulary:
         yield word
         if self._stems.language == "en" and len(word) >= _SHORTEST_NOUN:
             yield word.removesuffix("s")
-            for ending, noun in NOUN_ENDINGS:
+            for ending, noun in NOUN_ENDINGS if word.endswith(_ADJECTIVE_ENDINGS) else ():
                 if word.endswith(ending) and len(word) - len(ending) >= 4:
                     yield word.removesuffix(ending) + noun
 
-    @cached_property
-    def _spelled_well(self) -> set[str]:
-        return {*self._words.words, *self._words.defining}
+    def derived(self, word: str) -> Iterator[str]:
+        """What its adjective or its noun may be."""
+        for endings in NOUN_ENDINGS if self._stems.language == "en" else ():
+            for own, other in (endings, endings[::-1]):
+                if word.endswith(own) and len(word) >= _SHORTEST_NOUN:
+                    yield word.removesuffix(own) + other
 
     @cached_property
-    def _by_ends(self) -> dict[str, list[str]]:
+    def _by_ends(self) -> dict[tuple[str, int], list[str]]:
         found = defaultdict(list)
         for word in self._words.words:
             for end in _ends(word):
-                found[end].append(word)
+                found[end, len(word)].append(word)
         return dict(found)
 
     def _meant(self, word: str) -> str | None:
@@ -118,8 +123,9 @@ class Vocabulary:
             near = {
                 known
                 for end in _ends(typed)
-                for known in self._by_ends.get(end, ())
-                if -2 < len(known) - len(typed) < 2 and (known == typed or is_typo(typed, known))
+                for length in range(len(typed) - 1, len(typed) + 2)
+                for known in self._by_ends.get((end, length), ())
+                if known == typed or is_typo(typed, known)
             }
             if near:
                 return near.pop() if len(near) == 1 else None
@@ -127,5 +133,5 @@ class Vocabulary:
 
 
 def _ends(word: str) -> tuple[str, str]:
-    """One slip leaves one of these as it was."""
-    return word[:3], f"{word[0]}-{word[-3:]}"
+    """One slip leaves one of these as it was, in all but the shortest words."""
+    return word[:4], f"{word[0]}-{word[-3:]}"

@@ -6,7 +6,7 @@ from threading import Lock
 import numpy as np
 
 from semkin.engine.arrays.kernels import monomorphic_kernel
-from semkin.engine.arrays.keys import claim_slots, empty_slots, slot_of
+from semkin.engine.arrays.keys import empty_slots, slot_of
 from semkin.engine.arrays.tables import Ints, Longs
 from semkin.engine.text.tokens import Tokens
 
@@ -23,6 +23,17 @@ def _recall(slots: Longs, values: Longs, keys: Longs, flags: Ints, own: int) -> 
         missing[count] = token
         count += slots[slot] != key and not is_own
     return found, missing[:count]
+
+
+@monomorphic_kernel
+def _fill(
+    slots: Longs, values: Longs, keys: Longs, missing: Longs, rows: Longs, new: Longs, found: Longs
+) -> None:
+    for token, row in zip(missing, rows):  # noqa: B905
+        found[0, token], found[1, token] = new[row, 0], new[row, 1]
+        if row < _MOST_WORDS:
+            slot = slot_of(slots, keys[token])
+            slots[slot], values[slot, 0], values[slot, 1] = keys[token], new[row, 0], new[row, 1]
 
 
 class WordCache:
@@ -43,16 +54,15 @@ class WordCache:
                 self._slots, self._values, tokens.keys, tokens.flags, self._own
             )
         if len(missing):
-            places = dict(zip(tokens.keys[missing].tolist(), missing.tolist(), strict=True))
-            keys = np.array(sorted(places), np.int64)
-            values = self._work_out([tokens.word(places[key]) for key in keys.tolist()])
-            found[:, missing] = values[keys.searchsorted(tokens.keys[missing])].T
-            self._keep(keys[:_MOST_WORDS], values[:_MOST_WORDS])
+            places = missing.tolist()
+            # For many, it is quicker to spell every token at once.
+            spell = tokens.words().__getitem__ if 8 * len(places) > len(found[0]) else tokens.word
+            numbers: dict[str, int] = {}
+            rows = np.array([numbers.setdefault(spell(at), len(numbers)) for at in places])
+            values = np.ascontiguousarray(self._work_out(list(numbers)))
+            with self._lock:
+                if self._count + len(numbers) > _MOST_WORDS:
+                    self._forget()
+                self._count += len(numbers)
+                _fill(self._slots, self._values, tokens.keys, missing, rows, values, found)
         return found
-
-    def _keep(self, keys: Longs, values: Longs) -> None:
-        with self._lock:
-            if self._count + len(keys) > _MOST_WORDS:
-                self._forget()
-            self._values[claim_slots(self._slots, keys)] = values
-            self._count += len(keys)

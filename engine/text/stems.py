@@ -22,7 +22,8 @@ class Stems:
 
         Alone, an English word sheds only its inflection, or "animation" would name "Animals".
         """
-        words = [self._singulars.get(word, word) for word in words]
+        if self._singulars:
+            words = [self._singulars.get(word, word) for word in words]
         try:
             # A stemmer is cheap to make, and must not be shared between threads.
             stems: list[str] = Stemmer.Stemmer(self.language, 0).stemWords(words)
@@ -33,6 +34,8 @@ class Stems:
 
 
 def _uninflected(word: str, stem: str) -> str:
+    if word == stem:
+        return stem
     if word.startswith(stem) and _INFLECTION.fullmatch(word, len(stem)):
         return stem
     if word.endswith(("ies", "ied")):

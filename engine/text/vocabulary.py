@@ -120,12 +120,14 @@ class Vocabulary:
         if not may_be_mistyped(word) or word in self._spelled_well:
             return None
         for typed in dict.fromkeys((word, word.removesuffix("s"))):
+            letters = set(typed)
             near = {
                 known
                 for end in _ends(typed)
                 for length in range(len(typed) - 1, len(typed) + 2)
                 for known in self._by_ends.get((end, length), ())
-                if known == typed or is_typo(typed, known)
+                if len(letters.symmetric_difference(known)) <= 2
+                and (known == typed or is_typo(typed, known))
             }
             if near:
                 return near.pop() if len(near) == 1 else None

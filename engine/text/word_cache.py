@@ -26,6 +26,23 @@ def _recall(slots: Longs, values: Longs, keys: Longs, flags: Ints, own: int) -> 
 
 
 @monomorphic_kernel
+def _numbered(keys: Longs, chosen: Longs) -> tuple[Longs, Longs]:
+    """The first of these tokens with each key, and each one's place among those."""
+    size = 2
+    while size <= 2 * len(chosen):
+        size *= 2
+    slots, numbers = np.zeros(size, np.int64), np.empty(size, np.int64)
+    firsts, rows, count = np.empty_like(chosen), np.empty_like(chosen), 0
+    for at, token in enumerate(chosen):
+        slot = slot_of(slots, keys[token])
+        if slots[slot] == 0:
+            slots[slot], numbers[slot], firsts[count] = keys[token], count, token
+            count += 1
+        rows[at] = numbers[slot]
+    return firsts[:count], rows
+
+
+@monomorphic_kernel
 def _fill(
     slots: Longs, values: Longs, keys: Longs, missing: Longs, rows: Longs, new: Longs, found: Longs
 ) -> None:
@@ -54,15 +71,13 @@ class WordCache:
                 self._slots, self._values, tokens.keys, tokens.flags, self._own
             )
         if len(missing):
-            places = missing.tolist()
+            firsts, rows = _numbered(tokens.keys, missing)
             # For many, it is quicker to spell every token at once.
-            spell = tokens.words().__getitem__ if 8 * len(places) > len(found[0]) else tokens.word
-            numbers: dict[str, int] = {}
-            rows = np.array([numbers.setdefault(spell(at), len(numbers)) for at in places])
-            values = np.ascontiguousarray(self._work_out(list(numbers)))
+            spell = tokens.words().__getitem__ if 8 * len(firsts) > len(found[0]) else tokens.word
+            values = np.ascontiguousarray(self._work_out([*map(spell, firsts.tolist())]))
             with self._lock:
-                if self._count + len(numbers) > _MOST_WORDS:
+                if self._count + len(firsts) > _MOST_WORDS:
                     self._forget()
-                self._count += len(numbers)
+                self._count += len(firsts)
                 _fill(self._slots, self._values, tokens.keys, missing, rows, values, found)
         return found

@@ -1,6 +1,6 @@
 """From raw inputs to the concepts that they mention."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple, cast
 
@@ -55,29 +55,29 @@ class Reading(NamedTuple):
 
     def word(self, mention: int, concepts: tuple[ConceptRef, ...] = ()) -> Word:
         """A mention as it was written, with its span in its input."""
-        [(given, index, start, end)] = self._places(np.array([mention]))
-        start, end, shift = self._in_input(given, index, start, end)
+        [(_, index, start, end, shift)] = self._runs(np.array([mention]), np.array([mention]))
         denied = bool(self.mentions.flags[mention] & DENIED)
         return Word(self.texts[index][start:end], start + shift, end + shift, concepts, denied)
 
     def spans(self, firsts: Longs, lasts: Longs) -> list[tuple[int, int, int]]:
         """The input and characters of each run of mentions."""
-        found = []
-        for (given, index, start, _), last in zip(
+        runs = self._runs(firsts, lasts)
+        return [(given, start + shift, end + shift) for given, _, start, end, shift in runs]
+
+    def _runs(self, firsts: Longs, lasts: Longs) -> Iterator[tuple[int, int, int, int, int]]:
+        """Each one's input, its text, its span there, and where that text starts in the input."""
+        members = self.members
+        starts = None if members is None else offsets_of(self.tokens.source.lengths + 1)
+        for (given, index, start, _), (*_, end) in zip(
             self._places(firsts), self._places(lasts), strict=True
         ):
-            start, end, shift = self._in_input(given, index, start, last[3])
-            found.append((given, start + shift, end + shift))
-        return found
-
-    def _in_input(self, given: int, index: int, start: int, end: int) -> tuple[int, int, int]:
-        """A span in its own text, and where that text starts in its input."""
-        text, shift = self.texts[index], 0
-        if end == _END:
-            start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-        if self.members is not None:
-            shift = sum(len(member) + 1 for member in self.texts[self.members[given] : index])
-        return start, end, shift
+            if end == _END:
+                text = self.texts[index]
+                start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+            if starts is None or members is None:
+                yield given, index, start, end, 0
+            else:
+                yield given, index, start, end, int(starts[index] - starts[members[given]])
 
     def written(self, mentions: Longs) -> list[list[str]]:
         """For each input, those of these mentions that are in it, as written and each once."""

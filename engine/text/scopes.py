@@ -189,8 +189,8 @@ def _mark_section(words: Longs, first: int, status: int) -> None:
             if not is_below:
                 break
             is_open &= status == OTHER_PERSON or is_numbered > 0
-        is_heading = word & _BEFORE_COLON and word & SETS_STATUS and _status_of(word) == status
-        if is_heading and (not is_below or at + 1 == len(words) or words[at + 1] & _NEW_LINE):
+        under = _section_start(words, at) if word & FORWARD and _status_of(word) == status else -1
+        if under >= 0 and (not is_below or words[under] & _NEW_LINE):
             break  # That one goes on from here.
         is_open &= not word & ends
         if is_open:

@@ -172,7 +172,8 @@ def _add_after(at: _List, own: Longs, end: int, name: tuple[int, int, int], coun
         is_last = flags[first] & CONJUNCTION > 0
         if not (is_last or flags[first] & AFTER_PAUSE):
             break
-        after = first = first + is_last
+        first += is_last
+        after = first
         while after < min(end, first + _LONGEST_CONJUNCT) and at.words.roots[after] != ABSENT:
             if flags[after] & (STOP_WORD | (AFTER_BREAK if after > first or is_last else 0)):
                 break

@@ -22,8 +22,7 @@ class Stems:
 
         Alone, an English word sheds only its inflection, or "animation" would name "Animals".
         """
-        if self._singulars:
-            words = [self._singulars.get(word, word) for word in words]
+        words = list(map(self._singulars.get, words, words))
         try:
             # A stemmer is cheap to make, and must not be shared between threads.
             stems: list[str] = Stemmer.Stemmer(self.language, 0).stemWords(words)

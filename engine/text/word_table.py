@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, monomorphic_kernel
+from semkin.engine.arrays.kernels import inner, long, monomorphic_kernel
 from semkin.engine.arrays.keys import (
-    EMPTY_KEY,
     Codes,
     claim_slots,
     empty_slots,
     extended,
+    key_of,
     keys_of,
     slot_of,
 )
@@ -26,8 +26,8 @@ from semkin.engine.text.vocabulary import Vocabulary
 _SHORTEST_NEAR, _LONGEST_NEAR, _SHORTEST_STEM, _LONGEST_ENDING = 6, 40, 3, 5
 _MOST_REMEMBERED = 50_000
 _STEM, _NEAR = 1, 2
-"""Added to the key of a stem, and of a word with up to one letter left out."""
-_L, _Y = map(ord, "ly")
+"""Mixed into the key of a stem, and of a word with up to one letter left out."""
+_L, _S, _Y = map(ord, "lsy")
 
 
 class WordTable(NamedTuple):
@@ -55,9 +55,9 @@ def word_table(
     slots = empty_slots(len(words))
     values = np.full((len(slots), 2), ABSENT, np.int32)
     values[claim_slots(slots, keys_of(words))] = np.reshape(vocabulary.read(words), (-1, 2))
-    long = (word for word in named if _SHORTEST_NEAR - 1 <= len(word) <= _LONGEST_NEAR)
-    near = [word[:at] + word[at + 1 :] for word in long for at in range(1, len(word) + 1)]
-    keys = np.concatenate([keys_of([*stems, *named]) + _STEM, keys_of(near) + _NEAR])
+    lengthy = (word for word in named if _SHORTEST_NEAR - 1 <= len(word) <= _LONGEST_NEAR)
+    near = [word[:at] + word[at + 1 :] for word in lengthy for at in range(1, len(word) + 1)]
+    keys = np.concatenate([keys_of([*stems, *named]) ^ _STEM, keys_of(near) ^ _NEAR])
     likenesses = empty_slots(len(keys))
     claim_slots(likenesses, keys)
     return WordTable(slots, values, likenesses)
@@ -70,18 +70,19 @@ def _has(slots: Longs, key: int) -> bool:
 
 @inner
 def _is_alike(likenesses: Longs, letters: Codes) -> bool:
-    length, key = len(letters), EMPTY_KEY
-    for at in range(length if length <= _LONGEST_NEAR else 0):
-        key = shorter = extended(key, letters[at])
-        is_stem = at + 1 >= max(_SHORTEST_STEM, length - min(at + 1, _LONGEST_ENDING))
-        if is_stem and _has(likenesses, key + _STEM):
+    length = len(letters)
+    if length > _LONGEST_NEAR:
+        return False
+    for end in range(max(_SHORTEST_STEM, length - _LONGEST_ENDING, (length + 1) // 2), length + 1):
+        if _has(likenesses, key_of(letters, long(0), end) ^ _STEM):
             return True
-        if length >= _SHORTEST_NEAR:
-            for rest in range(at + 2, length):
-                shorter = extended(shorter, letters[rest])
-            if _has(likenesses, shorter + _NEAR):
-                return True
-    return bool(length > 2 and letters[-2] == _L and letters[-1] == _Y)
+    for left_out in range(1, length + 1 if length >= _SHORTEST_NEAR else 0):
+        key = key_of(letters, long(0), left_out)
+        for at in range(left_out + 1, length):
+            key = extended(key, letters[at])
+        if _has(likenesses, key ^ _NEAR):
+            return True
+    return bool(length > 2 and letters[length - 2] == _L and letters[length - 1] == _Y)
 
 
 @monomorphic_kernel
@@ -95,7 +96,8 @@ def _look_up(table: WordTable, tokens: Tokens) -> tuple[LooseWords, Longs]:
         if table.slots[slot] != key and not tokens.flags[token] & (STOP_WORD | NUMBER):
             letters = tokens.letters[tokens.spellings[token] : tokens.spellings[token + 1] - 1]
             unsure[count] = token
-            count += _is_alike(table.likenesses, letters)
+            is_alike = _is_alike(table.likenesses, letters)
+            count += is_alike or (letters[-1] == _S and _is_alike(table.likenesses, letters[:-1]))
     return words, unsure[:count]
 
 

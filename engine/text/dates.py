@@ -63,9 +63,9 @@ def read_numeric_date(text: Passage, token: int, figure: Any) -> bool:
     letters, dot = text.tokens.letters, start + 1 + (text.tokens.letters[start + 1] != _DOT)
     if not 8 <= end - start <= 10 or letters[dot] != _DOT or letters[end - 5] != _DOT:
         return False
-    month, step, _ = read_digits(text, dot + 1, end - 5)
-    year, _, after = read_digits(text, end - 4, end)
-    day, figure.after = read_digits(text, start, dot)[0], token + 1
+    month, step, _ = read_digits(text.tokens.letters, dot + 1, end - 5)
+    year, _, after = read_digits(text.tokens.letters, end - 4, end)
+    day, figure.after = read_digits(text.tokens.letters, start, dot)[0], token + 1
     is_date = step == 1 and after == end and 1900 <= year < 2200
     return is_date and _fill(figure, int(day), int(month), int(year))
 
@@ -74,7 +74,7 @@ def read_numeric_date(text: Passage, token: int, figure: Any) -> bool:
 def _day(text: Passage, token: int) -> int:
     """The value of 9, 9th or "ninth", if it could be a day of a month; or else 0."""
     start, end = letters_of(text, token)
-    value, step, after = read_digits(text, start, end)
+    value, step, after = read_digits(text.tokens.letters, start, end)
     if after == start:
         slot = entry_of(text, token)
         return int(text.table.sizes[slot]) if text.table.kinds[slot] == ORDINAL else 0
@@ -118,14 +118,14 @@ def read_worded_date(text: Passage, token: int, figure: Any) -> bool:
 def read_time(text: Passage, token: int, figure: Any) -> bool:
     """17:30, 5:30pm or 5 p.m. Without "am" or "pm", 5:30 may be either."""
     table, (first, end) = text.table, letters_of(text, token)
-    hours, step, at = read_digits(text, first, end)
+    hours, step, at = read_digits(text.tokens.letters, first, end)
     minutes, last = 0.0, token
     if step != 1 or not 0 <= hours <= 24:
         return False
     while at == end and link_before(text, last + 1) == _COLON and last < token + 2:
         last += 1
         start, end = letters_of(text, last)
-        part, _, at = read_digits(text, start, end)
+        part, _, at = read_digits(text.tokens.letters, start, end)
         if at != start + 2 or not 0 <= part < 60:
             return False
         minutes += part / 60 ** (last - token - 1)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from semkin.engine.arrays.kernels import inner, kernel
+from semkin.engine.arrays.kernels import inner, kernel, long
 from semkin.engine.arrays.keys import EMPTY_KEY, extended
 from semkin.engine.text.dates import read_numeric_date, read_time, read_worded_date
 from semkin.engine.text.figures import (
@@ -18,12 +18,13 @@ from semkin.engine.text.figures import (
     is_digit,
     is_word,
     letters_of,
+    link_before,
     read_digits,
     runs_on,
     spelled,
 )
 from semkin.engine.text.quantities import read_quantity
-from semkin.engine.text.tokens import CAPITAL, STOP_WORD, Tokens
+from semkin.engine.text.tokens import CAPITAL, NUMBER, STOP_WORD, Tokens
 from semkin.engine.text.units import (
     AT_LEAST,
     AT_MOST,
@@ -38,7 +39,9 @@ from semkin.engine.text.units import (
 _DOT, _ZERO, _A, _I, _V, _Z = map(ord, ".0aivz")
 _AT, _OR, _TO, _UP, _AND, _THAN, _PLUS = map(spelled, ("at", "or", "to", "up", "and", "than", "+"))
 _RELEASE_PARTS, _RELEASE_BASE = 4, 8192
-_LONGEST_PREFIX = 6
+_HYPHEN, _ROMAN = ord("-"), spelled("ivx")
+_LONGEST_PREFIX, _LONGEST_LABEL, _MOST_PIECES, _FEWEST_SERIAL_DIGITS = 6, 2, 6, 7
+_NO_PREFIX, _MINOR = STOP_WORD | NUMBER, STOP_WORD | CAPITAL
 _MOST_SUBUNITS = 101
 """A metre has 100 centimetres. "4 GB 512 MB" is two quantities."""
 
@@ -61,7 +64,7 @@ def _read_release(text: Passage, token: int, figure: Any) -> bool:
         if letters[at] == _DOT:
             amount, part, dots = amount * _RELEASE_BASE + part, 0, dots + 1
         else:
-            part = 10 * part + np.int64(letters[at]) - _ZERO
+            part = 10 * part + long(letters[at]) - _ZERO
         is_valid = letters[at] == _DOT or is_digit(letters[at])
         if not is_valid or part >= _RELEASE_BASE or dots == _RELEASE_PARTS:
             return False
@@ -73,7 +76,7 @@ def _read_release(text: Passage, token: int, figure: Any) -> bool:
     if first == end or not (is_marked or dots > 1 or is_named or (follows_name and not is_decimal)):
         return False
     _clear(figure, token)
-    figure.value = read_digits(text, first, end)[0] if is_decimal else -np.inf
+    figure.value = read_digits(text.tokens.letters, first, end)[0] if is_decimal else -np.inf
     figure.other_dimension, figure.other_amount = PLAIN * is_decimal, figure.value
     figure.amount = (amount * _RELEASE_BASE + part) * _RELEASE_BASE ** (_RELEASE_PARTS - 1 - dots)
     figure.dimension, figure.first = RELEASE, token - is_named
@@ -93,14 +96,21 @@ def _code_of(text: Passage, first: int, after: int) -> float:
 
 @inner
 def _is_letter_label(text: Passage, token: int) -> bool:
-    """Whether a token is like the letter of "vitamin A"."""
+    """Whether a token is like the last of "vitamin A" or "Henry VI"."""
     flags, (start, end) = text.tokens.flags, letters_of(text, token)
     letter = text.tokens.letters[start]
-    if end > start + 1 or not runs_on(text, token) or flags[token - 1] & STOP_WORD:
+    is_numeral = (
+        flags[token] & CAPITAL and letter in _ROMAN and text.tokens.letters[end - 1] in _ROMAN
+    )
+    if (
+        end > start + (_LONGEST_LABEL if is_numeral else 1)
+        or not runs_on(text, token)
+        or flags[token - 1] & STOP_WORD
+    ):
         return False
-    if letter == _I and runs_on(text, token + 1):
+    if letter == _I and end == start + 1 and runs_on(text, token + 1):
         return False
-    return _A <= letter <= _Z and flags[token] & (STOP_WORD | CAPITAL) != STOP_WORD
+    return bool(_A <= letter <= _Z and flags[token] & _MINOR != STOP_WORD)
 
 
 @inner
@@ -159,15 +169,6 @@ def _add_to(earlier: Any, figure: Any) -> bool:
 
 
 @inner
-def _may_continue_code(text: Passage, token: int, figure: Any) -> bool:
-    """Whether a number or code may be the second half of one, as in "COVID 19"."""
-    start, end = letters_of(text, token - 1)
-    is_alone = figure.first == token == figure.after - 1 and figure.other_dimension != PLAIN
-    is_short = runs_on(text, token) and end - start <= _LONGEST_PREFIX
-    return bool(is_alone and is_short and not text.tokens.flags[token - 1] & STOP_WORD)
-
-
-@inner
 def _has_digit(tokens: Tokens, token: int) -> bool:
     found = False
     for at in range(tokens.spellings[token], tokens.spellings[token + 1] - 1):
@@ -176,43 +177,85 @@ def _has_digit(tokens: Tokens, token: int) -> bool:
 
 
 @inner
+def _code_end(text: Passage, token: int) -> int:
+    """The token after some that may be one code in pieces, as in "COVID 19" or "12-AB-34"."""
+    after, has_digit = token + 1, False
+    while after < token + _MOST_PIECES and link_before(text, after) == _HYPHEN:
+        after += 1
+    if after == token + 1:
+        start, end = letters_of(text, token)
+        is_prefix = end - start <= _LONGEST_PREFIX and not text.tokens.flags[token] & _NO_PREFIX
+        is_alone = runs_on(text, after) and link_before(text, after + 1) != _HYPHEN
+        return after + 1 if is_prefix and is_alone and _has_digit(text.tokens, after) else token
+    for piece in range(token, after):
+        has_digit |= _has_digit(text.tokens, piece)
+    return after if has_digit else token
+
+
+@inner
+def _as_one(text: Passage, first: int, after: int) -> tuple[int, float]:
+    """The dimension and amount that some pieces would have, written without their hyphens."""
+    letters, value, digits = text.tokens.letters, 0.0, 0
+    for at in range(text.tokens.spellings[first], text.tokens.spellings[after]):
+        if is_digit(letters[at]):
+            value, digits = 10 * value + (letters[at] - _ZERO), digits + 1
+        elif letters[at] > _DOT:
+            return LABEL, _code_of(text, first, after)
+    if digits < _FEWEST_SERIAL_DIGITS:  # 1-2 is not 12.
+        return 0, 0.0
+    is_padded = letters[text.tokens.spellings[first]] == _ZERO
+    return (LABEL, _code_of(text, first, after)) if is_padded else (PLAIN, value)
+
+
+@inner
 def _read_text(text: Passage, figures: NDArray[Any], count: int) -> int:
     """Append one text's figures, and return their new number."""
     tokens, token, free, first = text.tokens, text.start, text.start, count
+    code_end, dimension, amount = token, 0, 0.0
     while token < text.end:
-        has_digit = _has_digit(tokens, token)
-        is_letter = tokens.spellings[token + 1] - tokens.spellings[token] == 2
-        may_start = has_digit or is_letter or text.table.kinds[entry_of(text, token)] > 0
-        figure = figures[count]
-        if not may_start or not _read_figure(text, token, has_digit, figure):
+        has_digit, figure = _has_digit(tokens, token), figures[count]
+        is_short = tokens.spellings[token + 1] - tokens.spellings[token] <= _LONGEST_LABEL + 1
+        is_symbol = tokens.letters[tokens.spellings[token]] == _HYPHEN
+        may_start = (
+            has_digit or is_symbol or (is_short and tokens.flags[token] & _MINOR != STOP_WORD)
+        )
+        may_start = may_start or text.table.kinds[entry_of(text, token)] > 0
+        is_figure = may_start and _read_figure(text, token, has_digit, figure)
+        if token >= code_end or (token == code_end - 1 and has_digit):
+            end = _code_end(text, token)
+            if end > token:
+                code_end, (dimension, amount) = end, _as_one(text, token, end)
+        if not is_figure and token >= code_end:
             token += 1
+            continue
+        if not is_figure:
+            _clear(figure, token)
+        if token < code_end and not figure.other_dimension:
+            figure.other_dimension, figure.other_amount = dimension, amount
+        if not is_figure:
+            token, count = token + 1, count + 1
             continue
         figure.first = max(free, figure.first)
         if figure.dimension != LABEL:
             _read_bound(text, free, figure)
         follows = count > first and figure.first == free and runs_on(text, token)
-        is_new = not (follows and _add_to(figures[count - 1], figure))
-        is_free = not follows or figures[count - 1].dimension == LABEL
-        if is_free and has_digit and _may_continue_code(text, token, figure):
-            code = _code_of(text, token - 1, token + 1)
-            if not follows:
-                figures[count + 1] = figures[count]
-                _clear(figures[count], token - 1)
-                count += 1
-            for half in range(count - 1, count + 1):
-                if figures[half].first >= token - 1 and figures[half].other_dimension in (0, LABEL):
-                    figures[half].other_dimension, figures[half].other_amount = LABEL, code
-        token = free = figures[count].after
-        count += is_new
+        token = free = figure.after
+        while count > first and figures[count - 1].after > figure.first:  # The "v" of "v 2".
+            figures[count - 1] = figures[count]
+            count -= 1
+            figure = figures[count]
+        count += not (follows and _add_to(figures[count - 1], figure))
     return count
 
 
 @kernel
 def figures_of(table: QuantityTable, tokens: Tokens) -> NDArray[Any]:
-    """A `FIGURE` for each, in order. One of dimension 0 is only the first half of a code."""
+    """A `FIGURE` for each, in order. One of dimension 0 is only a piece of a code."""
     figures, count = np.empty(len(tokens.keys) + 1, FIGURE), 0
     origin = 0
     for index, length in enumerate(tokens.source.lengths):
-        text = Passage(table, tokens, origin, tokens.offsets[index], tokens.offsets[index + 1])
+        text = Passage(
+            table, tokens, origin, length, tokens.offsets[index], tokens.offsets[index + 1]
+        )
         count, origin = _read_text(text, figures, count), origin + length
     return figures[:count]

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner
-from semkin.engine.arrays.keys import key_of, slot_of
+from semkin.engine.arrays.kernels import inner, long
+from semkin.engine.arrays.keys import Codes, key_of, slot_of
 from semkin.engine.text.tokens import AFTER_BREAK, Tokens
 from semkin.engine.text.units import QuantityTable
 
@@ -45,6 +45,8 @@ class Passage(NamedTuple):
     table: QuantityTable
     tokens: Tokens
     origin: int
+    length: int
+    """Where its characters are in the tokens' source."""
     start: int
     end: int
 
@@ -85,12 +87,19 @@ def runs_on(text: Passage, token: int) -> bool:
 
 
 @inner
+def mark_after(text: Passage, token: int) -> int:
+    """The character that directly follows a token, or else 0."""
+    end = text.tokens.ends[token]
+    return long(text.tokens.source.codes[text.origin + end]) if end < text.length else 0
+
+
+@inner
 def link_before(text: Passage, token: int) -> int:
     """The one character between a token and the one before it, or else 0."""
     tokens = text.tokens
     if not text.start < token < text.end or tokens.starts[token] != tokens.ends[token - 1] + 1:
         return 0
-    return np.int64(tokens.source.codes[text.origin + tokens.ends[token - 1]])  # type: ignore[return-value]
+    return mark_after(text, token - 1)
 
 
 @inner
@@ -118,12 +127,12 @@ def is_digit(letter: int) -> bool:
 
 
 @inner
-def read_digits(text: Passage, start: int, end: int) -> tuple[float, float, int]:
+def read_digits(letters: Codes, start: int, end: int) -> tuple[float, float, int]:
     """The number that some letters start with, what its last digit is worth, and where it ends.
 
     That is `start` if there is none, or if the digits are too many or too padded to count things.
     """
-    letters, value, scale = text.tokens.letters, 0.0, 0.0
+    value = scale = 0.0
     first = at = start + (start < end and letters[start] == _MINUS)
     while at < end and (is_digit(letters[at]) or (letters[at] == _DOT and scale == 0)):
         if letters[at] == _DOT:
@@ -146,7 +155,7 @@ def read_digits(text: Passage, start: int, end: int) -> tuple[float, float, int]
 def whole_number(text: Passage, token: int, least: int, most: int) -> int:
     """A token's value if it is just a whole number of so many digits, or else -1."""
     start, end = letters_of(text, token)
-    value, step, after = read_digits(text, start, end)
+    value, step, after = read_digits(text.tokens.letters, start, end)
     is_whole = after == end and step == 1 and value >= 0
     return int(value) if is_whole and least <= end - start <= most else -1
 

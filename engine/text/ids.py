@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, kernel
+from semkin.engine.arrays.kernels import inner, kernel, long
 from semkin.engine.arrays.keys import EMPTY_KEY, Codes, Packed, extended, key_of, pack
 from semkin.engine.arrays.tables import Longs
 
@@ -55,7 +55,7 @@ def loose_key(codes: Codes, start: int, end: int) -> int:
         start, end = start + 1, end - 1
     key = EMPTY_KEY
     for at in range(_telling_part(codes, start, end), end):
-        code = _COLON if codes[at] == _UNDERSCORE else np.int64(codes[at])
+        code = _COLON if codes[at] == _UNDERSCORE else long(codes[at])
         key = extended(key, code | 32 if _A <= code <= _Z else code)
     return key
 

@@ -14,12 +14,13 @@ from semkin.engine.text.figures import (
     is_word,
     letters_of,
     link_before,
+    mark_after,
     read_digits,
     runs_on,
     spelled,
     whole_number,
 )
-from semkin.engine.text.tokens import STOP_WORD
+from semkin.engine.text.tokens import NUMBER, STOP_WORD
 from semkin.engine.text.units import (
     CARDINAL,
     COUNT,
@@ -32,13 +33,17 @@ from semkin.engine.text.units import (
     PER,
     PERIOD,
     POWER,
+    SIGN,
     STERLING,
     UNIT,
 )
 
 _SLASH, _TWO, _THREE, _M, _B = map(ord, "/23mb")
 _MINUS, _A, _AN, _AND, _CENT, _POUND, _SECOND = map(spelled, "- a an and cent pound second".split())  # noqa: SIM905
+_INCH_MARKS = tuple(map(ord, '"″”'))
 _DENOMINATORS = (2, 3, 4, 8, 16, 32)
+_METRIC, _LEAST_CODE = tuple(map(ord, "mglk")), 10_000
+"""48100A is a code and no current."""
 _MOST_ROUNDING = 0.015
 _LONGEST_NUMBER = 16
 """In words."""
@@ -72,7 +77,7 @@ def _read_words(text: Passage, token: int) -> tuple[float, int]:
 def _read_fraction(text: Passage, token: int) -> tuple[float, int]:
     """The value of 3/4 or ¾, and the token after it; or 0 and `token`."""
     start, end = letters_of(text, token)
-    above, step, after = read_digits(text, start, end)
+    above, step, after = read_digits(text.tokens.letters, start, end)
     if after > start and step == 0:
         return above, token + 1
     below = whole_number(text, token + 1, 1, 2) if link_before(text, token + 1) == _SLASH else -1
@@ -88,7 +93,7 @@ def _read_number(text: Passage, token: int) -> tuple[float, float, int, int]:
     if table.kinds[slot] == CARDINAL or (table.kinds[slot] == MULTIPLIER and end - start > 3):
         value, after = _read_words(text, token)
         return value, 1.0, after, 0
-    value, step, at = read_digits(text, start, end)
+    value, step, at = read_digits(text.tokens.letters, start, end)
     if table.kinds[slot] == COUNT:
         value, step = table.sizes[slot], 0.0
     elif at < end or at == start:
@@ -167,7 +172,8 @@ def _read_suffix(text: Passage, at: int, is_money: bool, figure: Any) -> tuple[i
         if is_money or table.kinds[entry_of(text, token + 1)] == CURRENCY:
             return slot, 0, size
         figure.other_dimension, figure.other_amount = PLAIN, figure.value * size
-    kind = table.kinds[slot]
+    is_code = is_letter and figure.value >= _LEAST_CODE and letter not in _METRIC
+    kind = 0 if is_code else table.kinds[slot]
     if kind in (UNIT, CURRENCY):
         return slot, power, 1.0
     if kind == ORDINAL_ENDING:
@@ -201,7 +207,8 @@ def read_quantity(text: Passage, token: int, figure: Any) -> bool:
         figure.value = figure.amount = table.sizes[slot] if table.kinds[slot] == ORDINAL else 2
         figure.dimension, figure.after = RANK, token + 1
         return True
-    is_negative = is_word(text, token, _MINUS)
+    is_subtraction = runs_on(text, token) and text.tokens.flags[token - 1] & NUMBER
+    is_negative = is_word(text, token, _MINUS) or (table.kinds[slot] == SIGN and not is_subtraction)
     slot = entry_of(text, token + is_negative)
     is_money = table.kinds[slot] == CURRENCY and runs_on(text, token + is_negative + 1)
     number = token + is_negative + is_money
@@ -217,7 +224,9 @@ def read_quantity(text: Passage, token: int, figure: Any) -> bool:
             return False
         slot, power = (own, own_power) if own_power else (slot, power)
         figure.value, step = figure.value * multiplier, step * multiplier
-    if runs_on(text, after) and figure.dimension == PLAIN:
+    if power == 0 and figure.dimension == PLAIN and mark_after(text, after - 1) in _INCH_MARKS:
+        slot, power = table.inch, 1
+    elif runs_on(text, after) and figure.dimension == PLAIN:
         own, own_power, stop = _read_unit(text, after)
         if table.kinds[entry_of(text, after)] == PER and is_word(text, after + 1, _CENT):
             own, own_power, stop = table.percent, 1, after + 2

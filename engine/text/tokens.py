@@ -47,6 +47,7 @@ AFTER_BREAK = AFTER_PAUSE | AFTER_COLON | AFTER_STOP
 _BLANK, _DOT, _ZERO, _COLON, _MINUS, _PLUS, _AMPERSAND = map(ord, " .0:-+&")
 _S, _W, _O, _C, _A = map(ord, "swoca")
 _STOPS, _PAUSES = tuple(map(ord, ".!?;\n")), tuple(map(ord, ",()[]{}—–|\t"))
+_BANG, _EQUALS, _UNEQUAL = map(ord, "!=≠")
 _ROMAN_DIGITS = tuple(map(ord, "ivx"))
 _AND, _NOT, _WILL, _POSITIVE, _NEGATIVE = (
     np.array([*map(ord, word)]) for word in ("and", "not", "will", "positive", "negative")
@@ -187,6 +188,9 @@ def _read_symbol(
             return at + 1, _write(_PLUS, letters, size), STOP_WORD
         sign = _POSITIVE if fold_at(text, at) == _PLUS else _NEGATIVE
         return at + 1, _spell(sign, letters, size), 0
+    is_spelled_out = text.codes[at] == _BANG and fold_at(text, at + 1) == _EQUALS
+    if is_spelled_out or text.codes[at] == _UNEQUAL:
+        return at + 1 + is_spelled_out, _spell(_NOT, letters, size), 0
     symbol, length = symbol_at(text, at)
     return at + length, _write(symbol, letters, size), STOP_WORD
 

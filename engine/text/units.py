@@ -3,20 +3,20 @@
 Units' sizes and other names are Pint's. Loading Pint takes half a second, so the table is cached.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from semkin.engine.arrays.keys import claim_slots, empty_slots, keys_of
 from semkin.engine.arrays.tables import Floats, Ints, Longs
 
-CARDINAL, MULTIPLIER, COUNT, ORDINAL, ORDINAL_ENDING = range(1, 6)
-"""Kinds of word: five, million, twice, fifth and th."""
-UNIT, CURRENCY, POWER, PER, PERIOD, FILLER = range(6, 12)
+CARDINAL, MULTIPLIER, COUNT, ORDINAL, ORDINAL_ENDING, SIGN = range(1, 7)
+"""Kinds of word: five, million, twice, fifth, th and minus."""
+UNIT, CURRENCY, POWER, PER, PERIOD, FILLER = range(7, 13)
 """Metre, dollar, square, per, daily; and the "degrees" of "degrees Celsius"."""
-BOUND, COMPARATIVE, EXTREME, MONTH, HALF_DAY, VERSION = range(12, 18)
+BOUND, COMPARATIVE, EXTREME, MONTH, HALF_DAY, VERSION = range(13, 19)
 """Over, more, least, May, pm and version."""
 UNDER, AT_MOST, AT_LEAST, OVER = range(1, 5)
 SYMBOLIC = 8
@@ -114,7 +114,8 @@ class QuantityTable(NamedTuple):
     zeros: Floats
     """By slot: the fields of `Entry`."""
     percent: int
-    """Its slot."""
+    inch: int
+    """Their slots."""
 
 
 def _unit_entries() -> Iterator[tuple[str, Entry]]:
@@ -124,14 +125,15 @@ def _unit_entries() -> Iterator[tuple[str, Entry]]:
 
     def entry(name: str) -> Entry:
         zero, one = (registry.Quantity(float(amount), name).to_root_units() for amount in (0, 1))
-        dimension = sum(int(power) * 16 ** BASES.index(base) for base, power in one.unit_items())
+        powers = cast(Iterable[tuple[str, int]], one.unit_items())
+        dimension = sum(int(power) * 16 ** BASES.index(base) for base, power in powers)
         return Entry(UNIT, one.magnitude - zero.magnitude, dimension, zero.magnitude)
 
     names: dict[str, list[str]] = {}
     for name in registry:
         if "_" not in name:
             names.setdefault(registry.get_name(name), []).append(name)
-    spelled = {}
+    spelled: dict[str, str] = {}
     for unit, prefixes in _UNITS.items():
         for prefix in ("", *prefixes.split()):
             own = [unit, *names.get(registry.get_name(unit), [])]
@@ -164,6 +166,7 @@ def _english() -> Iterator[tuple[str, Entry]]:
         "cubic cu": Entry(POWER, 3),
         "st nd rd th": Entry(ORDINAL_ENDING),
         "per": Entry(PER),
+        "minus": Entry(SIGN),
         "am": Entry(HALF_DAY, 0),
         "pm": Entry(HALF_DAY, 12),
     }.items():
@@ -200,4 +203,6 @@ def quantity_table(language: str) -> QuantityTable:
     columns = [np.zeros(len(slots), kind) for kind in (np.int32, float, np.int64, float)]
     for column, values in zip(columns, zip(*entries.values(), strict=True), strict=True):
         column[places] = values
-    return QuantityTable(slots, *columns, int(places[list(entries).index("%")]))
+    kinds, sizes, dimensions, zeros = columns
+    percent, inch = (int(places[list(entries).index(name)]) for name in ("%", "inch"))
+    return QuantityTable(slots, kinds, sizes, dimensions, zeros, percent, inch)

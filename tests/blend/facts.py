@@ -11,6 +11,7 @@ DIFFERENT = {
         ("crash in version 1.10", "crash in version 1.1"),
         ("The build fails on Python 3.10", "The build fails on Python 3.1"),
         ("Please upgrade the server to 2.14.1", "Please upgrade the server to 21.4.1"),
+        ("a portrait of King George V", "a portrait of King George VI"),
         ("She was tested for hepatitis B", "She was tested for hepatitis C"),
         ("Your parcel waits at gate A today", "Your parcel waits at gate D today"),
     ],
@@ -27,6 +28,7 @@ DIFFERENT = {
         ("The plant delivers 5 MW", "The plant delivers 5 mW"),
         ("The rent is £900 a month", "The rent is £900 a week"),
         ("Take one tablet once with water", "Take one tablet twice with water"),
+        ("5 mg of codeine and 10 mg of morphine", "10 mg of codeine and 5 mg of morphine"),
         ("The office is on the third floor", "The office is on the fourth floor"),
         ("Order 1000345 has been shipped today", "Order 1000346 has been shipped today"),
     ],
@@ -64,6 +66,7 @@ DIFFERENT = {
         ("The server is up", "The server is not up"),
         ("I can open the attached file on my phone", "I can't open the attached file on my phone"),
         ("a large coffee with milk and a croissant", "a large coffee without milk and a croissant"),
+        ("rows where status = 5", "rows where status != 5"),
         ("The heating is on", "The heating isn't on"),
     ],
 }  # fmt: skip
@@ -73,6 +76,11 @@ SPELLINGS = [
     ("Sony turntable PS LX350H", "Sony turntable pslx-350h"),
     ("diagnosis E11.9", "diagnosis E119"),
     ("part 020-44817-02", "part 0204481702"),
+    ("plate 12-AB-34", "plate 12AB34"),
+    ("item 48-100-A", "item 48100A"),
+    ("call 555-0142", "call 5550142"),
+    ('a 27" monitor', "a 27 inch monitor"),
+    ("a low of -5", "a low of minus five"),
     ("COVID-19 vaccine", "covid19 vaccine"),
     ("crash in version 1.10", "crash in v1.10"),
     ("age > 65", "age over 65"),
@@ -107,6 +115,7 @@ AGREEING = [
     ("Children play in the street", "Children play on the street"),
     ("She is not only clever", "She is clever"),
     ("I want to learn to swim", "I want to swim"),
+    ("2 cats and 3 dogs", "3 dogs and 2 cats"),
     ("no fever and no cough", "no cough or fever"),
 ]
 """These look as if a fact differed, and none does."""

@@ -9,6 +9,7 @@ from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.tables import Floats, Ints
 from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
 from semkin.engine.measures.blend import alignment, centroids, kinship, wholes, words
+from semkin.engine.measures.blend.differences import FACTS, NO_WORD
 from semkin.engine.measures.blend.encoder import Blender
 from semkin.engine.measures.blend.evidence import (
     NodeIndex,
@@ -20,10 +21,9 @@ from semkin.engine.measures.blend.evidence import (
     profile_of,
     vector_of,
 )
-from semkin.engine.measures.blend.facts import FACTS, NO_WORD
 from semkin.engine.measures.blend.kinship import KINDS_OF_EVIDENCE
 from semkin.engine.measures.blend.likeness import BlendTables, likeness, opposition
-from semkin.engine.measures.blend.poles import FROM, SIGNS, TO
+from semkin.engine.measures.blend.poles import FROM, TO
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.word_pairs import is_contrary
 from semkin.engine.scoring.measure import Explanation, Match
@@ -247,8 +247,10 @@ class Explainer:
         while first > 0 and is_near[first - 1]:
             first -= 1
         if fact == "direction" and not word["pole"]:
-            [*_, first] = first, *np.flatnonzero(np.isin(found["pole"][:first], (FROM, TO)))
-        elif first > 0 and word["pole"] in SIGNS:
+            first = max(
+                np.flatnonzero(np.isin(found["pole"][:first], (FROM, TO))).tolist() or [first]
+            )
+        elif first > 0 and word["pole"] and len(self._reading.word(side[first]).text) == 1:  # A+
             first -= 1
         start, end = (self._reading.word(side[at]) for at in (first, last))
         text = self._written[side is self._sides[1]][start.start : end.end]

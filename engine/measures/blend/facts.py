@@ -5,28 +5,39 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semkin.engine.arrays.kernels import inner, monomorphic_kernel
+from semkin.engine.arrays.keys import EMPTY_KEY, extended
 from semkin.engine.arrays.tables import Floats, Ints, Longs
 from semkin.engine.measures.blend.alignment import WordLists, survey
+from semkin.engine.measures.blend.differences import (
+    FACTS,
+    NO_WORD,
+    OF_CODE,
+    OF_DATE,
+    OF_DENIAL,
+    OF_QUANTITY,
+    OF_SIGN,
+    are_same,
+    neighbour,
+    note,
+    share_subject,
+)
+from semkin.engine.measures.blend.directions import compare_poles, compare_routes
 from semkin.engine.measures.blend.likeness import is_same
 from semkin.engine.measures.blend.parameters import Parameters
-from semkin.engine.measures.blend.poles import DAY_AXES, FROM, PARTICLE_AXES, SIGN_AXES, TO
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.words import (
     DENIALS,
     FUNCTION,
     IN_FIGURE,
     IS_DENIED,
-    PARTICLE,
     STATES_FIGURE,
     UNORDERED,
 )
 from semkin.engine.text.figures import DATE, LABEL, PLAIN, RELEASE, TIME, agree, are_equal
 from semkin.engine.text.units import AT_MOST, SYMBOLIC
 
-FACTS = ("code", "quantity", "date", "sign", "direction", "particle", "denial")
-_CODE, _QUANTITY, _DATE, _SIGN, _DIRECTION, _PARTICLE, _DENIAL = range(len(FACTS))
 _KINDS = len(FACTS)
-NO_WORD = -1
+_N, _O = map(ord, "no")
 _MOST_WORDS = 320
 """More than this make a document, even if they are all function words."""
 
@@ -39,12 +50,6 @@ class Differences(NamedTuple):
 
     Two long texts have none, as one fact is little of either.
     """
-
-
-@inner
-def _note(places: Ints, fact: int, side: int, own: int, other: int) -> None:
-    if places[fact, 0] == places[fact, 1] == NO_WORD:
-        places[fact, side], places[fact, 1 - side] = own, other
 
 
 @inner
@@ -81,6 +86,30 @@ def _partner(own: RecordArray, place: int, others: RecordArray) -> int:
 
 
 @inner
+def _counted(words: RecordArray, place: int) -> int:
+    """The word that a figure counts or measures."""
+    place = neighbour(words, place, 1)
+    while place != NO_WORD and words[place].flags & IN_FIGURE and words[place].dimension:
+        if words[place].flags & STATES_FIGURE:
+            return NO_WORD
+        place = neighbour(words, place, 1)
+    return place
+
+
+@inner
+def _recounted(own: RecordArray, place: int, others: RecordArray) -> int:
+    """Another figure for the same thing, as where "2 cats and 3 dogs" change numbers."""
+    a, found, thing = own[place], NO_WORD, _counted(own, place)
+    for j in range(len(others) if a.dimension == PLAIN or a.dimension > LABEL else 0):
+        if others[j].flags & STATES_FIGURE and are_same(own, thing, others, _counted(others, j)):
+            if _answers(a, others[j]):
+                return NO_WORD
+            is_moved = others[j].dimension == a.dimension and _partner(others, j, own) != NO_WORD
+            found = j if is_moved else found
+    return found
+
+
+@inner
 def _compare_figures(a: RecordArray, b: RecordArray, side: int, places: Ints) -> None:
     """A figure that only one text gives is a detail. It differs if the other has a rival to it."""
     for i in range(len(a)):
@@ -88,129 +117,21 @@ def _compare_figures(a: RecordArray, b: RecordArray, side: int, places: Ints) ->
             continue
         partner = _partner(a, i, b)
         if partner != NO_WORD and not _are_bounded_alike(a[i], b[partner]):
-            _note(places, _SIGN, side, i, partner)
+            note(places, OF_SIGN, side, i, partner)
+        if partner != NO_WORD and _recounted(a, i, b) != NO_WORD:
+            note(places, OF_QUANTITY, side, i, _recounted(a, i, b))
         for j in range(len(b) if partner == NO_WORD else 0):
             if not b[j].flags & STATES_FIGURE:
                 continue
             own, other = a[i].dimension, b[j].dimension
             are_rivals = own == other or a[i].value == b[j].value != 0
-            if (are_rivals or _share_subject(a, i, b, j)) and _partner(b, j, a) == NO_WORD:
+            if (are_rivals or share_subject(a, i, b, j)) and _partner(b, j, a) == NO_WORD:
                 is_code = own in (LABEL, RELEASE) or other in (LABEL, RELEASE)
                 is_date = own in (DATE, TIME) or other in (DATE, TIME)
-                _note(places, _CODE if is_code else _DATE if is_date else _QUANTITY, side, i, j)
+                note(
+                    places, OF_CODE if is_code else OF_DATE if is_date else OF_QUANTITY, side, i, j
+                )
                 break
-
-
-@inner
-def _neighbour(words: RecordArray, place: int, step: int) -> int:
-    """The nearest content word on one side."""
-    place += step
-    while 0 <= place < len(words) and words[place].flags & FUNCTION:
-        place += step
-    return place if 0 <= place < len(words) else NO_WORD
-
-
-@inner
-def _are_same(a: RecordArray, i: int, b: RecordArray, j: int) -> bool:
-    return i != NO_WORD and j != NO_WORD and is_same(a[i], b[j])
-
-
-@inner
-def _share_subject(a: RecordArray, i: int, b: RecordArray, j: int) -> bool:
-    """Whether two words are said of one thing. "A before B" does not deny "B after A"."""
-    before_a, after_a = _neighbour(a, i, -1), _neighbour(a, i, 1)
-    before_b, after_b = _neighbour(b, j, -1), _neighbour(b, j, 1)
-    if _are_same(a, before_a, b, before_b) or _are_same(a, after_a, b, after_b):
-        return True
-    crossings = _are_same(a, before_a, b, after_b) + _are_same(a, after_a, b, before_b)
-    if crossings:
-        return crossings == 1
-    is_phrase = a[i].parts[0] == b[j].parts[0] != 0
-    is_alone = before_a == after_a == before_b == after_b
-    return bool(is_phrase or is_alone)
-
-
-@inner
-def _has_own_pole(own: RecordArray, place: int, others: RecordArray) -> bool:
-    """Whether a word names a pole that the other text does not name of the same thing."""
-    word = own[place]
-    if word.pole in (0, FROM, TO) or (word.flags & IN_FIGURE and word.bound):
-        return False
-    for j in range(len(others)):
-        is_named = others[j].pole == word.pole and _share_subject(own, place, others, j)
-        if is_named or (not word.flags & FUNCTION and word.concept == others[j].concept >= 0):
-            return False
-    return True
-
-
-@inner
-def _compare_poles(own: RecordArray, others: RecordArray, side: int, places: Ints) -> None:
-    for i in range(len(own)):
-        if not _has_own_pole(own, i, others):
-            continue
-        axis, is_opposed = own[i].pole >> 3, False
-        fact = _PARTICLE if axis in PARTICLE_AXES else _DATE if axis in DAY_AXES else _DIRECTION
-        fact = _SIGN if axis in SIGN_AXES else fact
-        for j in range(len(others)):
-            are_rivals = others[j].pole >> 3 == axis or own[i].flags & others[j].flags & PARTICLE
-            are_rivals = are_rivals and others[j].pole != own[i].pole
-            if are_rivals and _has_own_pole(others, j, own) and _share_subject(own, i, others, j):
-                _note(places, fact, side, i, j)
-                is_opposed = True
-        if fact == _SIGN and not is_opposed and i > 0 and own[i - 1].dimension == LABEL:  # S21+
-            for j in range(len(others)):
-                has_pole = j + 1 < len(others) and others[j + 1].pole != 0
-                if is_same(own[i - 1], others[j]) and not has_pole:
-                    _note(places, _SIGN, side, i, NO_WORD)
-
-
-@inner
-def _route_ends(words: RecordArray, word: Any) -> tuple[bool, bool, int]:
-    """Whether a text has a word after "from", whether after "to", and its last place."""
-    is_source = is_target = has_started = False
-    pole, place = 0, NO_WORD
-    for at in range(len(words)):
-        own = words[at]
-        if not own.flags & FUNCTION:
-            is_end = not has_started or own.flags & IN_FIGURE
-            has_started = True
-            if is_same(own, word):
-                pole = pole if is_end else 0
-                is_source, is_target, place = is_source or pole == FROM, is_target or pole == TO, at
-        if own.pole in (FROM, TO) or (
-            has_started and own.flags & (FUNCTION | IN_FIGURE) == FUNCTION
-        ):
-            pole, has_started = own.pole, False
-    return is_source, is_target, place
-
-
-@inner
-def _rerouted(own: RecordArray, others: RecordArray) -> tuple[int, int, bool]:
-    """A word that only one text goes to, its place in the other, and whether that comes from it."""
-    found, partner, is_near = NO_WORD, NO_WORD, False
-    for i in range(len(own)):
-        is_near |= own[i].pole == TO
-        if is_near and not own[i].flags & FUNCTION:
-            is_source, is_target, _ = _route_ends(own, own[i])
-            if is_target and not is_source:
-                is_source, is_target, place = _route_ends(others, own[i])
-                if is_source and not is_target:
-                    return i, place, True
-                if place != NO_WORD and not is_target and own[i - 1].flags & FUNCTION:
-                    found, partner = i, place
-    return found, partner, False
-
-
-@inner
-def _compare_routes(a: RecordArray, b: RecordArray, places: Ints) -> None:
-    """One goes to what the other comes from; or "PDF to Word" meets "Word to PDF"."""
-    (i, in_b, a_is_reversed), (j, in_a, b_is_reversed) = _rerouted(a, b), _rerouted(b, a)
-    if a_is_reversed:
-        _note(places, _DIRECTION, 0, i, in_b)
-    elif b_is_reversed:
-        _note(places, _DIRECTION, 1, j, in_a)
-    elif i != NO_WORD and j != NO_WORD and in_a < i and in_b < j:
-        _note(places, _DIRECTION, 0, i, j)
 
 
 @inner
@@ -246,6 +167,9 @@ def _denied(own: RecordArray, others: RecordArray) -> tuple[int, int, int]:
     if negator != NO_WORD and not denies_content:  # "Is not up" has no content word to deny.
         is_last = negator + 1 == len(own)
         is_minor = not is_last and own[negator + 1].flags & FUNCTION
+        # "Not 5" denies a number, and "No 5" names one.
+        is_no = own[negator].lemma == extended(extended(EMPTY_KEY, _N), _O)
+        is_minor = is_minor or (not is_last and not is_no and own[negator + 1].flags & IN_FIGURE)
         partner = _stated(others, own[negator + 1]) if is_minor else NO_WORD
         return negator if is_last or partner != NO_WORD else NO_WORD, partner, denials
     return found if partner != NO_WORD else NO_WORD, partner, max(denials, int(denies_content))
@@ -258,9 +182,9 @@ def _compare_denials(a: RecordArray, b: RecordArray, places: Ints) -> None:
     (i, in_b, of_a), (j, in_a, of_b) = _denied(a, b), _denied(b, a)
     is_crossed = min(i, j) != NO_WORD and a[i].flags & b[j].flags & IS_DENIED
     if i != NO_WORD and (of_a > of_b or is_crossed):
-        _note(places, _DENIAL, 0, i, in_b)
+        note(places, OF_DENIAL, 0, i, in_b)
     elif j != NO_WORD and of_b > of_a:
-        _note(places, _DENIAL, 1, j, in_a)
+        note(places, OF_DENIAL, 1, j, in_a)
 
 
 @inner
@@ -269,8 +193,8 @@ def _factor(fit: Parameters, score: float, length: float, places: Ints) -> float
     ceiling = 1.0
     for fact in range(len(places)):
         if places[fact, 0] != NO_WORD or places[fact, 1] != NO_WORD:
-            own = fit.figure_ceiling if fact < _SIGN else fit.direction_ceiling
-            ceiling = min(ceiling, fit.denial_ceiling if fact == _DENIAL else own)
+            own = fit.figure_ceiling if fact < OF_SIGN else fit.direction_ceiling
+            ceiling = min(ceiling, fit.denial_ceiling if fact == OF_DENIAL else own)
     if ceiling == 1:
         return 1.0
     factor = (1 + (score / ceiling) ** fit.ceiling_sharpness) ** (-1 / fit.ceiling_sharpness)
@@ -301,12 +225,12 @@ def differing_facts(
         # A set's members are findings, and are weighed one by one.
         if _shortness(fit, length) == 0 or (a_flags | b_flags) & UNORDERED:
             continue
-        _compare_routes(a, b, places)
+        compare_routes(a, b, places)
         for side in range(2):
             own, others = (b, a) if side else (a, b)
             if a_flags & b_flags & STATES_FIGURE:
                 _compare_figures(own, others, side, places)
-            _compare_poles(own, others, side, places)
+            compare_poles(own, others, side, places)
         _compare_denials(a, b, places)
         out.factors[pair] = _factor(fit, scores[pair], length, places)
     return out

@@ -37,4 +37,4 @@ SIGN_AXES, PARTICLE_AXES, DAY_AXES = (
     tuple(number for number, (own, _) in _NUMBERED if own == kind)
     for kind in ("sign", "particle", "day")
 )
-FROM, TO, SIGNS = POLES["from"], POLES["to"], (POLES["positive"], POLES["negative"])
+FROM, TO = POLES["from"], POLES["to"]

@@ -24,7 +24,7 @@ from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.spelling import Speller, likeliest_word
 from semkin.engine.measures.blend.usage import form_of
 from semkin.engine.text.figure_reader import figures_of
-from semkin.engine.text.figures import FIGURE, LABEL, MEANING, Passage, is_digit, read_digits
+from semkin.engine.text.figures import FIGURE, LABEL, MEANING, is_digit, read_digits
 from semkin.engine.text.mentions import DENIAL, DENIED, IS_ID, Mentions
 from semkin.engine.text.terms import PART_OF_SPEECH, PROPER
 from semkin.engine.text.tokens import (
@@ -179,7 +179,7 @@ def _take_figure(
         if kind in (CARDINAL, MULTIPLIER) or (word.flags & CODE and first >= figure.number):
             word.flags |= NUMERIC
             if first >= figure.after_number and tokens.flags[first] & NUMBER:
-                word.value = read_digits(Passage(table, tokens, 0, 0, 0), start, end)[0]
+                word.value = read_digits(tokens.letters, start, end)[0]
             elif word.flags & CODE and not tokens.flags[first] & NUMBER:
                 word.flags |= SUFFIXED
                 _split_code(tokens, first, word)

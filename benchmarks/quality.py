@@ -68,6 +68,8 @@ def _peer(package: str, score: Callable[..., Any], **form: Any) -> System:
 
 BLENDS = {
     "`blend`": _semkin("blend"),
+    "`blend` with `vectors=false`": _semkin("blend", vectors=False),
+    "`blend` with all-MiniLM-L6-v2": _semkin("blend", model=peers.MINILM),
     "`blend` with the Wikipedia sample": _semkin("blend", corpus="wikipedia"),
 }
 CLASSICS = {f"`{measure}`": _semkin(measure) for measure in CLASSIC}

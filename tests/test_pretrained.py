@@ -23,6 +23,8 @@ def vocabulary():
 
 
 def plain_pieces(word):
+    if not word[0].isascii():
+        return []
     known = vocabulary()
     parts = ["▁" + word] if "▁" + word in known else ["▁", *word[:MOST_LETTERS]]
     while merges := [

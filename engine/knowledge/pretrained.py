@@ -18,7 +18,7 @@ DIMENSIONS = 256
 MOST_LETTERS = 48
 """Of a longer word only the start is read, as cutting it takes quadratic time."""
 
-_OPENING = "▁"
+_OPENING, _LAST_LATIN = "▁", ord("z")
 _NO_PIECE = 2**31 - 1
 
 
@@ -100,6 +100,8 @@ def cut_token(
     vectors: PretrainedVectors, tokens: Tokens, token: int, cuts: Longs, pieces: Ints, size: int
 ) -> int:
     """Append a token's pieces, and return their new number. Unknown characters have none."""
+    if tokens.letters[tokens.spellings[token]] > _LAST_LATIN:
+        return size  # The vectors are English, and find all the words of another script alike.
     pieces[size] = vectors.pieces[slot_of(vectors.slots, tokens.keys[token] + 1)]
     if pieces[size] != _NO_PIECE:
         return size + 1

@@ -45,6 +45,7 @@ NEARER = {
         ("Anna loves Peter", "Anna adores Peter", "Peter loves Anna"),
     ],
     "slips": [("elepant", "elephant", "element")],
+    "new words": [("smartphone", "mobile phone", "smart person")],
     "documents": [(HARBOUR, FERRY, BUDGET)],
 }
 

@@ -79,3 +79,7 @@ def test_other_languages_go_without(local, tmp_path):
     scores = local.score(*sides, ontology="tiere")
     assert scores[0] > 0
     assert scores.tolist() == local.score(*sides, ontology="tiere", vectors=False).tolist()
+
+
+def test_words_of_another_script_are_not_all_alike(wordnet):
+    assert wordnet.score(["холодильник", "猫"], ["государство", "犬"]).max() < 0.1

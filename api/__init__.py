@@ -5,6 +5,7 @@ from semkin.api.results import Group, Groups, Hit, Hits, Nearest, Neighbour, Pai
 from semkin.api.scoring import Comparison, Scoring
 from semkin.engine.data.collection import Item
 from semkin.engine.data.inputs import ConceptRef, Word
+from semkin.engine.data.links import Written
 from semkin.engine.errors import (
     ConflictError,
     InputError,
@@ -27,5 +28,5 @@ __all__ = [
     "Evaluation", "Explanation", "FoundConcept", "Group", "Groups", "Hit", "Hits", "InputError",
     "Item", "LimitError", "Match", "Matrix", "Measure", "Nearest", "Neighbour", "NotFoundError",
     "Pair", "RelatedConcept", "Rule", "Scores", "Scoring", "Semkin", "SemkinError", "Setting",
-    "StoreError", "Subgraph", "Word",
+    "StoreError", "Subgraph", "Word", "Written",
 ]  # fmt: skip

@@ -276,13 +276,17 @@ class Semkin:
         k: int | None = None,
         where: Where | None = None,
         exhaustive: bool = False,
+        write: str | None = None,
         **options: Any,
     ) -> Groups:
-        """Groups of items joined by scores of `threshold` or more: all, or the k tightest."""
+        """Groups of items joined by scores of `threshold` or more: all, or the k tightest.
+
+        In Neo4j, `write` stores every group's pairs as relationships of that type.
+        """
         least = float(arguments.LEAST_LIKENESS.parse(threshold))
         k = None if k is None else int(K.parse(k))
         target = searching.searchable(self._session, collection, measure, options)
-        return searching.duplicates(target, least, k, where, exhaustive)
+        return searching.duplicates(target, least, k, where, exhaustive, write)
 
     @_reader
     def rules(
@@ -401,6 +405,7 @@ class Semkin:
     def load_collection(self, *sources: Any, name: str | None = None, **options: Any) -> Info:
         """Load items from files and folders, or from Python objects, under an `ontology`.
 
+        A Neo4j URL and a `node_label` give your own nodes, whose properties are the columns.
         Objects are texts, lists of concepts, (id, either) pairs, a dict of either by id, dicts of
         columns, or a DataFrame. As `items`, they are never taken for paths. `id`, `text`,
         `concept` and `frequency` name columns, `keep` those to hand back, and `numbered` says that

@@ -6,6 +6,7 @@ from typing import Any
 from semkin.api.scoring import Explained, Provenance
 from semkin.engine.data.collection import Item
 from semkin.engine.data.inputs import Input
+from semkin.engine.data.links import Written
 from semkin.engine.data.records import Record, lazy, record
 from semkin.engine.scoring.bound import Keywords
 from semkin.engine.scoring.reasons import reason_of
@@ -105,3 +106,4 @@ class Groups(_Ranking, list[Group]):
     """The tightest first."""
 
     groups: list[Group] = lazy(list)
+    written: Written | None = None

@@ -10,9 +10,11 @@ from semkin.api.display import announce
 from semkin.api.results import Group, Groups, Hit, Hits, Nearest, Neighbour, Pair
 from semkin.api.scoring import Provenance, Scoring, scoring_for
 from semkin.api.session import Session
+from semkin.api.writing import LinkWriter
 from semkin.engine.arrays.tables import Bools
 from semkin.engine.data.collection import Collection
 from semkin.engine.data.inputs import Input
+from semkin.engine.data.links import Link
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.catalogue import Items, items_of
 from semkin.engine.knowledge.opened import Opened
@@ -104,7 +106,12 @@ def nearest(scoring: Scoring, query: Input, k: int) -> Nearest:
 
 
 def duplicates(
-    target: Searchable, least: float, k: int | None, where: Where | None, exhaustive: bool
+    target: Searchable,
+    least: float,
+    k: int | None,
+    where: Where | None,
+    exhaustive: bool,
+    write: str | None,
 ) -> Groups:
     from semkin.engine.matching.duplicates import groups_of
     from semkin.engine.search.indexes import index_of
@@ -115,6 +122,9 @@ def duplicates(
         raise InputError("Duplicates must match both ways. Leave out ", one_sided, ".")
     if least > 1 and scoring.measure.unit_range:
         raise InputError(f"No score is above 1, so give a threshold such as {THRESHOLD}.")
+    assert target.opened.origin is not None
+    dataset, session = target.opened.origin.dataset, scoring.session
+    writer = None if write is None else LinkWriter(session, write, "duplicates", dataset, dataset)
     index, source = index_of(scoring.scorer, items), Provenance(scoring)
     found = groups_of(index, least, target.allowed(where), exhaustive, scoring.threads)
     ids = items.collection.ids
@@ -124,10 +134,14 @@ def duplicates(
 
     groups = [
         Group(list(map(items.collection.item, members)), [pair(*link) for link in links])
-        for members, links in found[:k]
+        for members, links in found[: None if writer else k]
     ]
+    pairs = (pair for group in groups for pair in group.pairs)
+    links = (Link(pair.a, pair.b, pair.score, None, pair.reason) for pair in pairs)
+    written = writer.write(links) if writer else None
+    groups = groups[:k]
     rest = [f"There are {len(found):,} groups in all."] if len(groups) < len(found) else []
-    return Groups(groups, source, target.notes + rest)
+    return Groups(groups, source, target.notes + rest, written)
 
 
 def matrix(

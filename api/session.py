@@ -242,14 +242,15 @@ class Session:
         self,
         name: str,
         kind: type[Kind],
-        make: Callable[[Dataset | None], Kind | None],
+        make: Callable[[Dataset | None], Kind | Dataset | None],
         *,
         overwrite: bool,
         force: bool = False,
     ) -> Dataset:
         """Publish what `make` returns. It is given the version that it will replace, if any.
 
-        It returns None to leave that version, and what was derived from it, alone.
+        It returns None to leave that version, and what was derived from it, alone. If it has edited
+        that version through the store's rows, it returns the new one.
         """
         name = dataset_name(name)
         if force and not overwrite:
@@ -276,9 +277,11 @@ class Session:
             if (content := make(current)) is None:
                 assert current is not None
                 return current
-            dataset = self.store.publish(
-                name, content, replacing=current.version if current else None, force=force
-            )
+            if isinstance(content, Dataset):
+                dataset = content
+            else:
+                replacing = current.version if current else None
+                dataset = self.store.publish(name, content, replacing=replacing, force=force)
         if current:
             self._release(name)
         return dataset

@@ -30,7 +30,7 @@ class _Attachment(NamedTuple):
     edge: str
     type: str
     is_ours: bool
-    """An `ABOUT` edge from a collection, which is carried if it can be, and stops nothing."""
+    """An edge that Semkin gave an item, which is carried if it can be, and stops nothing."""
     ends: list[tuple[str, str | None]]
     """Each end's element id, and its label if it is in the version."""
 
@@ -49,9 +49,13 @@ def check_carried(connection: Connection, name: str, old: str, new: str | None) 
     for one in theirs:
         if gone := [nodes[id].name for id, label in one.ends if label and not nodes[id].successor]:
             lost[f"{one.type[:40]} at {gone[0]}"] += 1
+    refuse_loss(f"{'This change to' if new else 'Dropping'} {name!r}", lost)
+
+
+def refuse_loss(change: str, lost: Counter[str]) -> None:
     if lost:
         raise ConflictError(
-            f"{'This change to' if new else 'Dropping'} {name!r} would delete {lost.total():,} of "
+            f"{change} would delete {lost.total():,} of "
             f"your own relationships in Neo4j: {some_of(sorted(lost))}. Move them first, or add ",
             Option("force", True),
             ".",

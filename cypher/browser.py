@@ -76,10 +76,17 @@ def explanation_link(
 def subgraph_query(ontologies: Iterable[str], concept_ids: Iterable[str]) -> str:
     """Cypher for the first few of some concepts, and the part of the hierarchy that joins them."""
     lists = {"ontologies": list(ontologies), "ids": list(dict.fromkeys(concept_ids))[:MOST_LINKED]}
+    return _filled("browser/subgraph", **lists)
+
+
+def written_query(kind: str, job: str) -> str:
+    """Cypher for the least sure of the relationships that a job wrote."""
+    return _filled("browser/written", types=[kind], jobs=[job])
+
+
+def _filled(name: str, **lists: list[str]) -> str:
     return re.sub(
-        r"\$(\w+)",
-        lambda name: f"[{', '.join(map(_literal, lists[name[1]]))}]",
-        query("browser/subgraph").strip(),
+        r"\$(\w+)", lambda key: f"[{', '.join(map(_literal, lists[key[1]]))}]", query(name).strip()
     )
 
 

@@ -1,17 +1,19 @@
 """A collection as `Item` nodes. Their `ABOUT` edges are for people: reading never needs them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from math import isnan, nan
 from typing import Any
 
-from semkin.cypher.versions import Facts, Nodes, VersionReader, VersionWriter
+from semkin.cypher.versions import Facts, VersionReader, VersionWriter
 from semkin.engine.arrays.tables import owners_of
 from semkin.engine.data.collection import Collection, ItemLayout, StoredItem, spans_by_field
+from semkin.engine.data.editing import id_hash, next_number
 from semkin.engine.data.inputs import members_of
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import Dataset
+from semkin.engine.data.store import Dataset, Store
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.catalogue import Items
 from semkin.engine.knowledge.ontologies import Knowledge
@@ -34,58 +36,65 @@ def _properties(columns: Sequence[str], own: Sequence[str]) -> list[str]:
     ]
 
 
-def write(collection: Collection, writer: VersionWriter) -> Facts:
-    inputs = list(map(collection.input, range(len(collection))))
-    stated = list(map(collection.frequencies_of, range(len(collection))))
-    names = zip(
-        _properties(collection.columns, _OWN + _SINCE_FORMAT_2), collection.columns, strict=True
-    )
-    nodes = writer.nodes(
-        "Item",
-        len(collection),
-        id=collection.ids,
-        text=(given if isinstance(given, str) else None for given in inputs),
-        concepts=(None if isinstance(given, str) else list(given) for given in inputs),
-        frequencies=(
-            [shares.get(member, nan) for member in given] if any(shares.values()) else None
-            for given, shares in zip(inputs, stated, strict=True)
-        ),
-        absent=([m for m, share in shares.items() if not share] or None for shares in stated),
-        spans=(
-            collection.spans[at].ravel().tolist() if collection.fields else None
-            for at in range(len(collection))
-        ),
-        numbered=[flag or None for flag in collection.is_numbered.tolist()] or [None] * len(inputs),
-        **{key: (cell or None for cell in collection.column(name)) for key, name in names},
-    )
-    for name in collection.ontologies:
-        # A collection may be copied here ahead of its ontology.
-        if (dataset := writer.store.find(name, fresh=True)) and dataset.kind == Ontology.kind:
-            _link(collection, nodes, dataset, writer)
+def names_of(facts: Facts, own: Sequence[str] = _OWN + _SINCE_FORMAT_2) -> list[str]:
+    """An item's properties, in the order that `items_from` takes them."""
+    return [*own, *_properties(facts["columns"], own)]
+
+
+def item_properties(items: Sequence[StoredItem], facts: Facts) -> dict[str, Iterable[Any]]:
+    def cells(name: str) -> Iterator[str | None]:
+        return (item.columns.get(name) or None for item in items)
+
+    fields, names = facts["fields"], _properties(facts["columns"], _OWN + _SINCE_FORMAT_2)
     return {
+        "id": (item.id for item in items),
+        "key": (id_hash(item.id) for item in items),
+        "text": (item.input if isinstance(item.input, str) else None for item in items),
+        "concepts": (None if isinstance(item.input, str) else list(item.input) for item in items),
+        "frequencies": (
+            [shares.get(member, nan) for member in given] if any(shares.values()) else None
+            for _, given, _, shares, *_ in items
+        ),
+        "absent": ([m for m, share in i.frequencies.items() if not share] or None for i in items),
+        "spans": ([at for f in fields for at in i.spans.get(f, (0, 0))] or None for i in items),
+        "numbered": (item.is_numbered or None for item in items),
+        **dict(zip(names, map(cells, facts["columns"]), strict=True)),
+    }
+
+
+def write(collection: Collection, writer: VersionWriter) -> Facts:
+    facts = {
         "items": len(collection),
+        "numbers": len(collection),
         "columns": collection.columns,
         "ontologies": collection.ontologies,
         "fields": collection.fields,
         "layout": asdict(collection.layout),
         "least_number": collection.least_number,
+        "next_id": next_number(collection),
         "removed": collection.removed.tolist(),
     }
+    properties = item_properties(list(collection.stored()), facts)
+    nodes = writer.nodes("Item", len(collection), **properties)
+    for ontology, pairs in about(collection, writer.store):
+        rows = ((nodes[item], concept) for item, concept in pairs)
+        writer.write("collection/about", rows, "ABOUT edges", len(pairs), ontology=ontology.version)
+    return facts
 
 
-def _link(collection: Collection, nodes: Nodes, ontology: Dataset, writer: VersionWriter) -> None:
-    store = writer.store
-    knowledge = Knowledge(lambda: store.read(ontology, Ontology), None, Origin(store, ontology))
-    matcher = knowledge.taxonomy.matcher
-    owners, done = nodes[owners_of(collection.offsets)], 0
-    for inputs in Items(Opened(lambda: collection), None).batches("Linking items"):
-        entries = [entry for given in inputs for entry in members_of(given)]
-        found = _stated(matcher, entries, done)
-        pairs = dict.fromkeys((owners[entry], concept) for entry, concept in found)
-        writer.write(
-            "collection/about", pairs, "ABOUT edges", len(pairs), ontology=ontology.version
-        )
-        done += len(entries)
+def about(collection: Collection, store: Store) -> Iterator[tuple[Dataset, list[tuple[int, int]]]]:
+    """Items and the concepts that they state, by number, a batch and an ontology at a time."""
+    for name in collection.ontologies:
+        # A collection may be copied here ahead of its ontology.
+        if (ontology := store.find(name, fresh=True)) and ontology.kind == Ontology.kind:
+            whole = partial(store.read, ontology, Ontology)
+            matcher = Knowledge(whole, None, Origin(store, ontology)).taxonomy.matcher
+            owners, done = owners_of(collection.offsets).tolist(), 0
+            for inputs in Items(Opened(lambda: collection), None).batches("Linking items"):
+                entries = [entry for given in inputs for entry in members_of(given)]
+                found = _stated(matcher, entries, done)
+                yield ontology, list({(owners[entry], concept): None for entry, concept in found})
+                done += len(entries)
 
 
 def _stated(matcher: Matcher, entries: list[str], first: int) -> list[tuple[int, int]]:
@@ -104,18 +113,29 @@ def _stated(matcher: Matcher, entries: list[str], first: int) -> list[tuple[int,
 
 def read(reader: VersionReader) -> Collection:
     facts = reader.facts()
-    columns, fields = facts["columns"], facts.get("fields", [])
-    own = _OWN if reader.dataset.format == 1 else _OWN + _SINCE_FORMAT_2
-    items = []
-    for row in zip(
-        *reader.nodes("Item", facts["items"], [*own, *_properties(columns, own)]), strict=True
-    ):
-        cells = {name: cell or "" for name, cell in zip(columns, row[len(own) :], strict=True)}
-        items.append(_item(dict(zip(own, row, strict=False)), cells, fields))
-    layout = ItemLayout(**facts.get("layout", {}))
+    own, size = _OWN if reader.dataset.format == 1 else _OWN + _SINCE_FORMAT_2, facts["items"]
+    columns = reader.nodes("Item", size, names_of(facts, own), facts.get("numbers", size) - size)
+    reader.facts()  # An edit that was being committed during the last page shows by now.
+    items = items_from(zip(*columns, strict=True), facts, own)
     least_number, removed = facts.get("least_number", 1), facts.get("removed", ())
-    collection = Collection.of(items, facts["ontologies"], layout, least_number, removed)
-    return replace(collection, columns=columns)
+    collection = Collection.of(
+        items, facts["ontologies"], layout_from(facts), least_number, removed
+    )
+    return replace(collection, columns=facts["columns"])
+
+
+def layout_from(facts: Facts) -> ItemLayout:
+    return ItemLayout(**facts.get("layout", {}))
+
+
+def items_from(
+    rows: Iterable[Sequence[Any]], facts: Facts, own: Sequence[str] = _OWN + _SINCE_FORMAT_2
+) -> list[StoredItem]:
+    items = []
+    for row in rows:
+        cells = zip(facts["columns"], (cell or "" for cell in row[len(own) :]), strict=True)
+        items.append(_item(dict(zip(own, row, strict=False)), dict(cells), facts.get("fields", [])))
+    return items
 
 
 def _item(node: dict[str, Any], cells: dict[str, str], fields: list[str]) -> StoredItem:

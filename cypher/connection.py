@@ -18,6 +18,8 @@ from semkin.engine.errors import InputError, StoreError
 
 Outcome = TypeVar("Outcome")
 Rows = list[list[Any]]
+Run = Callable[..., Rows]
+"""Takes a query, and its parameters by name."""
 
 OLDEST_SERVER = (5, 26)
 CONNECT_SECONDS = 5.0
@@ -70,6 +72,32 @@ class Connection:
     def write(self, cypher: str, /, *, repeatable: bool = True, **parameters: Any) -> Rows:
         """Run on the writer. A `repeatable` query is sent again if its answer was lost."""
         return self._run(cypher, parameters, WRITE_ACCESS, repeatable)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Run]:
+        """Queries on the writer that take effect together as the context ends, or not at all."""
+        session, turn = self._session(WRITE_ACCESS), Lock()
+
+        def in_turn(work: Callable[[], Outcome]) -> Future[Outcome]:
+            def locked() -> Outcome:
+                with turn:  # An interrupted query may still be running when the session closes.
+                    return work()
+
+            return _in_background(locked)
+
+        def run(cypher: str, /, **parameters: Any) -> Rows:
+            with self._counting:
+                self.round_trips += 1
+            return self._await(in_turn(lambda: opened.run(cypher, parameters).values()))
+
+        try:
+            with self._explaining():
+                self._check_server()
+                opened = self._await(in_turn(session.begin_transaction))
+                yield run
+                self._await(in_turn(opened.commit))
+        finally:
+            wait([in_turn(session.close)], CHECK_SECONDS)
 
     @contextmanager
     def holding_open(self, metadata: dict[str, str]) -> Iterator[None]:

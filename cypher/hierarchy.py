@@ -7,6 +7,7 @@ from typing import Any
 
 from semkin.cypher.connection import Connection, Rows
 from semkin.cypher.files import query
+from semkin.cypher.nodes import USUAL_IDS, existing
 from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError, offer
 from semkin.engine.messages import Message, Option
@@ -19,7 +20,7 @@ from semkin.loaders.ontologies.reader import completed
 from semkin.loaders.tables.reader import column_key
 
 _USUAL_PROPERTIES = {
-    "id": ("id", "conceptid", "identifier", "code", "curie", "uri", "iri", "uuid", "key"),
+    "id": USUAL_IDS,
     "label": ("label", "name", "preflabel", "rdfslabel", "skospreflabel", "title", "term"),
     "synonyms": ("synonyms", "synonym", "altlabels", "altlabel", "skosaltlabel", "aliases"),
     "definition": ("definition", "skosdefinition", "description", "comment", "rdfscomment"),
@@ -34,10 +35,10 @@ def read_hierarchy(url: str, options: OntologyOptions, stored: Draft | None = No
     report("Reading the hierarchy from Neo4j")
     with closing(Connection(url)) as connection:
         place = Place(connection.url)
-        [[labels, types]] = connection.read(query("hierarchy/schema"))
-        label = _existing(options.node_label, labels, "node label", place)
-        relationship = _existing(options.relationship, types, "relationship type", place)
-        keys = [key for [key] in connection.read(query("hierarchy/keys"), label=label)]
+        [[labels, types]] = connection.read(query("nodes/schema"))
+        label = existing(options.node_label, labels, "node label", connection.url)
+        relationship = existing(options.relationship, types, "relationship type", connection.url)
+        keys = [key for [key] in connection.read(query("nodes/keys"), label=label)]
         chosen = _choose_properties(options, keys, label)
         rows = connection.read(
             query("hierarchy/nodes"), label=label, type=relationship, properties=chosen
@@ -61,14 +62,6 @@ def read_hierarchy(url: str, options: OntologyOptions, stored: Draft | None = No
     reading.used.update({f"{label} nodes": len(ids), f"{relationship} edges": len(edges)})
     reading.left.update({repr(key): 0 for key in sorted(keys) if key not in chosen})
     return completed(drafted(into, options, stored), options)
-
-
-def _existing(wanted: str, choices: list[str], what: str, place: Place) -> str:
-    """The choice that the user means, who may have typed it in another case or after a colon."""
-    alike = [choice for choice in choices if choice.lower() == wanted.lstrip(":").lower()]
-    if wanted in choices or len(alike) == 1:
-        return wanted if wanted in choices else alike[0]
-    raise InputError(f"{place} has no {what} {wanted!r}. {offer(wanted, sorted(choices))}")
 
 
 def _choose_properties(options: OntologyOptions, keys: list[str], label: str) -> list[str | None]:

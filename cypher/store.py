@@ -7,16 +7,17 @@ and never back. Only a loading version takes writes, and only a retired one is s
 import json
 import logging
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol, Self, cast
 
 from semkin.cypher.attachments import check_carried
-from semkin.cypher.connection import Connection
+from semkin.cypher.connection import Connection, Run
 from semkin.cypher.files import query
 from semkin.cypher.sweep import abandon, sweep
-from semkin.cypher.versions import Facts, VersionReader, VersionWriter, interrupted
+from semkin.cypher.versions import Edition, Facts, VersionReader, VersionWriter, interrupted
 from semkin.engine.data.rows import OntologyRows
 from semkin.engine.data.store import (
     DAMAGED,
@@ -30,6 +31,7 @@ from semkin.engine.data.store import (
 from semkin.engine.errors import StoreError
 
 if TYPE_CHECKING:
+    from semkin.engine.data.editing import ItemRows
     from semkin.engine.data.snippets import CountingRows
 
 _MODULES = {"ontology": "ontologies", "corpus": "corpora", "collection": "collections"}
@@ -109,7 +111,9 @@ class Neo4jStore:
                 writer = VersionWriter(self, self.connection, dataset)
                 facts = _mapping(content.kind).write(content, writer)
                 if replacing and not force:
-                    check_carried(self.connection, name, replacing, dataset.version)
+                    check_carried(
+                        self.connection, name, Edition.of(replacing).version, dataset.version
+                    )
                 self._switch(dataset, facts, replacing)
             except Exception:
                 with suppress(StoreError):
@@ -124,7 +128,7 @@ class Neo4jStore:
         if (current := self.find(name, fresh=True)) is None:
             return name in swept
         if not force:
-            check_carried(self.connection, name, current.version, None)
+            check_carried(self.connection, name, Edition.of(current.version).version, None)
         try:
             self.connection.write(query("store/drop"), name=name)
         finally:
@@ -148,6 +152,21 @@ class Neo4jStore:
         from semkin.cypher.corpora import StoredCorpus
 
         return None if dataset.has_stale_terms else StoredCorpus(self.reader(dataset))
+
+    def item_rows(self, dataset: Dataset) -> "ItemRows | None":
+        from semkin.cypher.editing import StoredItems
+
+        return None if dataset.is_outdated else StoredItems(self, dataset)
+
+    @contextmanager
+    def changing(self) -> Iterator[Run]:
+        """One transaction on current versions, which by then hold all that was to be carried."""
+        sweep(self.connection)
+        try:
+            with self.connection.transaction() as run:
+                yield run
+        finally:
+            self._forget_listing()
 
     def close(self) -> None:
         self.connection.close()

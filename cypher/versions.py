@@ -7,7 +7,7 @@ within its own label. `Semkin(version, number)` is indexed, and so is `Semkin(ve
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,21 @@ Nodes = NDArray[np.object_]
 PropertyValues = Iterable[Any] | NDArray[Any]
 
 
+class Edition(NamedTuple):
+    """A dataset's version as nodes have it, and how often it has since been edited in place."""
+
+    version: str
+    edits: int
+
+    @classmethod
+    def of(cls, whole: str) -> Self:
+        version, _, edits = str(whole).partition(".")
+        return cls(version, int(edits)) if edits.isdecimal() else cls(whole, 0)
+
+    def __str__(self) -> str:
+        return f"{self.version}.{self.edits}" if self.edits else self.version
+
+
 def _plain(column: PropertyValues) -> Iterator[Any]:
     """A column's values as Python objects, a batch at a time."""
     if isinstance(column, np.ndarray):
@@ -43,7 +58,7 @@ def _characters(cells: Iterable[Any]) -> int:
     return sum([len(cell) for cell in cells if type(cell) is str])
 
 
-def _batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
+def batches(rows: Iterable[Any]) -> Iterator[list[Any]]:
     batch, characters = [], 0
     for row in rows:
         batch.append(row)
@@ -88,7 +103,7 @@ class VersionWriter:
         cypher = enclosed("store/while_loading", name)
         parameters |= {"dataset": self._dataset.name, "version": self._dataset.version}
         made = []
-        for batch in _batches(track(rows, f"Writing {what} to Neo4j", size)):
+        for batch in batches(track(rows, f"Writing {what} to Neo4j", size)):
             answer = self._connection.write(cypher, repeatable=False, rows=batch, **parameters)
             if not answer:
                 raise interrupted(self._dataset)
@@ -114,7 +129,7 @@ class VersionReader:
     def __init__(
         self, connection: Connection, dataset: Dataset, on_swept: Callable[[], None]
     ) -> None:
-        self.dataset = dataset
+        self.dataset, self.edition = dataset, Edition.of(dataset.version)
         self._connection = connection
         self._on_swept = on_swept
         self._stage = f"Reading {dataset.name} from Neo4j"
@@ -122,9 +137,7 @@ class VersionReader:
     def fetch(self, name: str, /, **parameters: Any) -> Rows:
         """In one round trip, the column `row` of a query, which is given `$version`."""
         cypher = enclosed("store/unless_swept", name)
-        [(rows, is_whole)] = self._connection.read(
-            cypher, version=self.dataset.version, **parameters
-        )
+        [(rows, is_whole)] = self._connection.read(cypher, **self.edition._asdict(), **parameters)
         if not is_whole:
             self._on_swept()
             raise SweptError(
@@ -141,13 +154,18 @@ class VersionReader:
             report(self._stage, start, size)
             yield self.fetch(name, start=start, stop=start + page, **parameters)
 
-    def nodes(self, label: str, size: int, properties: Sequence[str]) -> list[list[Any]]:
-        """A column for each property of a label's nodes, by number. None marks a missing value."""
+    def nodes(
+        self, label: str, size: int, properties: Sequence[str], gaps: int = 0
+    ) -> list[list[Any]]:
+        """A column for each property of a label's nodes, by number. None marks a missing value.
+
+        `gaps` counts the numbers whose nodes were removed.
+        """
         columns: list[list[Any]] = [[] for _ in properties]
         wanted = {"label": label, "properties": list(properties)}
         start, page = 0, _FIRST_PAGE
-        while start < size:
-            report(self._stage, start, size)
+        while start < size + gaps:
+            report(self._stage, start, size + gaps)
             rows = self.fetch("store/nodes", start=start, stop=start + page, **wanted)
             for place, column in enumerate(columns):
                 column += [row[place] for row in rows]
@@ -160,6 +178,7 @@ class VersionReader:
     def check_count(self, what: str, found: int, written: int) -> None:
         """Kernels trust their tables, so refuse a graph that was edited by hand."""
         if found != written:
+            self.facts()  # Unless it was an edit of Semkin's own, which this would raise.
             raise StoreError(
                 f"Dataset {self.dataset.name!r} has {found:,} {what} in place of {written:,}, so "
                 "something else has changed it. Load it again with ",

@@ -12,7 +12,7 @@ from semkin.cypher.store import Neo4jStore
 from semkin.engine.data.build import build
 from semkin.engine.data.draft import Concept, Draft
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import TreeRow
+from semkin.engine.data.rows import TreeRow
 from semkin.engine.errors import InputError, StoreError, SweptError
 from semkin.engine.progress import reporting_to
 from semkin.engine.text.terms import header_of, terms_of

@@ -15,6 +15,7 @@ import typer
 from semkin.api import Semkin
 from semkin.api.cli.wording import SETTING_NAMES, in_flags
 from semkin.api.display import announce, showing_progress
+from semkin.engine.data.links import Written
 from semkin.engine.data.records import Record
 from semkin.engine.errors import InputError, offer
 from semkin.engine.measures import DEFAULT_MEASURE
@@ -32,6 +33,12 @@ app.add_typer(load_app, name="load")
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Replace = Annotated[bool, typer.Option("--replace", help="Replace a dataset of the same name.")]
+Write = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TYPE", help="In Neo4j, store what is found as relationships of this type."
+    ),
+]
 Force = Annotated[
     bool, typer.Option("--force", help="Go on, though it harms a collection or your own graph.")
 ]
@@ -234,6 +241,13 @@ def _cell(value: object) -> str:
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}"
     return "" if value is None else "".join(c if c.isprintable() else " " for c in str(value))
+
+
+def announce_written(written: Written | None) -> None:
+    if written:
+        count = written.relationships
+        announce(f"Wrote {count:,} {written.type} relationship{'s' * (count != 1)}.")
+        announce(f"In Neo4j Browser: {written.browser_link}")
 
 
 def warn_unknown(words: Sequence[str], most: int = 20) -> None:

@@ -1,6 +1,5 @@
 """The commands `load collection` and `remove`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -25,10 +24,14 @@ from semkin.engine.messages import with_worded_notes
 def load_collection(
     kin: Semkin,
     files: Annotated[
-        list[Path], typer.Argument(help="Tables, JSON Lines, .hpoa, .gaf, text files or folders.")
+        list[str],
+        typer.Argument(help="Tables, JSON Lines, .hpoa, .gaf, text files, folders or a Neo4j URL."),
     ],
     name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
     ontology: OntologyOption = None,
+    node_label: Annotated[
+        str | None, typer.Option(help="From Neo4j: the label of your nodes.")
+    ] = None,
     id: Annotated[str | None, typer.Option(help="The column of ids. [default: numbers]")] = None,
     numbered: Annotated[
         bool,
@@ -64,6 +67,7 @@ def load_collection(
         *files,
         name=name,
         ontology=ontology,
+        node_label=node_label,
         id=id,
         numbered=numbered,
         text=text or (),

@@ -20,6 +20,8 @@ from semkin.api.cli.base import (
     Output,
     ScoringOptions,
     Sheet,
+    Write,
+    announce_written,
     as_given,
     check_json,
     command,
@@ -196,12 +198,13 @@ def duplicates(
     where: Conditions = None,
     explain: Explain = False,
     exhaustive: Exhaustive = False,
+    write: Write = None,
     measure: MeasureOption = None,
     as_json: Json = False,
 ) -> None:
     """Group the items of a collection that say the same thing."""
     _require_collection(options)
-    options |= {"k": k, "where": _where(where), "exhaustive": exhaustive}
+    options |= {"k": k, "where": _where(where), "exhaustive": exhaustive, "write": write}
     find = partial(kin.duplicates, threshold=threshold, measure=measure, **options)
     groups = worked_out(kin, find, explain)
     if as_json:
@@ -213,6 +216,7 @@ def duplicates(
             print_explanation(pair.explanation)
     else:
         announce(f"No two items score {threshold:g} or more.")
+    announce_written(groups.written)
 
 
 def _group_rows(groups: Groups) -> Iterator[tuple[object, ...]]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
-from types import GenericAlias
+from types import GenericAlias, NoneType, UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
 
 from fastapi import Request, Response
@@ -83,6 +83,8 @@ class Lanes:
 def schema_of(kind: Any) -> Any:
     """A model of what `as_dict` gives for a result of this type, or for a list of them."""
     origin, members = get_origin(kind), get_args(kind)
+    if origin is UnionType and len(members) == 2 and members[1] is NoneType:
+        return schema_of(members[0]) | None
     if origin is tuple and len(set(members) - {...}) == 1:
         origin, members = list, members[:1]
     if origin in (list, dict):

@@ -25,6 +25,10 @@ OntologyField = Annotated[
     NameField | NamesField | None,
     Field(description="One ontology, or several to join. The default: wordnet"),
 ]
+WriteField = Annotated[
+    NameField | None,
+    Field(description="In Neo4j, store what is found as relationships of this type"),
+]
 
 
 def example(**fields: Any) -> ConfigDict:

@@ -28,6 +28,7 @@ from semkin.api.http.fields import (
     OntologyField,
     ScoringRequest,
     TextField,
+    WriteField,
     example,
 )
 from semkin.engine.data.records import fields_as_json
@@ -91,6 +92,7 @@ class DuplicatesRequest(ScoringRequest):
     threshold: float = THRESHOLD
     k: CountField = Field(limits.RESULTS, description="The most groups, the tightest first")
     where: WhereField = None
+    write: WriteField = None
     explain: bool = False
 
 

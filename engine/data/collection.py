@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from math import isnan, nan
 from types import MappingProxyType
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -37,6 +37,15 @@ class StoredItem(NamedTuple):
     """Whether it came with no id."""
 
 
+class NodeSet(NamedTuple):
+    """The user's own nodes of one label, in a Neo4j database."""
+
+    database: str
+    label: str
+    id: str | None
+    """The property that tells them apart, or None for Neo4j's element id."""
+
+
 @dataclass(frozen=True)
 class ItemLayout:
     """How a collection's sources were read, so that more of them are read alike."""
@@ -49,6 +58,12 @@ class ItemLayout:
     keep: list[str] | None = None
     whole_files: bool = False
     """Whether a text file is one item, even if it comes alone."""
+    nodes: list[Any] | None = None
+    """The fields of the `NodeSet` that items were read from."""
+
+    @property
+    def node_set(self) -> NodeSet | None:
+        return NodeSet(*self.nodes) if self.nodes else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,9 +139,11 @@ class Collection:
         return Item(self.ids[number], self.input(number), self.row(number))
 
     def stored(self) -> Iterator[StoredItem]:
-        for at, item in enumerate(self):
-            is_numbered = bool(len(self.is_numbered) and self.is_numbered[at])
-            yield StoredItem(*item, self.frequencies_of(at), self._spans_of(at), is_numbered)
+        return map(self.stored_item, range(len(self)))
+
+    def stored_item(self, at: int) -> StoredItem:
+        is_numbered = bool(len(self.is_numbered) and self.is_numbered[at])
+        return StoredItem(*self.item(at), self.frequencies_of(at), self._spans_of(at), is_numbered)
 
     def input(self, number: int) -> Input:
         first, end = self.offsets[number : number + 2].tolist()

@@ -1,12 +1,82 @@
 """A collection never changes, so each edit makes another."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import count
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from xxhash import xxh3_64_intdigest
 
 from semkin.engine.data.collection import Collection, ItemLayout, StoredItem
 from semkin.engine.errors import NotFoundError
+
+if TYPE_CHECKING:
+    from semkin.engine.data.store import Dataset
+
+MOST_EDITED = 5000
+"""More items than this are published with the rest, as a whole new version."""
+_MOST_FETCHES = 50
+
+
+class CollectionState(NamedTuple):
+    """All that an edit must know of a collection, besides the items that it names."""
+
+    size: int
+    ontologies: list[str]
+    layout: ItemLayout
+    next_number: int
+    removed: list[int]
+
+
+class ItemRows(Protocol):
+    """A few items of one version of a collection, in a store that can change just those."""
+
+    def state(self) -> CollectionState: ...
+
+    def find(self, ids: Sequence[str]) -> dict[str, StoredItem]: ...
+
+    def edit(
+        self, put: Sequence[StoredItem], gone: Sequence[str], layout: ItemLayout, force: bool
+    ) -> "Dataset":
+        """Make the version that `with_items` and `without_items` would, as `publish` does."""
+
+
+class HeldItems:
+    """The collection that an edit starts from. It is read whole only if much of it is needed."""
+
+    def __init__(self, read: Callable[[], Collection], rows: ItemRows | None) -> None:
+        self.read, self.rows = read, rows
+        self._found: dict[str, StoredItem | None] = {}
+        self._fetches = 0
+
+    @cached_property
+    def state(self) -> CollectionState:
+        if self.rows:
+            return self.rows.state()
+        whole = self.read()
+        removed = whole.removed.tolist()
+        return CollectionState(
+            len(whole), whole.ontologies, whole.layout, next_number(whole), removed
+        )
+
+    def expect(self, ids: Iterable[str]) -> None:
+        """Fetch at once the items that will be asked for."""
+        lacking = [id for id in ids if id not in self._found] if self.rows else []
+        if self.rows and 0 < len(lacking) <= MOST_EDITED and self._fetches < _MOST_FETCHES:
+            self._fetches += 1
+            self._found |= dict.fromkeys(lacking) | self.rows.find(lacking)
+        elif lacking:
+            self._fetches = _MOST_FETCHES
+
+    def get(self, id: str) -> StoredItem | None:
+        self.expect([id])
+        if id in self._found:
+            return self._found[id]
+        return self.read().stored_item(self._places[id]) if id in self._places else None
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return places_of(self.read())
 
 
 def places_of(collection: Collection) -> dict[str, int]:
@@ -40,7 +110,10 @@ def with_items(
     ontologies: Sequence[str],
     layout: ItemLayout,
 ) -> Collection:
-    """Each new item takes the place of any that has its id."""
+    """Each new item takes the place of any that has its id. Columns keep their order."""
+    if collection:
+        blank = dict.fromkeys(collection.columns, "")
+        items = (item._replace(columns=blank | item.columns) for item in items)
     by_id = {item.id: item for item in (*(collection.stored() if collection else ()), *items)}
     removed = collection.removed.tolist() if collection else ()
     return Collection.of(list(by_id.values()), ontologies, layout, next_number(collection), removed)

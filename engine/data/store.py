@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Protocol, Self, TypeVar
 from uuid import uuid4
 
+from semkin.engine.data.editing import ItemRows
 from semkin.engine.data.rows import OntologyRows
 from semkin.engine.data.snippets import CountingRows
 from semkin.engine.data.terms import TOKENISER_VERSION
@@ -131,5 +132,8 @@ class Store(Protocol):
 
     def corpus_rows(self, dataset: Dataset) -> CountingRows | None:
         """The same for a corpus."""
+
+    def item_rows(self, dataset: Dataset) -> ItemRows | None:
+        """A way to find and change a few of a collection's items, where that is quicker."""
 
     def close(self) -> None: ...

@@ -31,7 +31,7 @@ class FetchedHierarchy:
 
     @property
     def is_full(self) -> bool:
-        return np.count_nonzero(self._is_filled) > _MOST_FETCHED
+        return int(np.count_nonzero(self._is_filled)) > _MOST_FETCHED
 
     def above(self, concepts: Ints) -> Knowledge:
         """One whose hierarchy and sizes are right for these concepts, and for all earlier ones."""

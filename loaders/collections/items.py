@@ -78,6 +78,8 @@ class ItemReader:
             found = _texts_in(rows, columns, max(len(columns.texts), len(before.text)) > 1)
         else:
             found = sets_in(rows, columns, self.concepts_among)
+        if columns.used_id is not None and columns.id_is == "guessed":
+            self.roster.expect(row.cells[columns.used_id] for row in rows)
         used = absent = 0
         for item, own in found:
             place = table.place(own[0])

@@ -1,10 +1,11 @@
 """Gives new items their ids. No id is used twice, and only a chosen one replaces an item."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain, count
 
-from semkin.engine.data.collection import Collection, StoredItem
-from semkin.engine.data.editing import id_hash, next_number, number_after, places_of
+from semkin.engine.data.collection import StoredItem
+from semkin.engine.data.editing import HeldItems, id_hash, number_after
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.messages import Message, Option, some_of
 from semkin.engine.scoring.batches import LONGEST_TEXT
@@ -18,18 +19,22 @@ _THERE_ALREADY = "that the collection has already"
 class Roster:
     """The items to add to a collection, or to start one with. A `place` is for messages."""
 
-    def __init__(self, base: Collection | None) -> None:
+    def __init__(self, base: HeldItems | None) -> None:
         self.skipped: dict[str, list[str]] = defaultdict(list)
         """Places, by the reason."""
         self._base = base
-        self._places = places_of(base) if base else {}
-        self._removed = set(base.removed.tolist()) if base else set()
+        self._removed = set(base.state.removed) if base else set()
         self._items: list[StoredItem] = []
         self._ids: set[str] = set()
         self._renamed: list[str] = []
 
+    def expect(self, ids: Iterable[str]) -> None:
+        """These will be asked after."""
+        if self._base:
+            self._base.expect(ids)
+
     def has(self, id: str) -> bool:
-        return id in self._places
+        return bool(self._base and self._base.get(id))
 
     def add_numbered(self, item: StoredItem, place: str) -> None:
         """An empty item uses up a number too, so that numbers keep in step with rows."""
@@ -75,7 +80,9 @@ class Roster:
                 return
 
     def items(self) -> list[StoredItem]:
-        numbers = count(max(next_number(self._base), number_after(self._ids)))
+        numbers = count(
+            max(self._base.state.next_number if self._base else 1, number_after(self._ids))
+        )
         named = (i._replace(id=str(next(numbers))) if i.is_numbered else i for i in self._items)
         return [item for item in named if item.input]
 
@@ -108,9 +115,8 @@ class Roster:
         return self.has(id) or (bool(self._removed) and id_hash(id) in self._removed)
 
     def _is_stored(self, item: StoredItem) -> bool:
-        if not self._base or (at := self._places.get(item.id)) is None:
+        if not (self._base and (stored := self._base.get(item.id))):
             return False
-        stored = self._base.input(at), self._base.frequencies_of(at)
-        is_same = stored == (item.input, item.frequencies)
-        cells = self._base.row(at)
+        is_same = (stored.input, stored.frequencies) == (item.input, item.frequencies)
+        cells = stored.columns
         return is_same and all(cells.get(name, "") == cell for name, cell in item.columns.items())

@@ -107,6 +107,9 @@ class LocalStore:
     def corpus_rows(self, dataset: Dataset) -> None:
         return None
 
+    def item_rows(self, dataset: Dataset) -> None:
+        return None
+
     def close(self) -> None:
         self._seen.clear()
 

@@ -16,9 +16,14 @@ WITH DISTINCT edge
 WITH edge, startNode(edge) AS source, endNode(edge) AS target
 WITH edge, source, target,
   type(edge) = 'ABOUT' AND source:Semkin:Item AND target:Semkin:Concept AND isEmpty(keys(edge))
-    AS is_ours
+    AS is_about
 // A collection's new version has ABOUT edges of its own.
-WHERE NOT (is_ours AND source.version = $version)
+WHERE NOT (is_about AND source.version = $version)
+// What a job found about an item goes with that item, unless it hangs on one of the user's nodes.
+WITH edge, source, target, is_about OR (
+  edge.semkin IS NOT NULL AND source:Semkin AND target:Semkin
+  AND any(tip IN [source, target] WHERE tip:Item AND tip.version = $version)
+) AS is_ours
 RETURN elementId(edge), type(edge), is_ours, [tip IN [source, target] | [
   elementId(tip),
   CASE WHEN tip:Semkin AND tip.version = $version

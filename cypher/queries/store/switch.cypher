@@ -6,15 +6,17 @@ SET new.touched = datetime()
 WITH new WHERE new.state <> 'retired'
 MERGE (dataset:Semkin {handle: 'dataset/' + $name})
 SET dataset.touched = datetime()
-WITH new, dataset, dataset.version AS found
-CALL (new, dataset, found) {
+WITH new, dataset, dataset.version AS replaced,
+  dataset.version + coalesce('.' + toString(dataset.edits), '') AS found
+CALL (new, dataset, replaced, found) {
   WITH * WHERE coalesce(found, '') = coalesce($replacing, '')
   SET new.state = 'current', new.facts = $facts
   SET dataset:Dataset, dataset += {
-    name: $name, dataset: $name, kind: $kind, version: $version, format: $format, summary: $summary
+    name: $name, dataset: $name, kind: $kind, version: $version, format: $format, summary: $summary,
+    edits: null
   }
-  WITH found
-  MATCH (old:Semkin {handle: 'version/' + found})
+  WITH replaced
+  MATCH (old:Semkin {handle: 'version/' + replaced})
   USING INDEX old:Semkin(handle)
   SET old.state = 'retired'
 }

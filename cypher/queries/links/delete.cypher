@@ -1,0 +1,4 @@
+// The type is a parameter, so it is never read as Cypher.
+MATCH ()-[edge:$($type)]->()
+WHERE edge.semkin = $job
+DELETE edge

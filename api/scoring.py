@@ -200,7 +200,7 @@ def _new_scoring(
         "collection": items and items.name,
         "snippets_from": snippets_from,
     }
-    options = {name: value for name, value in names.items() if value} | settings
+    options: dict[str, Any] = {name: value for name, value in names.items() if value} | settings
     options |= {} if model is None else {"model": model}
     datasets = tuple(dataset for dataset in (*ontologies, texts, items) if dataset)
     scorer = measure.scorer(resources, settings)

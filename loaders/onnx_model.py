@@ -148,7 +148,7 @@ class OnnxEncoder:
     def encode(self, texts: list[str]) -> Singles:
         """Texts of one length run together. None is padded, so none depends on its batch."""
         by_length: dict[int, list[tuple[int, list[int]]]] = defaultdict(list)
-        vectors = {}
+        vectors: dict[int, Singles] = {}
         with _running(self._name):
             for place, text in enumerate(texts):
                 ids = self._tokenizer.encode(self._readable(text)).ids or [0]

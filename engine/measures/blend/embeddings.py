@@ -61,7 +61,8 @@ class Embeddings(NamedTuple):
         return cls(pretrained, concepts, stored, tables.in_wordnet)
 
 
-NO_EMBEDDINGS = Embeddings(NO_VECTORS, *np.zeros((2, 0), EMBEDDING), np.zeros(0, np.bool_))
+_NONE = np.zeros(0, EMBEDDING)
+NO_EMBEDDINGS = Embeddings(NO_VECTORS, _NONE, _NONE, np.zeros(0, np.bool_))
 
 
 def embeddings_of(

@@ -13,6 +13,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import starmap
 from pathlib import Path
 from threading import BoundedSemaphore
@@ -26,14 +27,13 @@ from starlette.exceptions import HTTPException
 from semkin.api import Semkin
 from semkin.api.http import limits
 from semkin.api.http.errors import Problem, described, refusal_for
+from semkin.api.http.uploads import keep, with_given_names
 from semkin.api.http.wording import in_fields
 from semkin.engine.messages import worded
 from semkin.engine.progress import reporting_to
 from semkin.loaders.corpora.sources import Renamed
 from semkin.loaders.store.tablefile import replacing
 
-_SUFFIXES = re.compile(r"(\.[a-z0-9]{1,10})?(\.(gz|bz2|xz|zst|zip))?\Z")
-_UPLOAD = re.compile(r"upload-\d+" + _SUFFIXES.pattern.removesuffix(r"\Z"))
 _SAVE_SECONDS = 0.2
 _KEPT_SECONDS = 24 * 3600
 
@@ -80,7 +80,7 @@ class Loads:
         load = Load(id=uuid4().hex, kind=kind, name=keywords.get("name"))
         try:
             self._forget_old()
-            names = _keep(uploads, self._folder / load.id)
+            names = keep(uploads, self._folder / load.id)
             load.save(self._folder)
         except BaseException:
             self._end(load)
@@ -120,24 +120,11 @@ class Loads:
                     path.unlink()
 
 
-def _keep(uploads: Sequence[UploadFile], folder: Path) -> dict[str, str]:
-    """Save files under names of ours. Returns the client's name for each."""
-    folder.mkdir(parents=True)
-    names = {}
-    for number, upload in enumerate(uploads, 1):
-        given = (upload.filename or "")[-200:]
-        name = f"upload-{number}" + "".join(_SUFFIXES.findall(given.lower())[0][:2])
-        with (folder / name).open("wb") as file:
-            shutil.copyfileobj(upload.file, file)
-        names[name] = given or name
-    return names
-
-
 def _run(
     store: str | None, folder: Path, load: Load, names: dict[str, str], keywords: dict[str, Any]
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The worker decides when this process ends.
-    saved_at = 0.0
+    saved_at, as_uploaded = 0.0, partial(with_given_names, names)
 
     def hear(stage: str, done: int, total: int | None) -> None:
         nonlocal saved_at
@@ -145,9 +132,6 @@ def _run(
             load.state, load.stage, load.done, load.total = "running", stage, done, total
             load.save(folder)
             saved_at = time.time()
-
-    def as_uploaded(text: str) -> str:
-        return _UPLOAD.sub(lambda name: names.get(name[0], name[0]), text)
 
     try:
         hear("Starting", 0, None)

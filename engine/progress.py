@@ -1,7 +1,7 @@
 """Long jobs say how far they have come; the interface that started them decides how to show it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -19,6 +19,12 @@ def reporting_to(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def rewording(reword: Callable[[str], str]) -> AbstractContextManager[None]:
+    """Pass reports on to whoever listens now, with the stages' names changed."""
+    listener = _listener.get() or (lambda *_: None)
+    return reporting_to(lambda stage, done, total: listener(reword(stage), done, total))
 
 
 def is_heard() -> bool:

@@ -1,5 +1,6 @@
 """The service, put together."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,12 +15,11 @@ from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
 from semkin.api import Semkin, SemkinError
-from semkin.api.http import comparing, datasets, health, searching, site
+from semkin.api.http import comparing, datasets, health, jobs, searching, site
 from semkin.api.http.answers import Lanes
 from semkin.api.http.errors import Failure, error_response
 from semkin.api.http.gate import Gate
 from semkin.api.http.journal import Journal
-from semkin.api.http.loads import Loads
 
 _DESCRIPTION = """
 Says how alike two words, sentences, documents or sets of concepts are, and why. Each route under
@@ -49,7 +49,7 @@ def create_app(
     )
     api.state.kin = Semkin(store, models=models)
     api.state.lanes, api.state.folder = Lanes(), folder
-    api.state.loads, api.state.warm = Loads(store, folder / "loads"), Event()
+    api.state.jobs, api.state.warm = jobs.Jobs(store, models, folder / "jobs"), Event()
 
     # The gate checks the token. This gives the docs their button for it.
     guarded: dict[str, Any] = {
@@ -58,6 +58,7 @@ def create_app(
     }
     for routes in (comparing, searching, datasets):
         api.include_router(routes.router, **guarded)
+    api.include_router(jobs.router, **guarded)
     api.include_router(health.router)
     api.include_router(site.router)
     api.mount("/web", StaticFiles(directory=site.WEB))
@@ -70,8 +71,10 @@ def create_app(
 async def _lifespan(api: FastAPI) -> AsyncIterator[None]:
     state = api.state
     Thread(target=health.warm_up, args=(state.kin, state.folder, state.warm), daemon=True).start()
+    tidying = asyncio.create_task(state.jobs.keep_tidy())
     yield
-    state.loads.stop()
+    tidying.cancel()
+    await state.jobs.stop()
     state.kin.store.close()
 
 

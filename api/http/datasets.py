@@ -1,11 +1,10 @@
 """Routes that list, describe, load and drop datasets."""
 
-import asyncio
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, File, Request, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from semkin.api import Measure, Semkin
@@ -13,7 +12,9 @@ from semkin.api.http import limits
 from semkin.api.http.answers import JsonRoute, answer, schema_of
 from semkin.api.http.errors import CODES
 from semkin.api.http.fields import Body, InputField, NameField, NamesField, TextField, example
-from semkin.api.http.loads import Load, Loads
+from semkin.api.http.job_folder import Job
+from semkin.api.http.jobs import Jobs
+from semkin.api.http.loads import prepare_load
 from semkin.api.http.wording import in_fields
 from semkin.engine.data.store import dataset_name
 from semkin.engine.messages import with_worded_notes
@@ -23,7 +24,7 @@ from semkin.loaders.ontologies.common.options import Direction, Repeats
 _STATUSES = {code: status for status, code in CODES.items()}
 _LOADING: dict[str, Any] = {
     "status_code": 202,
-    "responses": {200: {"model": Load, "description": "With `wait`, the load is done"}},
+    "responses": {200: {"model": Job, "description": "With `wait`, the load is done"}},
 }
 
 ForceField = Annotated[
@@ -187,42 +188,38 @@ class CollectionUpload(Upload):
 @router.post("/load_ontology", **_LOADING)
 async def load_ontology(
     upload: Annotated[OntologyUpload, File()], request: Request, response: Response
-) -> Load:
+) -> Job:
     """Load files as one ontology, in the background. Queries use the old version until it ends."""
-    return await _load("ontology", upload, request.app.state.loads, response)
+    return await _load("ontology", upload, request.app.state.jobs, response)
 
 
 @router.post("/load_corpus", **_LOADING)
 async def load_corpus(
     upload: Annotated[CorpusUpload, File()], request: Request, response: Response
-) -> Load:
+) -> Job:
     """Load text files or tables as a corpus, in the background."""
-    return await _load("corpus", upload, request.app.state.loads, response)
+    return await _load("corpus", upload, request.app.state.jobs, response)
 
 
 @router.post("/load_collection", **_LOADING)
 async def load_collection(
     upload: Annotated[CollectionUpload, File()], request: Request, response: Response
-) -> Load:
+) -> Job:
     """Load tables or text files as items to search, in the background."""
-    return await _load("collection", upload, request.app.state.loads, response)
+    return await _load("collection", upload, request.app.state.jobs, response)
 
 
-@router.get("/loads/{id}")
-def loads(id: str, request: Request) -> Load:
-    """How far a load has come, and in the end its report or its error."""
-    known: Loads = request.app.state.loads
-    return known.find(id)
-
-
-async def _load(kind: str, upload: Upload, loads: Loads, response: Response) -> Load:
+async def _load(kind: str, upload: Upload, jobs: Jobs, response: Response) -> Job:
     keywords = upload.keywords("files", "wait")
     if upload.name is not None:
         keywords["name"] = dataset_name(upload.name)
-    load, ending = await run_in_threadpool(loads.start, kind, upload.files, keywords)
-    response.headers["Location"] = f"/v1/loads/{load.id}"
+    prepare = partial(prepare_load, kind, upload.files, keywords)
+    job = await jobs.start(kind, prepare, name=keywords.get("name"), is_load=True)
+    response.headers["Location"] = f"/v1/loads/{job.id}"
     if upload.wait:
-        load, response.status_code = await asyncio.wrap_future(ending), 200
-        if load.error:
-            raise HTTPException(_STATUSES[load.error.code], load.error.message)
-    return load
+        job, response.status_code = await jobs.ended(job.id), 200
+        if job.error:
+            raise HTTPException(_STATUSES[job.error.code], job.error.message)
+        if job.state == "cancelled":
+            raise HTTPException(409, "The load was cancelled.")
+    return job

@@ -10,4 +10,12 @@ MATRIX_CHARACTERS = 500_000_000
 """Each input's length, times the number of inputs that it is compared with."""
 RESULTS = 1_000
 UPLOAD_FILES = 100
-WAITING_LOADS = 8
+OPEN_JOBS = 8
+"""Waiting or running, in one worker."""
+RUNNING_JOBS = 2
+"""Beside one load, in one worker."""
+ENDED_JOBS = 1_000
+JOB_SECONDS = 24 * 3600
+RESULT_SECONDS = 3600
+RESULT_BYTES = 1 << 30
+"""Over all the results that a server keeps."""

@@ -1,5 +1,6 @@
 """Routes that find things by meaning: items, duplicates and concepts."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
@@ -31,6 +32,7 @@ from semkin.api.http.fields import (
     WriteField,
     example,
 )
+from semkin.api.http.jobs import OR_A_JOB, WaitField, answer_or_start
 from semkin.engine.data.records import fields_as_json
 from semkin.engine.errors import LimitError
 
@@ -94,15 +96,18 @@ class DuplicatesRequest(ScoringRequest):
     where: WhereField = None
     write: WriteField = None
     explain: bool = False
+    wait: WaitField = True
 
 
-@router.post("/duplicates", response_model=schema_of(Groups), tags=[_SEARCHING])
+@router.post("/duplicates", response_model=schema_of(Groups), responses=OR_A_JOB, tags=[_SEARCHING])
 async def duplicates(body: DuplicatesRequest, request: Request) -> Response:
     """Groups of items that are joined by scores of `threshold` or more."""
-    keywords: dict[str, Any] = body.keywords("explain") | {"k": body.k}
-    return await answer(
-        request, lambda kin: kin.duplicates(**keywords).as_dict(body.explain), is_large=True
-    )
+    return await answer_or_start(request, partial(_duplicates, body), body.wait)
+
+
+def _duplicates(body: DuplicatesRequest, kin: Semkin) -> object:
+    keywords: dict[str, Any] = body.keywords("explain", "wait") | {"k": body.k}
+    return kin.duplicates(**keywords).as_dict(body.explain)
 
 
 class ItemRequest(Body):

@@ -106,7 +106,7 @@ def test_killed_loads_and_shutdown_leave_everything_whole(tmp_path, stop):
     with Service(tmp_path) as server, kin.store.writing("pets"):
         started = [
             server.upload("ontology", "pets.csv", ANIMALS, name="pets", replace=True)
-            for _ in range(limits.WAITING_LOADS + 1)
+            for _ in range(limits.OPEN_JOBS + 1)
         ]
         assert started[-1].status_code == 429
         eventually(lambda: server.client.get(started[0].headers["location"]).json()["stage"])

@@ -8,7 +8,6 @@ from semkin.api.arguments import OneOrMore, listed
 from semkin.engine.data.inputs import is_blank
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.annotation import Annotation, annotator_of
-from semkin.engine.knowledge.browsing import branches_of
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.scoring.batches import as_input
 from semkin.engine.text.cues import Cue
@@ -64,11 +63,11 @@ def annotate(
     tops = tuple(
         str(as_input(top, "The branch")) for top in ([] if under is None else listed(under))
     )
-    branches, annotator = branches_of(knowledge, tops) if tops else None, annotator_of(knowledge)
+    annotator = annotator_of(knowledge)
     return [
         found
         for batch in _batches(texts)
-        for found in annotator.annotate(batch, branches, nested, cues)
+        for found in annotator.annotate(batch, tops, nested, cues)
     ]
 
 

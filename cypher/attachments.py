@@ -20,6 +20,7 @@ _IDENTITY = {
     "Inflection": ["form", "base", "part_of_speech"],
     "Snippet": ["text", "source"],
     "Source": ["name", "digest"],
+    "Derived": ["number"],
     "Version": ["dataset"],
     "Dataset": ["name"],
 }

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from semkin.cypher.derived import write_table
 from semkin.cypher.ontology_rows import FORMS, StoredOntology
 from semkin.cypher.versions import Facts, Nodes, PropertyValues, VersionReader, VersionWriter
 from semkin.engine.arrays.tables import Ints, Longs, Ragged, Strings, offsets_of, owners_of
@@ -22,6 +23,7 @@ from semkin.engine.data.ontology import (
 from semkin.engine.data.terms import Terms
 from semkin.engine.knowledge.hierarchy import descendant_counts, hierarchy_of
 from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.text.loose_names import loose_names_of
 from semkin.engine.text.terms import ID, header_of, terms_of
 
 Element = TypeVar("Element")
@@ -85,6 +87,7 @@ def write(ontology: Ontology, writer: VersionWriter) -> Facts:
         "edges": len(parents) + len(relations.kinds),
         "relations": dict(zip(types, relations.names, strict=True)),
         "profile": header,
+        "loose_names": write_table(loose_names_of(ontology), writer),
         "hierarchy": [int(inside.sum()), int((ontology.depth[inside] == 1).sum())],
     }
 

@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from semkin.cypher.derived import read_table
 from semkin.cypher.versions import Facts, VersionReader
 from semkin.engine.data.rows import DetailsRow, HierarchySize, LineageRow, NamesRow, TreeRow
 from semkin.engine.data.terms import LexiconHeader, Terms
+from semkin.engine.knowledge.opened import Derived
 from semkin.engine.text.terms import ID, STEMS, WORDS
 
 FORMS = {WORDS: "words", STEMS: "stems", ID: "id"}
@@ -87,6 +89,9 @@ class StoredOntology:
     def holding(self, part: str, most: int) -> list[int]:
         text = part.encode(errors="replace").decode()
         return [number for [number] in self._reader.fetch("ontology/holding", part=text, most=most)]
+
+    def loose_names(self, kind: type[Derived]) -> Derived | None:
+        return read_table(kind, self._header[0]["loose_names"], self._reader)
 
     def _check_found(self, concepts: Sequence[int], found: Container[int]) -> None:
         count = sum(concept in found for concept in concepts)

@@ -55,7 +55,7 @@ def _plain(column: PropertyValues) -> Iterator[Any]:
 
 
 def _characters(cells: Iterable[Any]) -> int:
-    return sum([len(cell) for cell in cells if type(cell) is str])
+    return sum([len(cell) for cell in cells if type(cell) in (str, bytes)])
 
 
 def batches(rows: Iterable[Any]) -> Iterator[list[Any]]:

@@ -7,6 +7,7 @@ import pytest
 
 from semkin.api import Semkin
 from semkin.engine.errors import InputError
+from tests.servers.service import Service
 from tests.stores import AWKWARD_IDS
 
 AISLES = """id,label,parent
@@ -169,3 +170,9 @@ def test_the_command_ends_with_a_link(notes, cli, neo4j_server):
     assert told[-2].startswith("Wrote 2 LIKE")
     assert "/browser/?" in told[-1]
     assert json.loads(cli(*command, "--write", "LIKE", "--json").out)["written"]["type"] == "LIKE"
+
+
+def test_http_writes_too(notes, edges, neo4j_server):
+    with Service(neo4j_server.url) as service:
+        found = service.ask("duplicates", collection="notes", measure="wup", write="LIKE")
+    assert (found["written"]["relationships"], edges("LIKE")) == (2, ["a>b", "c>d"])

@@ -86,3 +86,38 @@ def test_a_concept_is_fetched_alone(stores, neo4j_server, ontology):
     neo4j_server.query("MATCH (stray:Stray) DETACH DELETE stray")
     with pytest.raises(NotFoundError, match="Did you mean"):
         remote.concept("in", "rows")
+
+
+def findings():
+    names = {
+        "all": ["Finding"],
+        "hand": ["Hand finding"],
+        "palm": ["Palmar pits"],
+        "sole": ["Plantar pits"],
+        "liver": ["Enlarged liver", "Hepatomegaly"],
+        "go": ["Go"],
+        "aura": ["Aura"],
+        "migraine": ["Migraine without aura"],
+    }
+    concepts = [Concept(f"F:{id}", list(map(Name, own))) for id, own in names.items()]
+    is_a = [(f"F:{id}", "F:all") for id in list(names)[1:]] + [("F:palm", "F:hand")]
+    return build(Draft(concepts, is_a))
+
+
+NOTE = "Palmar and plantar pits. No hepatomegally. We go on: a migraine without aura."
+
+
+@pytest.mark.parametrize("options", [{}, {"nested": True}, {"under": ["F:hand", "aura"]}])
+def test_annotate_fetches_names_and_their_index(stores, options):
+    ours, theirs = (kin.annotate(NOTE, "rows", **options) for kin in stores(findings()))
+    assert theirs == ours
+    assert (ours[0].id, ours[0].exact) == ("F:palm", False)
+
+
+def test_annotate_makes_its_own_index_if_other_code_stored_one(stores, monkeypatch):
+    read = Neo4jStore.read
+    local, remote = stores(findings())
+    monkeypatch.setattr(Neo4jStore, "read", read, raising=False)
+    monkeypatch.setattr("semkin.cypher.derived.engine_digest", lambda: "another release")
+    monkeypatch.delattr("semkin.loaders.store.tablefile.from_bytes")
+    assert remote.annotate(NOTE, "rows") == local.annotate(NOTE, "rows")

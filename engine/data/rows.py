@@ -1,9 +1,11 @@
 """The parts of an ontology that a remote store hands out, so that it need not be read whole."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from semkin.engine.data.terms import LexiconHeader, Terms
+
+_Table = TypeVar("_Table")
 
 
 class TreeRow(NamedTuple):
@@ -78,3 +80,6 @@ class OntologyRows(Protocol):
 
     def holding(self, part: str, most: int) -> list[int]:
         """A few concepts with a name that holds this text, which is in lower case."""
+
+    def loose_names(self, kind: type[_Table]) -> _Table | None:
+        """The index that takes every name to make. None if another release of Semkin made it."""

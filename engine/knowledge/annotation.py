@@ -8,10 +8,11 @@ from typing import Literal
 import numpy as np
 
 from semkin.engine.arrays.kernels import long, monomorphic_kernel
-from semkin.engine.arrays.tables import ABSENT, Bools, Longs
+from semkin.engine.arrays.tables import ABSENT, Longs
 from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.records import Record
-from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.knowledge.browsing import branches_among
+from semkin.engine.knowledge.ontologies import Knowledge, Taxonomy
 from semkin.engine.text.context import STATUS, mark_context
 from semkin.engine.text.cues import Cue, CueTrie, cue_trie
 from semkin.engine.text.look_alikes import LookAlikes, Span
@@ -59,29 +60,39 @@ def _status(flags: int) -> Status:
 
 class Annotator:
     def __init__(self, knowledge: Knowledge, loose: LooseNames | None = None) -> None:
-        self._knowledge, ontology = knowledge, knowledge.whole
-        self._loose = loose = loose or knowledge.derived(
-            "loose names", LooseNames, lambda: loose_names_of(ontology)
-        )
-        vocabulary = Vocabulary(loose.words, Stems(ontology.language, ontology.irregular))
+        self._knowledge, self._excerpt = knowledge, (excerpt := knowledge.excerpt)
+        self._taxonomy: Taxonomy = excerpt or knowledge
+
+        def index() -> LooseNames:
+            stored = excerpt.rows.loose_names(LooseNames) if excerpt else None
+            return stored or loose_names_of(knowledge.whole)
+
+        self._loose = loose = loose or knowledge.derived("loose names", LooseNames, index)
+        language = self._taxonomy.matcher.language
+        irregular = excerpt.rows.header().irregular if excerpt else knowledge.whole.irregular
+        vocabulary = Vocabulary(loose.words, Stems(language, irregular))
         self._words = WordReader(loose.known, vocabulary)
-        self._look_alikes = LookAlikes(ontology)
-        self._built_in = cue_trie(knowledge.matcher.language)
+        self._look_alikes = LookAlikes(language, self._plain_names)
+        self._built_in = cue_trie(language)
         self._refs: dict[int, ConceptRef] = {}
 
     def annotate(
         self,
         texts: Sequence[str],
-        branches: Bools | None = None,
+        under: tuple[str, ...] = (),
         nested: bool = False,
         cues: tuple[Cue, ...] = (),
     ) -> list[list[Annotation]]:
-        """`branches` has the concepts to keep."""
-        trie = cue_trie(self._knowledge.matcher.language, cues) if cues else self._built_in
+        """`under` names the tops of the branches to keep."""
+        trie = cue_trie(self._taxonomy.matcher.language, cues) if cues else self._built_in
         spans = self._spans(texts, trie)
         if nested:
             spans += self._nested(texts, spans, trie)
         spans.sort(key=lambda span: (span.given, span.start, -span.end))
+        senses_met = (concept for span in spans for concept in span.senses)
+        branches = branches_among(self._knowledge, under, senses_met) if under else None
+        if self._excerpt:
+            self._excerpt.names(concept for span in spans for concept in span.senses)
         spans = self._look_alikes.without(texts, spans)
         found: list[list[Annotation]] = [[] for _ in texts]
         refs = self._refs
@@ -98,11 +109,20 @@ class Annotator:
         return found
 
     def _ref(self, concept: int) -> ConceptRef:
-        return self._refs.setdefault(concept, self._knowledge.ref(concept))
+        return self._refs.setdefault(concept, self._taxonomy.ref(concept))
+
+    def _plain_names(self, concept: int) -> list[str]:
+        """Empty for a concept that has a part of speech."""
+        if self._excerpt:
+            [row] = self._excerpt.names([concept])
+            return [] if row.part_of_speech else row.names
+        whole = self._knowledge.whole
+        names = range(*whole.names.offsets[concept : concept + 2])
+        return [] if whole.parts_of_speech[concept] else [whole.names.texts[at] for at in names]
 
     def _spans(self, texts: Sequence[str], trie: CueTrie) -> list[Span]:
         """The longest names in order, and then those that share words with one of them."""
-        reading = self._knowledge.matcher.read(texts)
+        reading = self._taxonomy.matcher.read(texts)
         tokens, mentions, table = reading.tokens, reading.mentions, self._loose.bags
         if self._loose.words.roots:
             words = self._words.read(tokens)
@@ -149,7 +169,7 @@ class Annotator:
 
     def _parts(self, names: list[str]) -> Iterator[list[tuple[int, int, int]]]:
         """The runs of each name's words, with `DENIED` for the aura of "migraine without aura"."""
-        reading = self._knowledge.matcher.read(names, longest=1)
+        reading = self._taxonomy.matcher.read(names, longest=1)
         content = np.flatnonzero(reading.is_content())
         words: list[list[tuple[int, int, int]]] = [[] for _ in names]
         denials = (reading.mentions.flags[content] & DENIED).tolist()

@@ -100,6 +100,17 @@ def branches_of(knowledge: Knowledge, tops: tuple[str, ...]) -> Bools:
     return knowledge.once("branches", lambda: lru_cache(_MOST_BRANCHES)(mark))(tops)
 
 
+def branches_among(knowledge: Knowledge, tops: tuple[str, ...], concepts: Iterable[int]) -> Bools:
+    """The same, where only some concepts will be asked about."""
+    if not (excerpt := knowledge.excerpt):
+        return branches_of(knowledge, tops)
+    found = np.zeros(int(excerpt.summary["concepts"]), np.bool_)
+    found[[concept_named(knowledge, given) for given in tops]] = True
+    for row in sorted(excerpt.lineages(list(set(concepts))), key=lambda row: row.depth):
+        found[row.number] |= found[row.parents].any()
+    return found
+
+
 def details_of(knowledge: Knowledge, given: str, most: int) -> ConceptDetails:
     concept = concept_named(knowledge, given)
     if excerpt := knowledge.excerpt:

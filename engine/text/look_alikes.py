@@ -1,11 +1,10 @@
 """Words that are spelled as a name is, and that running text shows to be something else."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from semkin.engine.data.ontology import Ontology
 from semkin.engine.text.function_words import function_words
 
 _LONGEST_SYMBOL, _LONGEST_ABBREVIATION, _LONGEST_WORD, _LONGEST_GAP = 2, 8, 12, 20
@@ -35,16 +34,16 @@ class _Doubtful(NamedTuple):
 
 
 class LookAlikes:
-    def __init__(self, ontology: Ontology) -> None:
-        self._ontology = ontology
-        self._conjunctions = function_words(ontology.language).conjunctions
+    def __init__(self, language: str, names_of: Callable[[int], list[str]]) -> None:
+        """`names_of` gives a concept's names, or none if a wordnet vouches for them."""
+        self._names_of = names_of
+        self._conjunctions = function_words(language).conjunctions
         self._of = lru_cache(maxsize=None)(self._doubtful)
 
     def _doubtful(self, concept: int) -> _Doubtful | None:
-        if self._ontology.parts_of_speech[concept]:
+        if not (names := self._names_of(concept)):
             return None
-        names = self._ontology.names
-        label, *synonyms = map(names.texts.__getitem__, range(*names.offsets[concept:][:2]))
+        label, *synonyms = names
         short = (name for name in (label, *synonyms) if len(name) <= _LONGEST_SYMBOL)
         symbols = {name.lower() for name in short if name.isalpha() and name.istitle()}
         others = {name[:-3].lower() for name in synonyms if name.endswith("ing")}

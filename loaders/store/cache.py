@@ -18,7 +18,7 @@ _LONGEST_WRITE_SECONDS = 3600
 
 
 @cache
-def _engine_digest() -> str:
+def engine_digest() -> str:
     """Tables that other code or other fitted numbers derived are never used."""
     digest = xxh3_64()
     engine = Path(semkin.engine.__file__).parent
@@ -36,7 +36,7 @@ class DiskCache:
 
     def __init__(self, root: Path, datasets: Sequence[Dataset]) -> None:
         names = "+".join(dataset.name for dataset in datasets)
-        self._folder = root / names / f"{_stamp(datasets)}-{_engine_digest()}"
+        self._folder = root / names / f"{_stamp(datasets)}-{engine_digest()}"
 
     def fetch(self, recipe: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
         path = self._path(recipe)

@@ -9,6 +9,7 @@ import mmap
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any, TypeVar, cast, get_type_hints
 from uuid import uuid4
@@ -44,23 +45,40 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def save(table: object, path: Path) -> None:
-    arrays: list[np.ndarray] = []
-    header = json.dumps(_describe(table, arrays)).encode()
-    digest = xxh3_64()
     with replacing(path) as file:
-        start = memoryview(_MAGIC + len(header).to_bytes(8, "little") + header)
-        for piece in (start, *(array.reshape(-1).view(np.uint8).data for array in arrays)):
-            for part in (piece, memoryview(bytes(-len(piece) % _ALIGNMENT))):
-                file.write(part)
-                digest.update(part)
-        file.write(digest.digest())
+        _write(table, file)
 
 
 def load(kind: type[Saved], path: Path) -> Saved:
     with path.open("rb") as file:
-        _verify(file)
+        _verify(file, os.fstat(file.fileno()).st_size)
         # A private, writable mapping gives kernels the same array types as fresh arrays have.
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        return _parsed(kind, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+
+
+def to_bytes(table: object) -> bytes:
+    _write(table, file := BytesIO())
+    return file.getvalue()
+
+
+def from_bytes(kind: type[Saved], data: bytes) -> Saved:
+    _verify(BytesIO(data), len(data))
+    return _parsed(kind, bytearray(data))
+
+
+def _write(table: object, file: IO[bytes]) -> None:
+    arrays: list[np.ndarray] = []
+    header = json.dumps(_describe(table, arrays)).encode()
+    digest = xxh3_64()
+    start = memoryview(_MAGIC + len(header).to_bytes(8, "little") + header)
+    for piece in (start, *(array.reshape(-1).view(np.uint8).data for array in arrays)):
+        for part in (piece, memoryview(bytes(-len(piece) % _ALIGNMENT))):
+            file.write(part)
+            digest.update(part)
+    file.write(digest.digest())
+
+
+def _parsed(kind: type[Saved], data: mmap.mmap | bytearray) -> Saved:
     end = 16 + int.from_bytes(data[8:16], "little")
     return cast(Saved, _rebuild(kind, json.loads(data[16:end]), data, _aligned(end)))
 
@@ -69,9 +87,9 @@ def _aligned(size: int) -> int:
     return size + -size % _ALIGNMENT
 
 
-def _verify(file: IO[bytes]) -> None:
+def _verify(file: IO[bytes], size: int) -> None:
     """Kernels trust their arrays, so a flipped bit must be caught here."""
-    digest, left = xxh3_64(), os.fstat(file.fileno()).st_size - 8
+    digest, left = xxh3_64(), size - 8
     while left > 0 and (chunk := file.read(min(left, _CHUNK))):
         digest.update(chunk)
         left -= len(chunk)
@@ -93,7 +111,7 @@ def _describe(table: Any, arrays: list[np.ndarray]) -> dict[str, Any]:
     return {"fields": {name: _describe(getattr(table, name), arrays) for name in names}}
 
 
-def _rebuild(kind: Any, node: dict[str, Any], data: mmap.mmap, base: int) -> Any:
+def _rebuild(kind: Any, node: dict[str, Any], data: mmap.mmap | bytearray, base: int) -> Any:
     if "value" in node:
         return node["value"]
     if "dtype" in node:

@@ -36,6 +36,7 @@ quality: $(VENV)/.bench
 
 tune ablate: $(VENV)/.test
 	$(BIN)/python -m tuning $@ $(ARGS)
+	$(if $(ARGS)$(filter ablate,$@),,$(BIN)/python -m tuning tune --stage weights)
 
 neo4j: $(VENV)/.test
 	$(BIN)/python -m tests.servers.neo4j

@@ -219,7 +219,7 @@ class Semkin:
     def search(
         self, query: Given, collection: str, k: int = 10, measure: str | None = None, **options: Any
     ) -> Hits:
-        """The k items that best cover a text or a set of concepts. See `search_many`."""
+        """The k items that best answer a text or a set of concepts. See `search_many`."""
         given = as_input(query, "The query")
         return self.search_many([given], collection, k, measure, **options)[0]
 
@@ -239,11 +239,11 @@ class Semkin:
 
         `where` keeps items by their columns: {"status": "open", "year": {">=": 2020}}.
         `exhaustive` scores every item, where an index would pick candidates.
-        `options` are those of `scoring`; `combine` is "one-way" unless it is given.
+        `options` are those of `scoring`; `combine` is "relevance", or else "one-way", unless given.
         """
         distinct, [places] = numbered(queries=queries)
         k, least = int(K.parse(k)), float(arguments.MIN_SCORE.parse(min_score))
-        options = searching.one_way(measure) | options
+        options = searching.combining(measure, "relevance", "one-way") | options
 
         def search() -> list[Hits]:
             target = searching.searchable(self._session, collection, measure, options)
@@ -261,9 +261,7 @@ class Semkin:
         A word stands for its common senses, and a concept is not its own neighbour.
         """
         given, k = as_input(query, "The query"), int(K.parse(k))
-        is_of_corpus = options.get("corpus") and not (measure or options.get("ontology"))
-        scoring = self.scoring("cooccurrence" if is_of_corpus else measure, **options)
-        return searching.nearest(scoring, given, k)
+        return searching.nearest(self._session, given, k, measure, options)
 
     @_reader
     def duplicates(
@@ -285,6 +283,7 @@ class Semkin:
         """
         least = float(arguments.LEAST_LIKENESS.parse(threshold))
         k = None if k is None else int(K.parse(k))
+        options = searching.combining(measure, "mutual") | options
         target = searching.searchable(self._session, collection, measure, options)
         return searching.duplicates(target, least, k, where, exhaustive, write)
 

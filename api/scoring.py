@@ -193,6 +193,7 @@ def _new_scoring(
         snippets,
         word_vectors,
         None if model is None else sentence_model(model, session.threads),
+        session.english,
     )
     names = {
         "ontology": [dataset.name for dataset in ontologies],

@@ -59,10 +59,11 @@ def searchable(
     return Searchable(scoring, opened, items, items.once("notes", check))
 
 
-def one_way(measure: str | None) -> dict[str, str]:
-    """The `combine` setting of a search, for a measure that has one."""
+def combining(measure: str | None, *ways: str) -> dict[str, str]:
+    """The `combine` setting with the first of these ways that the measure has, if any."""
     settings = measure_named(measure or DEFAULT_MEASURE).settings
-    return {s.name: "one-way" for s in settings if s.name == "combine" and "one-way" in s.choices}
+    choices = next((setting.choices for setting in settings if setting.name == "combine"), ())
+    return next(({"combine": way} for way in ways if way in choices), {})
 
 
 def search(
@@ -73,7 +74,6 @@ def search(
     where: Where | None,
     exhaustive: bool,
 ) -> list[Hits]:
-    from semkin.engine.search.answers import ranked_for_each
     from semkin.engine.search.indexes import index_of
     from semkin.engine.search.ranking import Wanted
 
@@ -82,19 +82,29 @@ def search(
     wanted = Wanted(k, least, target.allowed(where), exhaustive)
 
     def hit(query: Input, number: int, score: float) -> Hit:
-        given = items.input(number)
+        given = index.item(number)
         return Hit(source, (query, given), stored.ids[number], score, given, stored.row(number))
 
-    rankings = ranked_for_each(index, queries, wanted, scoring.threads)
+    if not queries:
+        return []
+    ranking = index.rank(queries, wanted, scoring.threads)
     return [
-        Hits([hit(query, *found) for found in ranking], source, list(target.notes), query)
-        for query, ranking in zip(queries, rankings, strict=True)
+        Hits([hit(query, *found) for found in ranking.row(at)], source, list(target.notes), query)
+        for at, query in enumerate(queries)
     ]
 
 
-def nearest(scoring: Scoring, query: Input, k: int) -> Nearest:
-    from semkin.engine.search.nearest import nearest_concepts, nearest_terms
+def nearest(
+    session: Session, query: Input, k: int, measure: str | None, options: dict[str, Any]
+) -> Nearest:
+    from semkin.engine.search.nearest import names_concepts, nearest_concepts, nearest_terms
 
+    if options.get("corpus") and not (measure or options.get("ontology")):
+        measure = "cooccurrence"
+    if by_names := combining(measure, "relevance"):
+        knowledge = session.knowledge(session.ontologies(options.get("ontology")))
+        options = options if names_concepts(knowledge, query) else by_names | options
+    scoring = scoring_for(session, measure, options)
     if scoring.measure.needs == "corpus":
         rows = [(term, term, score, "") for term, score in nearest_terms(scoring, query, k)]
     else:
@@ -117,8 +127,8 @@ def duplicates(
     from semkin.engine.search.indexes import index_of
 
     scoring, items = target.scoring, target.items
-    if scoring.options.get("combine") == "one-way":
-        one_sided = Option("combine", "one-way")
+    if (way := scoring.options.get("combine")) in ("one-way", "relevance"):
+        one_sided = Option("combine", way)
         raise InputError("Duplicates must match both ways. Leave out ", one_sided, ".")
     if least > 1 and scoring.measure.unit_range:
         raise InputError(f"No score is above 1, so give a threshold such as {THRESHOLD}.")
@@ -130,7 +140,7 @@ def duplicates(
     ids = items.collection.ids
 
     def pair(a: int, b: int, score: float) -> Pair:
-        return Pair(source, (items.input(a), items.input(b)), ids[a], ids[b], score)
+        return Pair(source, (index.item(a), index.item(b)), ids[a], ids[b], score)
 
     groups = [
         Group(list(map(items.collection.item, members)), [pair(*link) for link in links])

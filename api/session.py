@@ -206,6 +206,14 @@ class Session:
             return parts[0]
         return self._kept(datasets, lambda cache: Union(parts, cache))
 
+    def english(self) -> Knowledge:
+        """The store's WordNet if it has one, and otherwise a copy that is kept on this machine."""
+        if dataset := self.store.find(WORDNET):
+            return self.knowledge([dataset])
+        folder = os.environ.get("SEMKIN_WORDNET_CACHE") or data_folder() / "cache" / WORDNET
+        local = _shared(os.fspath(folder), self.threads, os.getpid())
+        return local.knowledge(local.ontologies(WORDNET))
+
     def _kept(self, datasets: Sequence[Dataset], make: Callable[[DiskCache], Outcome]) -> Outcome:
         """What is open for these names, opened again if any has a new version."""
         names, versions = tuple(dataset.name for dataset in datasets), tuple(datasets)

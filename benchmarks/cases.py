@@ -98,9 +98,8 @@ def words(count: int, name: str = "report/men3000") -> list[str]:
 def omim() -> dict[str, tuple[str, ...]]:
     """Each OMIM disease's terms."""
     kin = store()
-    kin.load_collection(
-        data("ontologies/phenotype.hpoa.gz"), name="hpoa", ontology="hpo", replace=True
-    )
+    if "hpoa" not in {info["name"] for info in kin.datasets()}:
+        kin.load_collection(data("ontologies/phenotype.hpoa.gz"), name="hpoa", ontology="hpo")
     stored = kin.scoring(ontology="hpo", collection="hpoa").resources.collection
     assert stored is not None
     return {item.id: tuple(item.input) for item in stored.whole if item.id.startswith("OMIM:")}

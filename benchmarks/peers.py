@@ -90,12 +90,12 @@ def _minilm() -> tuple[Any, Any]:
     return tokenizer, InferenceSession(hf_hub_download(MINILM, "onnx/model.onnx"))
 
 
-def minilm(lefts: Sequence[str], rights: Sequence[str]) -> list[float]:
-    """The cosine of mean-pooled token vectors."""
+def minilm_vectors(texts: Sequence[str]) -> Any:
+    """Mean-pooled token vectors, of length 1."""
     tokenizer, model = _minilm()
-    texts, vectors = sorted({*lefts, *rights}, key=lambda text: (len(text), text)), {}
-    for start in range(0, len(texts), 32):
-        batch = texts[start : start + 32]
+    ordered, vectors = sorted(set(texts), key=lambda text: (len(text), text)), {}
+    for start in range(0, len(ordered), 32):
+        batch = ordered[start : start + 32]
         encoded = tokenizer.encode_batch(batch)
         ids, mask = (
             np.array([e.ids for e in encoded]),
@@ -104,4 +104,8 @@ def minilm(lefts: Sequence[str], rights: Sequence[str]) -> list[float]:
         feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         pooled = (model.run(None, feed)[0] * mask[:, :, None]).sum(axis=1)
         vectors |= zip(batch, pooled / np.linalg.norm(pooled, axis=1, keepdims=True), strict=True)
-    return [float(vectors[a] @ vectors[b]) for a, b in zip(lefts, rights, strict=True)]
+    return np.array([vectors[text] for text in texts], np.float32)
+
+
+def minilm(lefts: Sequence[str], rights: Sequence[str]) -> list[float]:
+    return list(np.vecdot(*np.split(minilm_vectors([*lefts, *rights]), 2)).tolist())

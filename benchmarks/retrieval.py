@@ -1,24 +1,25 @@
 """`python -m benchmarks.retrieval [TABLE...]` rewrites the tables in docs/search.md."""
 
-import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from benchmarks import cases
+from benchmarks import cases, real_jobs
 from benchmarks.cases import Case, store
-from benchmarks.harness import wordllama
 from benchmarks.quality import header, rewrite, row
+from benchmarks.real_jobs import JOBS, OMIM, REPORTED, Job, K
 from benchmarks.report import DOCS
-from semkin.engine.arrays.tables import Floats
+from benchmarks.rivals import RIVALS, best_by
+from semkin.engine.arrays.tables import Floats, owners_of
 from semkin.engine.data.inputs import Input
+from semkin.engine.knowledge.catalogue import concepts_of, items_of
+from semkin.engine.search.indexes import index_of
+from semkin.engine.search.ranking import Wanted
 
-K = 10
-PATIENTS, REPORTED_SEED = 500, 1
-"""Settings were chosen on the patients of seed 0."""
 TEXTS = 100_000
 _TIE = 1e-6
 
@@ -48,24 +49,12 @@ def _as_texts(inputs: Sequence[Input]) -> list[str]:
     return [given if isinstance(given, str) else ". ".join(map(_label, given)) for given in inputs]
 
 
-def bm25(case: Case) -> list[list[int]]:
-    import bm25s
-    from Stemmer import Stemmer
+def _rival(name: str) -> System:
+    def rank(case: Case) -> list[list[int]]:
+        names = [[text] for text in _as_texts(case.items)]
+        return best_by(RIVALS[name], _as_texts(case.queries), names, K + 1)
 
-    logging.getLogger("bm25s").setLevel(logging.WARNING)
-    words = partial(
-        bm25s.tokenize, stemmer=Stemmer("english"), return_ids=False, show_progress=False
-    )
-    index = bm25s.BM25()
-    index.index(words(_as_texts(case.items)), show_progress=False)
-    return [_best(index.get_scores(query or [""])) for query in words(_as_texts(case.queries))]
-
-
-def embeddings(case: Case) -> list[list[int]]:
-    items, queries = (
-        wordllama().embed(_as_texts(s), norm=True) for s in (case.items, case.queries)
-    )
-    return list(map(_best, queries @ items.T))
+    return rank
 
 
 def hpo3(method: str, combine: str) -> System:
@@ -94,7 +83,9 @@ def _compared(case: Case, systems: dict[str, System], *columns: str) -> Iterator
     """The last column has a 95% interval for how far the first system is ahead, query by query."""
     yield from header([*columns, "The default's lead"])
     default = None
-    for label, system in (systems | {"bm25s": bm25, "wordllama": embeddings}).items():
+    for label, system in (
+        systems | {name: _rival(name) for name in ("bm25s", "wordllama")}
+    ).items():
         found, lead = figures(marks(system, case)), ""
         if default is None:
             default = found[columns[-1]]
@@ -105,50 +96,111 @@ def _compared(case: Case, systems: dict[str, System], *columns: str) -> Iterator
 
 
 _RANKS = "First", "In the top 10", "Mean reciprocal rank"
-_BLENDS = {"`blend`, the default": semkin(), "`combine=best-match`": semkin(combine="best-match")}
+_DEFAULT = {"`blend`, the default": semkin()}
 
 
 def partners() -> Iterator[str]:
-    return _compared(cases.partners(), _BLENDS, *_RANKS)
+    return _compared(
+        cases.partners(), _DEFAULT | {"`combine=best-match`": semkin(combine="best-match")}, *_RANKS
+    )
 
 
 def topics() -> Iterator[str]:
-    return _compared(cases.articles(), _BLENDS, "Precision at 10")
+    return _compared(cases.articles(), _DEFAULT, "Precision at 10")
+
+
+def _best_answers(job: Job, queries: list[Input], **options: Any) -> list[list[str]]:
+    own = job.options() | options
+    if job.ontology:
+        return [[near.id for near in store().nearest(query, K, **own)] for query in queries]
+    answers = store().search_many(queries, k=K, **own)
+    return [[hit.columns.get("label", hit.id) for hit in hits] for hits in answers]
+
+
+def jobs() -> Iterator[str]:
+    yield from header(["Queries", "Semkin", *RIVALS])
+    table = []
+    for job in JOBS:
+        (queries, answers), (labels, names) = job.queries(REPORTED), job.items()
+        found = [_best_answers(job, queries)]
+        for rival in RIVALS.values():
+            best = best_by(rival, [*map(str, queries)], names, K)
+            found.append([[labels[at] for at in own] for own in best])
+        table.append([job.figures(hits, answers).mean() for hits in found])
+        yield row(job.name, [f"{len(queries):,}", *(f"{own:.3f}" for own in table[-1])])
+    yield row("Mean", ["", *(f"{own:.3f}" for own in np.mean(table, axis=0))])
 
 
 def diseases() -> Iterator[str]:
-    systems = {
-        "`blend`, the default": semkin(),
-        "`lin`": semkin("lin"),
-        "`resnik` with `ic=collection`": semkin("resnik", ic="collection"),
-        "hpo3, its default: GraphIC, funSimAvg": hpo3("graphic", "funSimAvg"),
-        "hpo3, its best in tuning: Lin, BMA": hpo3("lin", "BMA"),
-    }
-    return _compared(cases.patients(PATIENTS, REPORTED_SEED), systems, *_RANKS)
+    yield from header(list(_RANKS))
+    (everything, answers), (present, _) = (
+        real_jobs.patients(REPORTED, own) for own in (True, False)
+    )
+    name, ids = real_jobs.diseases(), list(cases.omim())
+
+    def ours(queries: list[Input], measure: str = "blend", **options: Any) -> list[list[str]]:
+        found = store().search_many(queries, name, K, measure, where=OMIM, **options)
+        return [[hit.id for hit in hits] for hits in found]
+
+    def theirs(system: System) -> list[list[str]]:
+        case = Case("omim", list(cases.omim().values()), present, [], [], "hpo")
+        return [[ids[at] for at in places[:K]] for places in system(case)]
+
+    for label, found in {
+        "`blend`, the default": ours(everything),
+        "The same, without the patients' absent findings": ours(present),
+        "`resnik` with `ic=collection`": ours(present, "resnik", ic="collection"),
+        "hpo3: Lin, BMA": theirs(hpo3("lin", "BMA")),
+        "bm25s": theirs(_rival("bm25s")),
+    }.items():
+        right = np.zeros((len(found), K))
+        for at, own in enumerate(found):
+            right[at, : len(own)] = [id in answers[at] for id in own]
+        yield row(label, [f"{figures(right)[column].mean():.3f}" for column in _RANKS])
 
 
-def search_recall(case: Case, count: int, **options: Any) -> float:
+def search_recall(queries: Sequence[Input], count: int, **options: Any) -> float:
     """The share of the best K of all scores that the index finds. Either of a tie will do."""
-    queries = case.queries[:: len(case.queries) // count][:count]
-    answers = store().search_many(queries, case.loaded(), K, **options)
-    everything = store().matrix(queries, case.items, **answers[0].settings)
-    found = wanted = 0
-    for hits, scores in zip(answers, everything, strict=True):
-        best = np.sort(scores[scores > 0])[-K:]
-        wanted += len(best)
-        found += sum(hit.score >= best[0] - _TIE for hit in hits)
-    return found / wanted
+    scoring = store().scoring(**{"combine": "relevance"} | options)
+    knowledge, collection = scoring.resources.ontology, scoring.resources.collection
+    catalogue = items_of(collection, knowledge) if collection else concepts_of(knowledge)
+    index, chosen = index_of(scoring.scorer, catalogue), queries[:: len(queries) // count][:count]
+    found, best = (
+        index.rank(chosen, Wanted(K, 0, catalogue.searchable, own)) for own in (False, True)
+    )
+    bars = best.scores[best.offsets[1:] - 1] - _TIE
+    return float((found.scores >= bars[owners_of(found.offsets)]).sum() / len(best.scores))
 
 
 def pair_recall(case: Case, thresholds: Sequence[float]) -> Iterator[tuple[float, int, float]]:
-    """For each threshold, the pairs that reach it and the share of them that are in one group."""
-    everything = np.triu(store().matrix(case.items), 1)
+    """For each threshold, the links from scoring every pair, and the share within one group."""
+    everything = store().duplicates(case.loaded(), min(thresholds), exhaustive=True)
+    links = [pair for group in everything for pair in group.pairs]
     for threshold in thresholds:
-        groups = -1 - np.arange(len(case.items))
-        for number, group in enumerate(store().duplicates(case.loaded(), threshold)):
-            groups[list(map(int, group.ids))] = number
-        lefts, rights = np.nonzero(everything >= threshold)
-        yield threshold, len(lefts), float(np.mean(groups[lefts] == groups[rights]))
+        found = store().duplicates(case.loaded(), threshold)
+        groups = {id: number for number, group in enumerate(found) for id in group.ids}
+        kept = [groups.get(p.a, -1) == groups.get(p.b, -2) for p in links if p.score >= threshold]
+        yield threshold, len(kept), float(np.mean(kept))
+
+
+def pooled() -> Iterator[str]:
+    """Both sides of abt-buy as one collection. Every two items of a group count as a pair."""
+    job = JOBS[0]
+    (queries, answers), (ids, texts) = job.queries(slice(None)), job.items()
+    items = {f"q{at}": text for at, text in enumerate(queries)}
+    name = real_jobs.loaded(
+        "collection",
+        "pooled",
+        items=items | {id: own for id, [own] in zip(ids, texts, strict=True)},
+    )
+    true = {frozenset((f"q{at}", id)) for at, own in enumerate(answers) for id in own}
+    yield from header(["Precision", "Recall"])
+    for threshold in (0.9, 0.8, 0.7):
+        groups = store().duplicates(name, threshold)
+        found = {frozenset(pair) for group in groups for pair in combinations(group.ids, 2)}
+        yield row(
+            f"At {threshold}", [f"{len(found & true) / len(own):.3f}" for own in (found, true)]
+        )
 
 
 def nearest_recall(words: Sequence[str], k: int) -> float:
@@ -161,25 +213,28 @@ def nearest_recall(words: Sequence[str], k: int) -> float:
 
 
 def recall() -> Iterator[str]:
-    yield from header(["Out of", "Recall"])
-    texts, news = cases.wikipedia(TEXTS), cases.articles()
-    searches = {
-        "100,000 Wikipedia sentences": (texts, 100),
-        "`stsb-test` sentences": (cases.partners(), 300),
-        "BBC articles": (news, 100),
-        "OMIM diseases": (cases.patients(PATIENTS, REPORTED_SEED), 200),
-    }
-    for label, (case, count) in searches.items():
-        for combine in ("one-way", "best-match"):
-            found = search_recall(case, count, combine=combine)
-            yield row(f"Top 10 of {label}, `{combine}`", [f"{count * K:,} hits", f"{found:.3f}"])
-    words = cases.words(100)
-    yield row("20 nearest to a WordNet concept", ["100 lists", f"{nearest_recall(words, 20):.3f}"])
-    for label, case in {"`stsb-test` sentences": cases.partners(), "BBC articles": news}.items():
-        for threshold, pairs, found in pair_recall(case, (0.9, 0.8, 0.7)):
-            yield row(f"Duplicate {label} at {threshold}", [f"{pairs:,} pairs", f"{found:.3f}"])
+    yield from header(["Queries", "Recall"])
+    searches = {job.name: (job.queries(REPORTED)[0], 50, job.options()) for job in JOBS}
+    of_diseases = {"collection": real_jobs.diseases(), "ontology": "hpo"}
+    searches["patients"] = real_jobs.patients(REPORTED)[0], 30, of_diseases
+    for label, case, count, options in (
+        ("`stsb-test`", cases.partners(), 100, {}),
+        ("`stsb-test`, `best-match`", cases.partners(), 100, {"combine": "best-match"}),
+        ("BBC articles", cases.articles(), 20, {}),
+        (f"{TEXTS:,} Wikipedia sentences", cases.wikipedia(TEXTS), 30, {}),
+    ):
+        searches[label] = [*case.queries], count, {"collection": case.loaded(), **options}
+    for label, (queries, count, options) in searches.items():
+        yield row(
+            f"Top 10: {label}", [str(count), f"{search_recall(queries, count, **options):.3f}"]
+        )
+    yield row(
+        "20 nearest to a WordNet concept", ["20", f"{nearest_recall(cases.words(20), 20):.3f}"]
+    )
+    for threshold, links, found in pair_recall(cases.partners(), (0.8, 0.7)):
+        yield row(f"Duplicates in `stsb-test` at {threshold}", [f"{links:,} links", f"{found:.3f}"])
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (partners, topics, diseases, recall)}
+    tables = {table.__name__: table for table in (jobs, pooled, partners, topics, diseases, recall)}
     rewrite(DOCS / "search.md", *(tables[name] for name in sys.argv[1:] or tables))

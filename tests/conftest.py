@@ -26,11 +26,20 @@ def pytest_runtest_makereport():
     return report
 
 
+def _wordnet_place(tmp_path_factory):
+    run_folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run_folder = run_folder.parent
+    folder = Path(os.environ.get("SEMKIN_TEST_STORE") or run_folder / "wordnet")
+    return folder, run_folder / "wordnet.lock"
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_data_folder(tmp_path_factory):
     """No test may reach the user's own store."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SEMKIN_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("SEMKIN_WORDNET_CACHE", str(_wordnet_place(tmp_path_factory)[0]))
         patch.delenv("SEMKIN_STORE", raising=False)
         yield
 
@@ -45,11 +54,8 @@ def shared_data():
 @pytest.fixture(scope="session")
 def wordnet_folder(tmp_path_factory):
     """A local store with WordNet in it. SEMKIN_TEST_STORE names one to keep between runs."""
-    run_folder = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:
-        run_folder = run_folder.parent
-    folder = Path(os.environ.get("SEMKIN_TEST_STORE") or run_folder / "wordnet")
-    with FileLock(run_folder / "wordnet.lock"):
+    folder, lock = _wordnet_place(tmp_path_factory)
+    with FileLock(lock):
         Semkin(folder).compare("cat", "dog")
     return folder
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from semkin.engine.measures.blend.parameters import FITTED, Parameters
 from tuning.constraints import Constraint, constraints
 from tuning.optimiser import improvements
-from tuning.table import STAGES, Number, from_stage, save
-from tuning.tasks import Task, tasks
+from tuning.table import RANKING_STAGES, STAGES, Number, from_stage, save
+from tuning.tasks import Task, ranking_tasks, tasks
 
 RELEASED = Path(__file__).with_name("released.json")
 SLACK = 0.002
@@ -76,13 +76,21 @@ def main() -> None:
     if unknown := names - {name for number in numbers for name in (number.name, number.rule)}:
         parser.error(f"no such number or rule in these stages: {', '.join(sorted(unknown))}")
     numbers = [number for number in numbers if not names or names & {number.name, number.rule}]
+    of_ranking = [number for number in numbers if number.stage in RANKING_STAGES]
+    if of_ranking and of_ranking != numbers and given.command == "tune":
+        # The ranking stands on tables that the other numbers shape, so it needs a new process.
+        numbers, of_ranking = [number for number in numbers if number not in of_ranking], []
+    own = [*ranking_tasks()] if of_ranking else []
+    kept: list[Constraint] = []
+    if of_ranking != numbers:
+        own, kept = [*tasks(), *own], [*constraints()]
     if given.command == "tune":
-        tune([*tasks()], [*constraints()], numbers, given.rounds, given.seed)
+        tune(own, kept, numbers, given.rounds, given.seed)
     elif given.command == "ablate":
-        ablate([*tasks()], [*constraints()], numbers)
+        ablate(own, kept, numbers)
     else:
-        figures = {name: round(now, 4) for name, now in _figures([*tasks()], FITTED).items()}
-        RELEASED.write_text(json.dumps(figures, indent=2) + "\n")
+        figures = {name: round(now, 4) for name, now in _figures(own, FITTED).items()}
+        RELEASED.write_text(json.dumps(json.loads(RELEASED.read_text()) | figures, indent=2) + "\n")
 
 
 if __name__ == "__main__":

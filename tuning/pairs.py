@@ -35,7 +35,7 @@ def store() -> Semkin:
     return Semkin(wordnet_store() / "tuning", threads=1)
 
 
-class _Latest:
+class Latest:
     """Keeps the last thing that was made under each name."""
 
     def __init__(self) -> None:
@@ -52,7 +52,7 @@ class _Models:
     """One ontology's tables under any parameters."""
 
     def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge, self._latest, self._fitted = knowledge, _Latest(), model_of(knowledge)
+        self._knowledge, self._latest, self._fitted = knowledge, Latest(), model_of(knowledge)
         self.in_full = np.zeros(len(self._fitted.profiles), np.bool_)
         """Full vectors are slow to make, so only the words that need them get them."""
 
@@ -93,7 +93,7 @@ class ScoredPairs:
     def __init__(self, lefts: Sequence[Input], rights: Sequence[Input], **options: Any) -> None:
         scoring = store().scoring("blend", **options)
         self._scorer = BlendScorer(scoring.resources, scoring.options)
-        self._models, self._latest = _models_of(scoring.resources.ontology), _Latest()
+        self._models, self._latest = _models_of(scoring.resources.ontology), Latest()
         inputs, self._places = numbered(lefts=lefts, rights=rights)
         self._reading = self._scorer.blender.matcher.read(inputs)
         words, owners = (

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from semkin.engine.measures.blend.parameters import TABLE, Parameters
 
-STAGES = "graph", "profiles", "contexts", "words", "scoring"
+STAGES = "graph", "profiles", "contexts", "words", "scoring", "weights", "ranking"
 """A change to a number spoils what its own stage and the later ones have worked out."""
+RANKING_STAGES = STAGES[-2:]
+"""These bear only on search, and are fitted after the others, to tasks of their own."""
 
 
 class Number(NamedTuple):

@@ -1,11 +1,10 @@
 """What `blend` is fitted to. Each task has a figure, and higher is better."""
 
-import csv
 import gzip
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,14 +14,12 @@ from benchmarks import cases
 from benchmarks.harness import data, pairs
 from benchmarks.peers import MINILM
 from semkin.engine.arrays.tables import Floats
-from semkin.engine.data.inputs import Input
 from semkin.engine.measures.blend.parameters import Parameters
 from tuning.pairs import ScoredPairs, store
+from tuning.searches import searches
 
 WORD_SETS = "simlex999-third", "simverb3500-third", "men3000-third", "semeval17-en", "mturk287"
 SENTENCE_SETS = "stsb-train", "stsb-dev", "sick-train", "sick-dev", "semrel-en-train", "msrp-train"
-SHORTLIST, K = 16, 10
-"""A trial ranks again only the hits that a search with the fitted numbers puts first."""
 ARTICLES = 100
 
 
@@ -63,101 +60,6 @@ def _correlation(name: str, method: Any, scores: ScoredPairs, ratings: Floats) -
     return Task(name, lambda fit: float(method(scores(fit), ratings).statistic))
 
 
-def _search(
-    name: str, collection: str, queries: Sequence[Input], answers: Sequence[set[str]],
-    figure: Callable[[Floats, Floats], Floats], label: str | None = None, listing: int = SHORTLIST,
-) -> Task:  # fmt: skip
-    """`figure` is given whether each of each query's hits is right, and its number of answers."""
-    found = store().search_many(queries, collection, listing)
-    listed = [(row, at, hit) for row, hits in enumerate(found) for at, hit in enumerate(hits)]
-    if label:  # A query that is also an item would be right for nothing.
-        listed = [(row, at, hit) for row, at, hit in listed if hit.input != queries[row]]
-    rows, places, hits = zip(*listed, strict=True)
-    lefts, rights = [queries[row] for row in rows], [hit.input for hit in hits]
-    scores, is_right = (
-        ScoredPairs(lefts, rights, **found[0].settings),
-        np.zeros((len(found), listing)),
-    )
-    is_right[rows, places] = [
-        (hit.columns[label] if label else hit.id) in answers[row] for row, _, hit in listed
-    ]
-    counts = np.array([*map(len, answers)], float)
-
-    def measured(fit: Parameters) -> float:
-        table = np.zeros(is_right.shape)
-        table[rows, places] = scores(fit).round(9)
-        order = np.argsort(-table, axis=1, kind="stable")[:, :K]
-        return float(figure(np.take_along_axis(is_right * (table > 0), order, 1), counts).mean())
-
-    return Task(name, measured)
-
-
-def _first(right: Floats, _: Floats) -> Floats:
-    return right[:, 0]
-
-
-def _precision(right: Floats, _: Floats) -> Floats:
-    return np.asarray(right.mean(axis=1))
-
-
-def _reciprocal_rank(right: Floats, _: Floats) -> Floats:
-    return np.asarray(right.max(axis=1) / (right.argmax(axis=1) + 1))
-
-
-def _ndcg(right: Floats, counts: Floats) -> Floats:
-    gains = 1 / np.log2(np.arange(K) + 2)
-    return np.asarray(right @ gains / gains.cumsum()[counts.clip(1, K).astype(int) - 1])
-
-
-def _tuning_rows(path: str) -> tuple[list[dict[str, str]], list[set[str]]]:
-    """The even rows, and their answers. The odd ones are kept for reporting."""
-    with data(f"jobs/{path}").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))[::2]
-    return rows, [set(row["answers"].split("|")) for row in rows]
-
-
-def _job(job: str, collection: str, figure: Any, label: str | None = None) -> Task:
-    rows, answers = _tuning_rows(f"{job}/queries.csv")
-    return _search(job, collection, [row["text"] for row in rows], answers, figure, label)
-
-
-def _searches() -> Iterator[Task]:
-    for job in ("abt-buy", "amazon-google", "dblp-acm", "cranfield", "banking77"):
-        items = loaded("collection", job, data(f"jobs/{job}/items.csv"))
-        figure = _ndcg if job == "cranfield" else _first
-        yield _job(job, items, figure, "label" if job == "banking77" else None)
-
-    hpo = loaded("ontology", "hpo", data("ontologies/hp.obo.gz"))
-    ontology = store().scoring(ontology=hpo).resources.ontology.whole
-    terms = {id: id for id in ontology.ids}
-    yield _job("gsc", loaded("collection", "terms", items=terms, ontology=hpo), _first)
-    labels = {id: ontology.label(concept) for concept, id in enumerate(ontology.ids)}
-    yield _job("lay-terms", loaded("collection", "labels", items=labels), _first)
-
-    annotations = loaded("collection", "hpoa", data("ontologies/phenotype.hpoa.gz"), ontology=hpo)
-    diseases = store().scoring(ontology=hpo, collection=annotations).resources.collection
-    assert diseases is not None
-    omim = {item.id: item.input for item in diseases.whole if item.id.startswith("OMIM:")}
-    rows, answers = _tuning_rows("patients/patients.csv")
-    patients = [
-        tuple(id for id in row["present"].split("|") if id in terms)
-        + tuple(f"no {labels[id]}" for id in row["absent"].split("|")[:3] if id in terms)
-        for row in rows
-    ]
-    collection = loaded("collection", "omim", items=omim, ontology=hpo)
-    yield _search("patients", collection, patients, answers, _reciprocal_rank)
-
-    articles = cases.articles(tuning=True)
-    topics = [str(min(same)) for same in articles.answers]
-    items = [
-        {"text": text, "topic": topic} for text, topic in zip(articles.items, topics, strict=True)
-    ]
-    step = len(items) // ARTICLES
-    queries, answers = articles.queries[::step], [{topic} for topic in topics[::step]]
-    collection = loaded("collection", "articles", items=items)
-    yield _search("bbc-search", collection, queries, answers, _precision, "topic", ARTICLES)
-
-
 def tasks() -> Iterator[Task]:
     for name in (*WORD_SETS, "ws353-rel"):
         yield _correlation(name, spearmanr, *rated(name))
@@ -187,4 +89,7 @@ def tasks() -> Iterator[Task]:
     for name, step in (("stsb-dev", 1), ("sick-train", 3), ("msrp-train", 5)):
         yield _correlation(f"{name}+model", pearsonr, *rated(name, step, model=MINILM))
     yield _correlation("bbc-passages+model", pearsonr, *news(model=MINILM))
-    yield from _searches()
+
+
+def ranking_tasks() -> Iterator[Task]:
+    return starmap(Task, searches())

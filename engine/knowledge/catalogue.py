@@ -22,19 +22,26 @@ _MOST_NAMED = 5
 
 
 class Catalogue:
-    """Inputs by number, and the tables that are derived from them. This one lists concepts."""
+    """Inputs by number, and the tables that are derived from them.
+
+    This one lists the first ontology's concepts. Any others only help to read.
+    """
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge: Knowledge | None = knowledge
         self._owner: Opened[Any] = knowledge
         self._stamp = "concepts"
+        self._is_own = np.ones(len(knowledge.whole), np.bool_)
+        if isinstance(knowledge, Union):
+            self._is_own = np.trim_zeros(knowledge.joined.layers == 0, "b")
+        self._size = len(self._is_own)
 
     def __len__(self) -> int:
-        return len(self._owner.whole)
+        return self._size
 
     def input(self, number: int) -> Input:
         """Empty if nothing of it can be scored."""
-        return str(self._owner.whole.ids[number])
+        return str(self._owner.whole.ids[number]) if self._is_own[number] else ""
 
     def once(self, name: str, make: Callable[[], Derived]) -> Derived:
         return self._owner.once(f"search {name} {self._stamp}", make)
@@ -44,7 +51,7 @@ class Catalogue:
 
     @cached_property
     def searchable(self) -> Bools:
-        return np.ones(len(self), np.bool_)
+        return self._is_own
 
     @cached_property
     def sizes(self) -> Longs:
@@ -55,12 +62,14 @@ class Catalogue:
         """With a text of no words in place of an empty input, so that all can be encoded."""
         return [self.input(number) or "." for number in numbers]
 
-    def batches(self, stage: str) -> Iterator[list[Input]]:
+    def batches(
+        self, stage: str, input_of: Callable[[int], Input] | None = None
+    ) -> Iterator[list[Input]]:
         """Every input in order, in lists that are small enough to read at once."""
         batch: list[Input] = []
         size = 0
         for number in range(len(self)):
-            batch.append(given := self.input(number) or ".")
+            batch.append(given := (input_of or self.input)(number) or ".")
             size += len(given) if isinstance(given, str) else 50 * len(given)
             is_full = size > _CHARACTERS_A_BATCH or len(batch) == _INPUTS_A_BATCH
             if is_full or number == len(self) - 1:
@@ -79,6 +88,7 @@ class Items(Catalogue):
     def __init__(self, collection: Opened[Collection], knowledge: Knowledge | None) -> None:
         self.knowledge, self._owner, self._stamp = knowledge, collection, stamp_of(knowledge)
         self.collection = whole = collection.whole
+        self._size = len(whole)
         self._missing = self.derived("missing", _Missing, lambda: _missing(whole, knowledge))[0]
 
     def input(self, number: int) -> Input:
@@ -89,6 +99,21 @@ class Items(Catalogue):
         if isinstance(given, str):
             return () if missing[0] else given
         return tuple(member for member, lost in zip(given, missing, strict=True) if not lost)
+
+    def frequencies(self, number: int) -> dict[str, float]:
+        """As `Collection.frequencies_of`."""
+        stated = self.collection.frequencies_of(number)
+        return (
+            {member: own for member, own in stated.items() if member not in self._unreadable}
+            if stated
+            else {}
+        )
+
+    @cached_property
+    def _unreadable(self) -> set[str]:
+        absent = set(self.collection.absent)
+        known = concepts_among(self.knowledge, absent) if self.knowledge else absent
+        return (absent - known) | set(self.missing)
 
     @cached_property
     def searchable(self) -> Bools:

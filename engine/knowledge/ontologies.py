@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from semkin.engine.arrays.tables import Longs
+from semkin.engine.arrays.tables import Ints, Longs
 from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.ontology import Ontology, Tree
 from semkin.engine.data.terms import LexiconHeader, Terms
 from semkin.engine.knowledge.excerpt import Excerpt
 from semkin.engine.knowledge.opened import Opened, TableCache
-from semkin.engine.knowledge.union import Joined, joined, joined_terms
+from semkin.engine.knowledge.union import Joined, heirs_of, joined, joined_terms
 from semkin.engine.text.lexicon import Lexicon, add_terms, empty_lexicon
 from semkin.engine.text.matcher import Matcher
 from semkin.engine.text.terms import header_of, terms_of
@@ -91,6 +91,11 @@ class Knowledge(Opened[Ontology]):
         return self
 
 
+@dataclass(frozen=True)
+class _Heirs:
+    concepts: Ints
+
+
 class Union(Knowledge):
     """Several ontologies side by side. The first that has a name wins it."""
 
@@ -101,6 +106,11 @@ class Union(Knowledge):
     @property
     def joined(self) -> Joined:
         return self.derived("union", Joined, lambda: joined([part.whole for part in self.parts]))
+
+    @property
+    def heirs(self) -> Ints:
+        """As from `heirs_of`."""
+        return self.derived("heirs", _Heirs, lambda: _Heirs(heirs_of(self.whole))).concepts
 
     def terms(self) -> tuple[Terms, LexiconHeader]:
         parts = [(len(part.whole), *part.terms()) for part in self.parts]

@@ -24,6 +24,8 @@ class Resources:
     word_vectors: Callable[[], PretrainedVectors] | None = None
     """Opens the pretrained vectors, for the measures that use them."""
     model: SentenceModel | None = None
+    english: Callable[[], Knowledge] | None = None
+    """WordNet, which helps to read where the ontology is English and no wordnet."""
 
     def english_vectors(self) -> PretrainedVectors | None:
         """The pretrained vectors, unless the ontology is in a language that they do not know."""

@@ -9,7 +9,14 @@ from itertools import chain
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Ints, Ragged, Strings, offsets_of, stacked_offsets
+from semkin.engine.arrays.tables import (
+    Ints,
+    Ragged,
+    Strings,
+    offsets_of,
+    owners_of,
+    stacked_offsets,
+)
 from semkin.engine.data.build import build, renumbered
 from semkin.engine.data.draft import is_portable
 from semkin.engine.data.ontology import NO_CONCEPT, Aliases, Names, Ontology, Relations, Tree
@@ -169,3 +176,24 @@ def joined_terms(
         rows=len(all_terms.texts),
         words=sum(header.words for header in headers),
     )
+
+
+def heirs_of(ontology: Ontology) -> Ints:
+    """By concept: itself; or for a wordnet's, a term that has a name which meant nothing else.
+
+    The term hides that name, so it takes the place of the concept. A last row is for `NO_CONCEPT`.
+    """
+    owners = owners_of(ontology.names.offsets).tolist()
+    is_term = (ontology.parts_of_speech == 0).tolist()
+    terms: dict[str, int] = {}
+    senses: dict[str, int] = {}
+    for name, concept in zip(map(str.lower, ontology.names.texts), owners, strict=True):
+        if is_term[concept]:
+            terms.setdefault(name, concept)
+        else:
+            senses[name] = concept if senses.get(name, concept) == concept else NO_CONCEPT
+    heirs = np.append(np.arange(len(ontology), dtype=np.int32), np.int32(NO_CONCEPT))
+    for name, term in terms.items():
+        if senses.get(name, NO_CONCEPT) > term:
+            heirs[senses[name]] = term
+    return heirs

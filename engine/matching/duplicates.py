@@ -6,17 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Bools, Floats, Longs
+from semkin.engine.arrays.tables import Bools, Floats, Longs, owners_of
 from semkin.engine.arrays.threads import in_threads
+from semkin.engine.data.inputs import Input
 from semkin.engine.errors import LimitError
 from semkin.engine.messages import Option
-from semkin.engine.progress import report, track
-from semkin.engine.search.postings import Overlaps, overlapping
-from semkin.engine.search.ranking import Index, Wanted
+from semkin.engine.progress import track
+from semkin.engine.search.blend_index import BestMatchIndex, BlendIndex
+from semkin.engine.search.postings import Limits
+from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
 
 MOST_UNINDEXED = 20_000
 """Past this many items, taking each against all the others needs `exhaustive`."""
-_PAIRS_A_STEP, _PAIRS_A_JOB = 20_000, 1000
+_NEIGHBOURS, _LISTED = 4, 16
+_VISITS_IN_ALL, _FEWEST_VISITS, _MOST_PASSED_OVER = 20_000_000, 150, 10
+"""A word leads to fewer items as there are more of them, which keeps the work about linear."""
+_SLACK = 0.05
+_ITEMS_A_ROUND = 8192
 _ITEMS_A_STEP = 64
 
 ScoredPair = tuple[int, int, float]
@@ -62,8 +68,10 @@ def groups_of(
 ) -> list[Component]:
     """The tightest group first."""
     forest = _Forest(allowed, least)
-    if not exhaustive and (overlaps := index.overlaps(least, threads)):
-        steps = _by_overlap(index, overlaps, forest, threads)
+    if isinstance(index, BlendIndex) and not exhaustive:
+        steps = _by_neighbours(index, forest, threads)
+    elif isinstance(index, BestMatchIndex) and not exhaustive:
+        steps = _by_ranking(index, Wanted(len(allowed), least, allowed), threads)
     elif exhaustive or allowed.sum() <= MOST_UNINDEXED:
         steps = _by_search(index, Wanted(len(allowed), least, allowed, exhaustive), threads)
     else:
@@ -80,35 +88,70 @@ def groups_of(
     return forest.found()
 
 
-def _by_overlap(
-    index: Index, overlaps: Overlaps, forest: _Forest, threads: int
+def _by_neighbours(
+    index: BlendIndex, forest: _Forest, threads: int
 ) -> Iterator[tuple[Longs, Longs, Floats]]:
-    def score(pairs: Longs) -> Floats:
-        items, places = np.unique(pairs.ravel(), return_inverse=True)
-        encoded, own = index.encoded(items)
-        return index.scorer.score(encoded, encoded, own[places[::2]], own[places[1::2]])
+    """Each item looks for a few neighbours outside its group, and again if it finds them all."""
+    asking, keys = np.flatnonzero(forest.groups >= 0), index.items.passages.keys
+    _, firsts, repeats = np.unique(keys[asking], return_index=True, return_inverse=True)
+    copies = np.flatnonzero(firsts[repeats] != np.arange(len(asking)))
+    yield asking[firsts[repeats[copies]]], asking[copies], np.ones(len(copies))
 
-    item, size = 0, len(forest.groups)
-    while item < size:
-        report("Pairing items", item, size)
-        pairs, item = overlapping(overlaps, forest.groups, item, _PAIRS_A_STEP)
-        pairs = pairs[index.within_reach(pairs, forest.least)]
-        # One member of a group is tried first. If that joins them, the others need no score.
-        _, firsts = np.unique(pairs[:, 1] * size + forest.groups[pairs[:, 0]], return_index=True)
-        for tried in (pairs[firsts], np.delete(pairs, firsts, axis=0)):
-            apart = tried[forest.groups[tried[:, 0]] != forest.groups[tried[:, 1]]]
-            if jobs := [apart[at : at + _PAIRS_A_JOB] for at in range(0, len(apart), _PAIRS_A_JOB)]:
-                yield apart[:, 0], apart[:, 1], np.concatenate(in_threads(score, jobs, threads))
+    asking, is_first = asking[np.sort(firsts)], np.zeros(len(keys), np.bool_)
+    is_first[asking] = True
+    near, wanted = (
+        index.neighbours(index.items, threads),
+        Wanted(_NEIGHBOURS, forest.least, is_first),
+    )
+    visits = max(_FEWEST_VISITS, _VISITS_IN_ALL // len(keys)) * min(
+        _MOST_PASSED_OVER, len(keys) // max(1, len(asking))
+    )
+    while len(asking):
+        again = []
+        for start in tracked(range(0, len(asking), _ITEMS_A_ROUND), "Pairing items"):
+            own, groups = (
+                asking[start : start + _ITEMS_A_ROUND],
+                np.where(is_first, forest.groups, -1),
+            )
+            limits = Limits(_LISTED, visits, groups, groups[own])
+            found = index.rank_encoded(index.items, own, near, wanted, limits, threads, _SLACK)
+            again.append(own[np.diff(found.offsets) == _NEIGHBOURS])
+            yield _pairs(own, found)
+        asking = np.concatenate(again)
+
+
+def _by_ranking(
+    index: Index, wanted: Wanted, threads: int
+) -> Iterator[tuple[Longs, Longs, Floats]]:
+    """Each item's best few neighbours. Copies ask only once, and are not offered."""
+    firsts: dict[Input, int] = {}
+    items = np.flatnonzero(wanted.allowed)
+    originals = np.array(
+        [firsts.setdefault(index.item(item), item) for item in items.tolist()], np.int64
+    )
+    yield (
+        originals[originals != items],
+        items[originals != items],
+        np.ones((originals != items).sum()),
+    )
+    if firsts:
+        allowed = np.bincount(originals, minlength=len(wanted.allowed)) > 0
+        found = index.rank(
+            list(firsts), wanted._replace(k=3 * _NEIGHBOURS, allowed=allowed), threads
+        )
+        yield _pairs(np.array(list(firsts.values())), found)
+
+
+def _pairs(asked: Longs, found: Ranking) -> tuple[Longs, Longs, Floats]:
+    ends = asked[owners_of(found.offsets)], found.items
+    return np.minimum(*ends), np.maximum(*ends), found.scores
 
 
 def _by_search(index: Index, wanted: Wanted, threads: int) -> Iterator[tuple[Longs, Longs, Floats]]:
     def earlier(item: int) -> tuple[Longs, Longs, Floats]:
-        query, allowed = index.scorer.encode([index.catalogue.input(item)]), wanted.allowed.copy()
+        query, allowed = index.scorer.encode([index.item(item)]), wanted.allowed.copy()
         allowed[item:] = False
-        others, scores = np.flatnonzero(allowed), None
-        if not wanted.exhaustive:
-            others, scores, _ = index.candidates(query, wanted._replace(allowed=allowed))
-        scores = index.scores(query, others) if scores is None else scores
+        others, scores = index.scan(query, wanted._replace(allowed=allowed))
         kept = scores >= wanted.least
         return others[kept], np.full(kept.sum(), item), scores[kept]
 

@@ -101,7 +101,8 @@ class Matrix:
                 ".",
             )
         scores, start = np.zeros(self.shape), 0
-        mirror = self.rows == self.columns and self.scoring.options.get("combine") != "one-way"
+        is_one_sided = self.scoring.options.get("combine") in ("one-way", "relevance")
+        mirror = self.rows == self.columns and not is_one_sided
         for band in self._bands(upper=mirror):
             for row, values in enumerate(band, start):
                 scores[row] = values

@@ -1,240 +1,245 @@
-"""`blend`'s index: posting lists of similar words estimate alignment, and sketches centroids."""
+"""`blend`'s index: cheap look-ups offer a few items for each query, and only those are scored."""
 
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import kernel
-from semkin.engine.arrays.sparse import Sparse
-from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs, Singles, owners_of
-from semkin.engine.data.ontology import NO_CONCEPT
-from semkin.engine.knowledge.catalogue import Catalogue, stamp_of
-from semkin.engine.knowledge.hierarchy import related_to
-from semkin.engine.measures.blend.alignment import WordLists, strictness
-from semkin.engine.measures.blend.centroids import centroid_scores
-from semkin.engine.measures.blend.encoder import BlendEncoding
-from semkin.engine.measures.blend.evidence import Profiles
-from semkin.engine.measures.blend.one_way import OneWay, paraphrase_scores, sentence_pairs
-from semkin.engine.measures.blend.profiles import RecordArray
-from semkin.engine.measures.blend.scorer import BlendScorer
-from semkin.engine.measures.blend.vocabulary import outlines_of, vocabulary_of, weighed
-from semkin.engine.measures.blend.word_pairs import asked_share
-from semkin.engine.measures.blend.words import FUNCTION, ID, TERM, UNORDERED
-from semkin.engine.search.neighbours import Aim, Lookup, SimilarWords, lookup_of
-from semkin.engine.search.postings import Coverages, Overlaps, coverages_of
-from semkin.engine.search.ranking import Candidates, Index, Wanted
-from semkin.engine.search.sketches import (
-    ERROR,
-    Sketches,
-    rough_cosines,
-    sketches_of,
-    sketches_of_items,
+from semkin.engine.arrays.tables import (
+    ABSENT,
+    Floats,
+    Ints,
+    Longs,
+    Ragged,
+    offsets_of,
+    owners_of,
+    spans,
+    stacked_offsets,
 )
+from semkin.engine.arrays.threads import in_threads
+from semkin.engine.data.inputs import Input
+from semkin.engine.knowledge.catalogue import Catalogue
+from semkin.engine.measures.blend.ranking.coverage import PARTS, VECTOR
+from semkin.engine.measures.blend.ranking.links import Links
+from semkin.engine.measures.blend.ranking.passages import SYNONYM
+from semkin.engine.measures.blend.ranking.ranker import (
+    MUTUAL,
+    RELEVANCE,
+    Queries,
+    RankEncoding,
+    Ranker,
+)
+from semkin.engine.measures.blend.ranking.vocabulary import CONCEPT
+from semkin.engine.measures.blend.ranking.wholes import cosines_of
+from semkin.engine.measures.blend.scorer import BlendScorer
+from semkin.engine.search.neighbours import Keyed, Lookup, lookup_of, merged, offered_for
+from semkin.engine.search.postings import Limits, Postings, highest_by_row, postings_of, shortlists
+from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
 
-CLOSE_SAMPLE, PARAPHRASE_SAMPLE, BOTH_WAYS_SAMPLE, TOPIC_SAMPLE = 10, 50, 250, 50
-"""The rougher an estimate, the larger its `sample`."""
-CHANCE = 0.45
-"""The usual likeness of a partner that is under the floor, as a share of the floor."""
-BOTH_WAYS_FLOOR = 0.1
-"""Best-match counts every likeness, but an item with none above this is no hit."""
-CANDIDATES_A_HIT = 100
-"""One way, only so many of the items that cover the query best are candidates."""
-PAIR_FLOOR = 0.65
-"""For duplicates, the floor as a share of the coverage that most items need."""
-LOOSEST_TOPIC = 0.4
-"""Two long texts may share their centroid with only this part of the usual overlap of words."""
+LISTED, LISTED_A_HIT = 30, 10
+"""Posting lists offer so many items, and so many more for each hit that is wanted."""
+SCORED, SCORED_A_HIT = 6, 2.6
+"""Those are ranked by the links that are already known, and so many are scored in full."""
+VISITS = 10_000
+"""The most items that one word of a query leads to."""
+BEST_MATCH_OFFERS = 100
 
-_ITEMS_A_STEP = 2000
-_SELF = np.zeros(1, np.int64)
+_USUAL_QUERY, _WIDER = 8, 4
+_WEAKEST_LINK = 0.03
+_QUERIES_A_BATCH, _CHARACTERS_A_BATCH = 25_000, 4_000_000
+_QUERIES_A_JOB, _PAIRS_A_JOB, _TERMS_A_JOB, _CONCEPT_PAIRS_A_JOB = 256, 100_000, 2000, 1_000_000
 
-
-@kernel
-def _powers(parameters: RecordArray, is_technical: bool) -> Singles:
-    """What coverage is raised to, by the content words of two texts together."""
-    powers = np.empty(int(2 * parameters[0].many_words) + 2, np.float32)
-    for words in range(len(powers)):
-        powers[words] = strictness(parameters[0], max(1.0, words / 2), is_technical)
-    return powers
-
-
-@kernel
-def _asked(parameters: RecordArray, words: RecordArray, weights: Singles) -> Singles:
-    """The most that each word can add to coverage."""
-    most, total = np.empty_like(weights), 0.0
-    for at in range(len(words)):
-        most[at] = weights[at] * asked_share(parameters[0], words[at], 1.0)
-        total += weights[at] * asked_share(parameters[0], words[at], 0.0)
-    for at in range(len(words)):
-        most[at] /= total + most[at] - weights[at] * asked_share(parameters[0], words[at], 0.0)
-    return most
+Source = Callable[[Queries, Limits], Ragged]
+"""Offers each query some items. Those that the limits rule out are dropped afterwards."""
 
 
 class BlendIndex(Index):
-    def __init__(self, scorer: BlendScorer, catalogue: Catalogue) -> None:
+    scorer: Ranker
+
+    def __init__(self, scorer: Ranker, catalogue: Catalogue) -> None:
         super().__init__(scorer, catalogue)
-        self._blender, self._resources = scorer.blender, scorer.resources
-        self._one_way = isinstance(self._blender, OneWay)
-        self._vocabulary = vocabulary_of(catalogue, self._blender, self._resources.corpus)
-        self._has_long_items = bool(self._vocabulary.outlines.by_centroid.any())
-        self._is_prose = self._vocabulary.outlines.flags & (ID | UNORDERED) == 0
-        self._fit = fit = self._blender.fit
-        self._powers = _powers(fit.array, False), _powers(fit.array, True)
-        self._floor = fit.coverage_floor if self._one_way else BOTH_WAYS_FLOOR
+        is_own = catalogue is scorer.catalogue
+        self.items = scorer.indexed if is_own else scorer.encode_catalogue(catalogue)
+        self.sources: list[Source] = [self._identical]
+        """Beside the posting lists. Another source of candidates needs only its place here."""
+
+    def item(self, number: int) -> Input:
+        return self.scorer.item(self.catalogue, number)
+
+    def rank(self, queries: Sequence[Input], wanted: Wanted, threads: int = 1) -> Ranking:
+        groups, parts = np.where(wanted.allowed, 0, ABSENT).astype(np.int32), []
+        limits = Limits(
+            LISTED + LISTED_A_HIT * wanted.k,
+            VISITS * len(groups) // max(1, int(wanted.allowed.sum())),
+            groups,
+            groups[:0],
+        )
+        characters = sum(map(len, queries))
+        step = max(1, min(_QUERIES_A_BATCH, len(queries) * _CHARACTERS_A_BATCH // characters))
+        for start in range(0, len(queries), step):
+            encoded = self.scorer.encode(queries[start : start + step])
+            near = None if wanted.exhaustive else self.neighbours(encoded, threads)
+            own = limits._replace(own_groups=np.full(len(encoded), ABSENT, np.int32))
+            parts.append(
+                self.rank_encoded(encoded, np.arange(len(encoded)), near, wanted, own, threads)
+            )
+        return Ranking.stacked(parts)
+
+    def rank_encoded(
+        self, encoded: RankEncoding, chosen: Longs, near: Links | None, wanted: Wanted,
+        limits: Limits, threads: int, slack: float = 1,
+    ) -> Ranking:  # fmt: skip
+        """Without the `neighbours` of their terms, every item is scored. An item is passed over if
+        the known links leave it more than `slack` short of the least score."""
+        ranker, sizes = self.scorer, self.catalogue.sizes
+
+        def answer(job: slice) -> Ranking:
+            queries, own = (
+                ranker.queries(encoded, chosen[job]),
+                limits._replace(own_groups=limits.own_groups[job]),
+            )
+            if near is None:
+                every = np.flatnonzero(limits.groups >= 0).astype(np.int32)
+                count = len(queries.chosen)
+                offered = _allowed(
+                    Ragged(np.arange(count + 1) * len(every), np.tile(every, count)), own
+                )
+            else:
+                offered = self._listed(queries, near, own)
+                for source in self.sources:
+                    offered = merged(offered, _allowed(source(queries, own), own), len(sizes))
+                rough = ranker.scored(queries, self.items, offered, (queries.asking.terms, near))
+                most = int(SCORED + SCORED_A_HIT * wanted.k)
+                offered = Ragged(
+                    *Ranking.of(offered, rough.scores, sizes, most, wanted.least - slack)[:2]
+                )
+            scores = ranker.scored(queries, self.items, offered).scores
+            if ranker.combine == MUTUAL:
+                back = np.flatnonzero((scores > 0) & (scores >= wanted.least))
+                pairs = (
+                    queries.chosen[owners_of(offered.offsets)[back]],
+                    offered.values[back].astype(np.int64),
+                )
+                scores[back] = ranker.mutual(encoded, self.items, *pairs, scores[back])
+            return Ranking.of(offered, scores, sizes, wanted.k, wanted.least)
+
+        # Tables are made here, so that threads do not each make them.
+        ranker.queries(encoded, chosen[:1])
+        offered = len(sizes) if near is None else min(len(sizes), limits.most)
+        size = max(1, min(_QUERIES_A_JOB * (1 + len(sizes) // 200_000), _PAIRS_A_JOB // offered))
+        parts, step = [], 4 * threads * size
+        for start in tracked(range(0, len(chosen), step)):
+            jobs = [
+                slice(at, at + size) for at in range(start, min(len(chosen), start + step), size)
+            ]
+            parts += in_threads(answer, jobs, threads)
+        return Ranking.stacked(parts)
+
+    def _listed(self, queries: Queries, near: Links, limits: Limits) -> Ragged:
+        """Of the items whose words do best, those that do best with the evidence on whole texts."""
+        ranker, wide = self.scorer, limits._replace(most=_WIDER * limits.most)
+        offered, worth = shortlists(self._postings, queries.asking, queries.shares, near, wide)
+        owners = owners_of(offered.offsets).astype(np.int64)
+        labels = self.items.passages.inputs[offered.values].astype(np.int32)
+        vectors = queries.asking.directions, ranker.offer(self.items).directions
+        worth += queries.shares[owners, VECTOR] * cosines_of(*vectors, owners, labels)
+        for at, whole in enumerate(ranker.wholes, PARTS):
+            sides = ranker.directions(whole, queries.encoded), ranker.directions(whole, self.items)
+            worth += queries.shares[owners, at] * cosines_of(
+                *sides, queries.chosen[owners], offered.values
+            )
+        return highest_by_row(offered, worth.astype(np.float32), limits.most)
+
+    def neighbours(self, encoded: RankEncoding, threads: int) -> Links:
+        """For each term, its links to the items' terms, the best first."""
+        lookup, vocabulary, size = (
+            self._lookup,
+            encoded.vocabulary,
+            len(self.items.vocabulary.flags),
+        )
+
+        def find(terms: Ints) -> Links:
+            offered = offered_for(lookup, self.scorer.substitutes, size, vocabulary, terms)
+            asked = Ragged(np.arange(len(terms) + 1), terms)
+            offsets, links = self.scorer.links(encoded, self.items, asked, offered)
+            worth = np.maximum(np.maximum(links["forward"], links["backward"]), links["conflict"])
+            kept = np.flatnonzero(worth > _WEAKEST_LINK)
+            owners = owners_of(offsets)[kept]
+            order = kept[np.argsort(2.0 * owners - links["forward"][kept], kind="stable")]
+            return Links(offsets_of(np.bincount(owners, minlength=len(terms))), links.take(order))
+
+        costs = np.where(vocabulary.flags & CONCEPT, len(lookup.concepts) / _CONCEPT_PAIRS_A_JOB, 0)
+        jobs = np.cumsum(costs + 1 / _TERMS_A_JOB).astype(np.int64)
+        terms = np.split(np.arange(len(jobs), dtype=np.int32), np.flatnonzero(np.diff(jobs)) + 1)
+        offsets, links = zip(*in_threads(find, terms, threads), strict=True)
+        return Links(stacked_offsets(offsets), np.concatenate(links))
+
+    def scores(self, query: RankEncoding, items: Longs) -> Floats:
+        return self.scorer.score(query, self.items, np.zeros_like(items), items)
+
+    @cached_property
+    def _postings(self) -> Postings:
+        ranker = self.scorer
+        return self.items.table(
+            f"postings {ranker.combine}",
+            Postings,
+            lambda: postings_of(ranker.fit, ranker.offer(self.items), _USUAL_QUERY),
+        )
 
     @cached_property
     def _lookup(self) -> Lookup:
-        return self.catalogue.derived(
-            f"lookup {stamp_of(self._resources.corpus)}",
-            Lookup,
-            lambda: lookup_of(self._vocabulary, self._blender.stored, self._blender.nodes),
-        )
-
-    def encoded(self, items: Longs) -> tuple[BlendEncoding, Longs]:
-        return self._vocabulary.encoded(items), np.arange(len(items))
-
-    def scores(self, query: BlendEncoding, items: Longs) -> Floats:
-        parts = [np.empty(0)]
-        for start in range(0, len(items), _ITEMS_A_STEP):
-            encoded, places = self.encoded(items[start : start + _ITEMS_A_STEP])
-            parts.append(self.scorer.score(query, encoded, np.zeros_like(places), places))
-        return np.concatenate(parts)
-
-    def candidates(self, query: BlendEncoding, wanted: Wanted) -> Candidates:
-        _, (by_centroid,), (flags,) = outlines_of(query.lists, self._fit.array)
-        if self._one_way:
-            by_centroid = 0 if flags & (ID | UNORDERED) else by_centroid
-            shares = by_centroid * self._is_prose if by_centroid else None
-        else:
-            is_long = by_centroid or self._has_long_items
-            shares = (
-                np.maximum(by_centroid, self._vocabulary.outlines.by_centroid) if is_long else None
-            )
-        if shares is None or not shares.any():
-            return self._by_alignment(query.lists, wanted)
-        estimates, is_hit = shares * self._by_topic(query), wanted.allowed & (shares > 0)
-        if (is_aligned := wanted.allowed & (shares < 1)).any():
-            every = wanted._replace(allowed=is_aligned, exhaustive=True)
-            items, aligned, _ = self._by_alignment(query.lists, every)
-            estimates[items] += (1 - shares[items]) * aligned
-            is_hit[items] = True
-        return Candidates(np.flatnonzero(is_hit), estimates[is_hit], TOPIC_SAMPLE)
+        uses = np.diff(self._postings.items.offsets)
+        return self.items.table("lookup", Lookup, lambda: lookup_of(self.items.vocabulary, uses))
 
     @cached_property
-    def _sketches(self) -> Sketches:
-        make = partial(sketches_of_items, self._blender, self._vocabulary)
-        return self.catalogue.derived("sketches", Sketches, make)
+    def _by_key(self) -> Keyed:
+        def make() -> Keyed:
+            passages = self.items.passages
+            is_name = passages.roles <= SYNONYM
+            keys, rows = np.unique(passages.keys[is_name], return_inverse=True)
+            return Keyed(
+                keys, Ragged.from_pairs(rows, owners_of(passages.inputs)[is_name], len(keys))
+            )
 
-    def _by_topic(self, query: BlendEncoding) -> Floats:
-        blender, items = self._blender, np.arange(len(self.catalogue))
-        cosines = rough_cosines(sketches_of(blender, query), self._sketches, 0 * items, items)
-        scores = centroid_scores(self._fit, cosines + 3 * ERROR)
-        if isinstance(blender, OneWay) and (topics := blender.topics):
-            direction = topics.directions(query.lists, _SELF).astype(np.float32)
-            scores *= topics.factors(self._fit, direction, topics.items)
-        return scores
+        return self.items.table("keys", Keyed, make)
 
-    def _by_alignment(self, query: WordLists, wanted: Wanted) -> Candidates:
-        (size,), _, (flags,) = outlines_of(query, self._fit.array)
-        powers = self._powers[bool(flags & TERM)]
-        items, forward, backward = self._coverages(query, wanted)
-
-        def best_match(chosen: Longs | slice) -> Floats:
-            chance, sizes = CHANCE * self._floor, self._vocabulary.outlines.sizes[items[chosen]]
-            coverage = chance + (1 - chance) / 2 * (forward[chosen] + backward[chosen])
-            return np.asarray(coverage ** powers.take(size + sizes, mode="clip"))
-
-        if not self._one_way:
-            return Candidates(items, best_match(slice(None)), BOTH_WAYS_SAMPLE)
-        coverage = np.minimum(forward, 1.0, dtype=np.float64) ** powers.take(2 * size, mode="clip")
-        sizes = (
-            sentence_pairs(query, query, _SELF, _SELF, self._fit.array)[0] * self._is_prose[items]
+    def _identical(self, queries: Queries, limits: Limits) -> Ragged:
+        keys, (offsets, items) = self._by_key
+        starts, ends = (
+            offsets[keys.searchsorted(queries.asking.keys, side)] for side in ("left", "right")
         )
-        estimates, parts = paraphrase_scores(self._fit, coverage, sizes, sizes > 0, best_match)
-        return Candidates(
-            items, estimates, min(PARAPHRASE_SAMPLE, CLOSE_SAMPLE + (parts > 0).sum())
-        )
+        own, places = spans(starts, np.minimum(ends, starts + limits.most))
+        return Ragged(own, items[places])
 
-    def _coverages(self, query: WordLists, wanted: Wanted) -> Coverages:
-        if isinstance(self._blender, OneWay):
-            query = self._blender.asking(query)
-        words, allowed, most = query.words, wanted.allowed, len(wanted.allowed)
-        weights, concepts = weighed(words, Profiles(self._blender.stored, query.fresh))
-        # A wordnet joins concepts in many ways besides is-a, so its root rules none out.
-        concepts[self._blender.knowledge.whole.parts_of_speech[concepts] > 0] = NO_CONCEPT
-        is_minor = words["flags"] & FUNCTION > 0
-        is_minor &= not is_minor.all()
-        if self._one_way:
-            # Function words have the longest postings, and add next to nothing here.
-            kept = np.flatnonzero(~is_minor)
-            words, concepts, is_minor = words.take(kept), concepts[kept], is_minor[kept]
-            weights = _asked(self._fit.array, words, weights[kept])
-        else:
-            weights /= weights.sum()
-        near = Sparse.of(self._neighbours.of_words(words, query.fresh))
-        postings = self._vocabulary.postings
-        if (qualifying := self._qualifying(near, concepts, is_minor)) is not None:
-            reached = coverages_of(postings, qualifying, weights, allowed, most).items
-            allowed = np.bincount(reached, minlength=len(allowed)) > 0
-        if self._one_way and not wanted.exhaustive:
-            most = CANDIDATES_A_HIT * max(10, wanted.k)
-        return coverages_of(postings, near, weights, allowed, most)
 
-    def _qualifying(self, near: Sparse, concepts: Ints, is_minor: Bools) -> Sparse | None:
-        """The matches that make a hit, unless all do. Those of function words do not, and nor do
-        concepts that share only a root."""
-        if not (len(asked := concepts[concepts != NO_CONCEPT]) or is_minor.any()):
-            return None
-        words = owners_of(near.offsets)
-        qualifies = ~is_minor[words]
-        if len(asked):
-            is_related = np.append(related_to(self._blender.knowledge, asked), True)
-            is_plain = concepts[words] == NO_CONCEPT
-            qualifies &= is_plain | is_related[self._vocabulary.concepts[near.columns]]
-        return None if qualifies.all() else near.where(qualifies)
+def _allowed(offered: Ragged, limits: Limits) -> Ragged:
+    groups = limits.groups[offered.values]
+    kept = (groups >= 0) & (groups != limits.own_groups[owners_of(offered.offsets)])
+    return Ragged(offsets_of(kept)[offered.offsets], offered.values[kept])
+
+
+class BestMatchIndex(Index):
+    """Scores by `best-match` the items that rank best both ways."""
+
+    def __init__(self, scorer: BlendScorer, catalogue: Catalogue) -> None:
+        super().__init__(scorer, catalogue)
+        self._ranker = Ranker(scorer.resources, {**scorer.settings, "combine": RELEVANCE})
 
     @cached_property
-    def _neighbours(self) -> SimilarWords:
-        found = self._above(self._floor)
-        if self._one_way and self._resources.corpus is None:
-            found.prepare(self.catalogue)
-        return found
+    def _offering(self) -> BlendIndex:
+        return BlendIndex(self._ranker, self.catalogue)
 
-    def _above(self, floor: float) -> SimilarWords:
-        aim = Aim(floor, self._one_way, self._resources.corpus is not None)
-        return SimilarWords(self._blender, self._vocabulary, self._lookup, aim)
-
-    def overlaps(self, least: float, threads: int) -> Overlaps:
-        """Words under the floor add at most that to coverage. Overlap must make up the rest."""
-        vocabulary = self._vocabulary
-        sizes, by_centroid, flags = vocabulary.outlines
-        powers = np.where(
-            flags & TERM, *(own.take(2 * sizes, mode="clip") for own in self._powers[::-1])
-        )
-        coverages = least ** (1 / powers)
-        floor = PAIR_FLOOR * float(np.quantile(coverages, 0.1))
-        needed = (coverages - floor) / (1 - floor) * (1 - (1 - LOOSEST_TOPIC) * by_centroid)
-        # Two single words are compared by fuller vectors than the index has.
-        needed[sizes == 1] = 0
-        near = self._above(floor).of_terms(range(len(vocabulary.words)), threads)
-        shares = vocabulary.postings.transposed(len(sizes))
-        # Function words are taken to match, unless an item has nothing else.
-        is_minor = vocabulary.words["flags"][shares.columns] & FUNCTION > 0
-        is_minor &= ~np.logical_and.reduceat(is_minor, shares.offsets[:-1])[
-            owners_of(shares.offsets)
-        ]
-        needed -= np.add.reduceat(shares.values * is_minor, shares.offsets[:-1])
-        return Overlaps(
-            shares.where(~is_minor), vocabulary.postings, near, needed.astype(np.float32)
+    def rank(self, queries: Sequence[Input], wanted: Wanted, threads: int = 1) -> Ranking:
+        if wanted.exhaustive:
+            return super().rank(queries, wanted, threads)
+        offers = self._offering.rank(
+            queries, Wanted(BEST_MATCH_OFFERS + 4 * wanted.k, 0, wanted.allowed), threads
         )
 
-    def within_reach(self, pairs: Longs, least: float) -> Bools:
-        """Long texts share many words by chance, and are slow to score, so sketches sift them."""
-        by_centroid = self._vocabulary.outlines.by_centroid[pairs].max(axis=1)
-        kept = by_centroid <= 1 - least
-        if len(long := np.flatnonzero(~kept)):
-            cosines = rough_cosines(self._sketches, self._sketches, pairs[long, 0], pairs[long, 1])
-            slack = 3 * ERROR + (self._fit.corpus_centroid_share if self._resources.corpus else 0)
-            kept[long] = (
-                by_centroid[long] * (1 - centroid_scores(self._fit, cosines + slack)) <= 1 - least
+        def answer(at: int) -> Ranking:
+            items = offers.items[offers.offsets[at] : offers.offsets[at + 1]].astype(np.int64)
+            return self.best_of(
+                items, self.scores(self.scorer.encode([queries[at]]), items), wanted
             )
-        return np.asarray(kept)
+
+        return Ranking.stacked(in_threads(answer, range(len(queries)), threads))

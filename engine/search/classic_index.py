@@ -11,7 +11,7 @@ from semkin.engine.knowledge.catalogue import Catalogue
 from semkin.engine.knowledge.hierarchy import related_to
 from semkin.engine.measures.classic.scorer import ClassicEncoding, ClassicScorer
 from semkin.engine.measures.classic.words import BEST_MATCH, MAX, MEAN
-from semkin.engine.search.ranking import Candidates, Index, Wanted
+from semkin.engine.search.ranking import Index, Wanted
 from semkin.engine.text.content_words import ContentWords
 
 
@@ -58,7 +58,9 @@ class ClassicIndex(Index):
         by_item = Ragged(offsets_of(lengths), terms)
         return DistinctWords(keys, denied, Ragged(offsets_of(counts), concepts), by_item)
 
-    def candidates(self, query: ClassicEncoding, wanted: Wanted) -> Candidates:
+    def scan(self, query: ClassicEncoding, wanted: Wanted) -> tuple[Longs, Floats]:
+        if wanted.exhaustive:
+            return super().scan(query, wanted)
         words, by_item, combination = query.words, self._terms.by_item, self.scorer.combination
         size, forward = len(words.keys), np.zeros(len(self.catalogue))
         best, total = np.zeros((2, len(self._terms.keys)))
@@ -78,7 +80,7 @@ class ClassicIndex(Index):
             scores = self._mean_by_item(total)
         is_related = _best_by_row(by_item, best * self._related(words)) > 0
         items = np.flatnonzero(is_related & wanted.allowed)
-        return Candidates(items, scores[items])
+        return items, scores[items]
 
     def _against_terms(self, words: ContentWords, word: int) -> Floats:
         terms, concepts, senses = self._terms, self.scorer.concepts, words.senses(word)

@@ -3,10 +3,11 @@
 from typing import Any
 
 from semkin.engine.knowledge.catalogue import Catalogue
+from semkin.engine.measures.blend.ranking.ranker import Ranker
 from semkin.engine.measures.blend.scorer import BlendScorer
 from semkin.engine.measures.classic.scorer import ClassicScorer
 from semkin.engine.scoring.measure import Scorer
-from semkin.engine.search.blend_index import BlendIndex
+from semkin.engine.search.blend_index import BestMatchIndex, BlendIndex
 from semkin.engine.search.classic_index import ClassicIndex
 from semkin.engine.search.ranking import Index
 
@@ -24,8 +25,10 @@ def index_of(scorer: Scorer[Any], catalogue: Catalogue) -> Index:
 
 
 def _new_index(scorer: Scorer[Any], catalogue: Catalogue) -> Index:
-    if isinstance(scorer, BlendScorer):
+    if isinstance(scorer, Ranker):
         return BlendIndex(scorer, catalogue)
+    if isinstance(scorer, BlendScorer):
+        return BestMatchIndex(scorer, catalogue)
     if isinstance(scorer, ClassicScorer):
         return ClassicIndex(scorer, catalogue)
     return Index(scorer, catalogue)

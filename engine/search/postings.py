@@ -1,137 +1,164 @@
-"""Sparse rows, and the sums over posting lists that an index of words comes down to."""
+"""From a query's terms to the items that have the most of them, or of terms like them."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, kernel
+from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.sparse import Sparse
-from semkin.engine.arrays.tables import Bools, Ints, Longs, Singles
+from semkin.engine.arrays.tables import Floats, Ints, Ragged, Singles, owners_of
+from semkin.engine.measures.blend.parameters import Parameters
+from semkin.engine.measures.blend.ranking.coverage import (
+    BACKWARD,
+    CONTEXT,
+    FORWARD,
+    ORDER,
+    Asking,
+    Offer,
+)
+from semkin.engine.measures.blend.ranking.links import Links
+from semkin.engine.measures.blend.ranking.passages import SLOTS, SYNONYM
+from semkin.engine.measures.blend.ranking.vocabulary import MINOR, NO_TERM
 
-_LEVELS = 255
-_FORWARD, _BACKWARD, _UNIT = 36, 15, 2.0**-20
-"""An item's sums share one integer, so that a posting costs one load and one store: the forward sum
-at the top, then the backward sum, and then the last word that reached it."""
-_STAMP = (1 << _BACKWARD) - 1
-
-
-class Coverages(NamedTuple):
-    """The items that some words reach, and how much of each side that covers."""
-
-    items: Longs
-    forward: Singles
-    """Each word's weight times its best match in the item, added up."""
-    backward: Singles
-    """The same for the item's words, whose weights add up to 1."""
+_BINS = 512
 
 
-class _Accumulators(NamedTuple):
-    sums: Longs
-    """By item. All 0 between uses."""
-    best: Singles
-    """By term: its best match so far. All 0 between uses."""
-    reached: Ints
+class Postings(NamedTuple):
+    items: Sparse
+    """By term: the items that have it, and how fully."""
+    shares: Singles
+    """For each of those: the term's part in the item's weight, or in that of a concept's name."""
 
 
-@kernel
-def _accumulators(postings: Sparse, items: int) -> _Accumulators:
-    best = np.zeros(len(postings.offsets), np.float32)
-    return _Accumulators(np.zeros(items, np.int64), best, np.empty(items + 1, np.int32))
-
-
-@inner
-def _covered(sums: int) -> tuple[float, float]:
-    return (sums >> _FORWARD) * _UNIT, ((sums & (1 << _FORWARD) - 1) >> _BACKWARD) * _UNIT
-
-
-@inner
-def _add_words(
-    postings: Sparse, near: Sparse, words: Ints, weights: Singles, below: int, room: _Accumulators
-) -> int:
-    """Row `words[i]` of `near` has a word's matches, best first, so the first to reach an item is
-    its best there. Lists the items that are reached, of those below some number."""
-    (sums, best, reached), count = room, 0
-    for place in range(len(words)):
-        stamp = place % _STAMP + 1
-        for at in range(near.offsets[words[place]], near.offsets[words[place] + 1]):
-            term, match = np.uint32(near.columns[at]), near.values[at]
-            gain = int(weights[place] * match / _UNIT) << _FORWARD
-            rise = max(np.float32(0), match - best[term])
-            best[term] += rise
-            start, end = postings.offsets[term], postings.offsets[term + np.uint32(1)]
-            for posting in range(np.uint64(start), np.uint64(end)):
-                item = np.uint32(postings.columns[posting])
-                if item >= below:
-                    break
-                own, reached[np.uint64(count)] = sums[item], item
-                count += own == 0
-                own += gain if own & _STAMP != stamp else 0
-                own += int(rise * postings.values[posting] * np.float32(1 / _UNIT)) << _BACKWARD
-                sums[item] = own & ~_STAMP | stamp
-    for word in words:
-        for at in range(near.offsets[word], near.offsets[word + 1]):
-            best[np.uint32(near.columns[at])] = 0
-    return count
-
-
-@kernel
-def coverages_of(
-    postings: Sparse, near: Sparse, weights: Singles, allowed: Bools, most: int
-) -> Coverages:
-    """Each row of `near` is a word's matches among the terms, best first. Keeps at least the
-    `most` items that cover the words best."""
-    size, words = len(allowed), np.arange(len(weights), dtype=np.int32)
-    sums, _, reached = room = _accumulators(postings, size)
-    count = _add_words(postings, near, words, weights, size, room)
-    levels, counts = np.empty(count, np.uint8), np.zeros(_LEVELS + 1, np.int64)
-    for at in range(count):
-        item = np.uint32(reached[at])
-        levels[at] = min(_LEVELS, 1 + int(_covered(sums[item])[0] * _LEVELS)) * allowed[item]
-        counts[levels[at]] += 1
-    least, total, kept = _LEVELS + 1, 0, 0
-    while least > 1 and total < most:
-        least -= 1
-        total += counts[least]
-    out = Coverages(
-        np.empty(total, np.int64), np.empty(total, np.float32), np.empty(total, np.float32)
+def postings_of(fit: Parameters, offer: Offer, query_length: int) -> Postings:
+    passages, size = offer.passages, len(offer.flags)
+    of_word, lengths = owners_of(passages.offsets), np.diff(passages.offsets)
+    totals = np.bincount(of_word, offer.weights, len(lengths)).clip(1e-30)
+    shares = offer.weights * ((passages.roles <= SYNONYM) / totals).astype(np.float32)[of_word]
+    is_filled = (passages.terms != NO_TERM).ravel()
+    words, terms = np.flatnonzero(is_filled) // SLOTS, passages.terms.ravel()[is_filled]
+    order = Ragged(np.arange(len(terms) + 1), terms).transposed(size)
+    words = words[order.values]
+    items = owners_of(passages.inputs)[of_word[words]]
+    is_first = np.diff(items, prepend=-1) != 0
+    is_first[order.offsets[:-1][np.diff(order.offsets) > 0]] = True
+    firsts = np.flatnonzero(is_first)
+    uses, strengths = np.diff(firsts, append=len(words)), offer.strengths[words]
+    longer = (lengths[passages.inputs[items[firsts]]] - query_length).clip(0)
+    dilution = fit.dilution * (longer / fit.diluting_length) ** fit.dilution_power
+    fullness = (
+        np.maximum.reduceat(strengths, firsts)
+        * uses
+        / (uses + dilution + fit.context_share * fit.context_dilution / 2)
     )
-    for at in range(count):
-        if levels[at] >= least:
-            item = out.items[kept] = reached[at]
-            out.forward[kept], out.backward[kept] = _covered(sums[item])
-            kept += 1
-    return out
+    by_term = Sparse(firsts.searchsorted(order.offsets), items[firsts], fullness.astype(np.float32))
+    return Postings(by_term, np.maximum.reduceat(shares[words], firsts))
 
 
-class Overlaps(NamedTuple):
-    """What tells which pairs of items may be duplicates."""
-
-    shares: Sparse
-    """By item: its terms, and each one's share of its weight."""
-    postings: Sparse
-    near: Sparse
-    """By term: the terms that match it, best first."""
-    needed: Singles
-    """By item: the least overlap, as the mean of both directions, that a duplicate could have."""
+class Limits(NamedTuple):
+    most: int
+    """Items for each query."""
+    visits: int
+    """Items for each of its words."""
+    groups: Ints
+    """By item. One with less than 0 is never offered."""
+    own_groups: Ints
+    """By query: a group that it is not offered, or -1."""
 
 
 @kernel
-def overlapping(overlaps: Overlaps, groups: Ints, start: int, enough: int) -> tuple[Longs, int]:
-    """Pairs of an item and an earlier one that overlap, from item `start` until there are enough;
-    and where to go on. Items in one group are not paired, and nor are those whose group is -1."""
-    shares, postings, near, needed = overlaps
-    sums, _, reached = room = _accumulators(postings, len(groups))
-    pairs, found, item = np.empty((enough + len(groups), 2), np.int64), 0, start
-    while item < len(groups) and found < enough:
-        first, end = shares.offsets[item], shares.offsets[item + (groups[item] >= 0)]
-        words, weights = shares.columns[first:end], shares.values[first:end]
-        for other in reached[: _add_words(postings, near, words, weights, item, room)]:
-            (forward, backward), sums[other] = _covered(sums[other]), 0
-            if (
-                forward + backward >= needed[item] + needed[other]
-                and 0 <= groups[other] != groups[item]
-            ):
-                pairs[found, 0], pairs[found, 1] = other, item
-                found += 1
-        item += 1
-    return pairs[:found], item
+def highest(values: Singles, among: Ints, most: int) -> Ints:
+    """Of some places, those with the highest values. The earlier wins a near tie."""
+    if len(among) <= most:
+        return among.copy()
+    low = high = values[among[0]]
+    for at in among:
+        low, high = min(low, values[at]), max(high, values[at])
+    counts, scale = np.zeros(_BINS + 1, np.int32), np.float32(_BINS / max(high - low, 1e-9))
+    for at in among:
+        counts[np.uint32((values[at] - low) * scale)] += 1
+    lowest, room = _BINS, most
+    while counts[lowest] < room:
+        lowest, room = lowest - 1, room - counts[lowest]
+    kept, count = np.empty(most + 1, np.int32), 0
+    for at in among:
+        level = np.int64((values[at] - low) * scale)
+        kept[count], is_last = at, (level == lowest) & (room > 0)
+        count, room = count + ((level > lowest) | is_last), room - is_last
+    return kept[:most]
+
+
+@kernel
+def shortlists(
+    postings: Postings, asking: Asking, shares: Floats, neighbours: Links, limits: Limits
+) -> tuple[Ragged, Floats]:
+    """For each query, items and about what their words are worth.
+
+    `neighbours` has a row for each of the queries' terms, with its best links first.
+    """
+    worth = np.empty(len(asking.lengths) * min(len(limits.groups), limits.most))
+    size, queries, (offsets, items, fullness) = (
+        len(limits.groups),
+        len(asking.lengths),
+        postings.items,
+    )
+    totals, gains = np.zeros(size, np.float32), np.zeros(size, np.float32)
+    latest, touched = np.full(size, -1, np.int32), np.empty(size + 1, np.int32)
+    found = Ragged(
+        np.zeros(queries + 1, np.int64), np.empty(queries * min(size, limits.most), np.int32)
+    )
+    for query in range(queries):
+        first, end, count, has_content = asking.offsets[query], asking.offsets[query + 1], 0, False
+        ahead, back = (
+            shares[query, FORWARD] + shares[query, ORDER] / 2 + shares[query, CONTEXT],
+            shares[query, BACKWARD],
+        )
+        for word in range(first, end):
+            has_content |= not asking.flags[word] & MINOR
+        for word in range(first, end):
+            for slot in range(0 if has_content and asking.flags[word] & MINOR else SLOTS):
+                term, visits = asking.terms[word, slot], limits.visits
+                for link in neighbours.records[
+                    neighbours.offsets[term] : neighbours.offsets[term + 1]
+                ]:
+                    forward, backward = (
+                        np.float32(ahead * asking.weights[word] * link.forward),
+                        np.float32(back * link.backward),
+                    )
+                    for at in range(
+                        offsets[link.found], offsets[link.found + 1] if forward > 0 else 0
+                    ):
+                        item = np.uint32(items[at])
+                        visits -= 1
+                        if visits < 0:
+                            break
+                        if (
+                            limits.groups[item] < 0
+                            or limits.groups[item] == limits.own_groups[query]
+                        ):
+                            continue
+                        touched[count], is_new = item, latest[item] < first
+                        count += is_new
+                        total, before = (
+                            totals[item] * (not is_new),
+                            gains[item] * (latest[item] == word),
+                        )
+                        gain = max(before, forward * fullness[at] + backward * postings.shares[at])
+                        totals[item], gains[item], latest[item] = total + gain - before, gain, word
+        best, start = highest(totals, touched[:count], limits.most), found.offsets[query]
+        for at in range(len(best)):
+            found.values[start + at], worth[start + at] = best[at], totals[best[at]]
+        found.offsets[query + 1] = start + len(best)
+    return Ragged(found.offsets, found.values[: found.offsets[-1]]), worth[: found.offsets[-1]]
+
+
+@kernel
+def highest_by_row(rows: Ragged, values: Singles, most: int) -> Ragged:
+    kept = Ragged(np.zeros_like(rows.offsets), np.empty_like(rows.values))
+    for row in range(len(rows.offsets) - 1):
+        places = np.arange(rows.offsets[row], rows.offsets[row + 1]).astype(np.int32)
+        best, start = highest(values, places, most), kept.offsets[row]
+        for at in range(len(best)):
+            kept.values[start + at] = rows.values[best[at]]
+        kept.offsets[row + 1] = start + len(best)
+    return Ragged(kept.offsets, kept.values[: kept.offsets[-1]])

@@ -1,21 +1,30 @@
-"""The best items for a query: score candidates, the likeliest first, until the rest fall short."""
+"""The best items for each of many queries."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from semkin.engine.arrays.tables import Bools, Floats, Longs
+from semkin.engine.arrays.tables import (
+    Bools,
+    Floats,
+    Ints,
+    Longs,
+    Ragged,
+    offsets_of,
+    owners_of,
+    stacked_offsets,
+)
+from semkin.engine.arrays.threads import in_threads
 from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.catalogue import Catalogue
+from semkin.engine.progress import track
 from semkin.engine.scoring.measure import Scorer
-from semkin.engine.search.postings import Overlaps
 
 _ITEMS_A_CHUNK = 5000
 _MOST_KEPT_ENCODED = 150_000
-_TIE = 1e-6
-_SORTED_AHEAD = 8
+_QUERIES_A_STEP = 64
 
 
 class Wanted(NamedTuple):
@@ -25,41 +34,71 @@ class Wanted(NamedTuple):
     exhaustive: bool = False
 
 
-class Candidates(NamedTuple):
-    """The items that may be hits. With no estimates of their scores, all of them are scored."""
+class Ranking(NamedTuple):
+    """Query i has rows `offsets[i]` to `offsets[i + 1]`, the best first."""
 
-    items: Longs
-    estimates: NDArray[Any] | None = None
-    sample: int = 0
-    """How many, beyond k, to score before trusting the estimates. 0 if they are the scores."""
+    offsets: Longs
+    items: Ints
+    scores: Floats
+
+    @classmethod
+    def of(cls, candidates: Ragged, scores: Floats, sizes: Longs, k: int, least: float = 0) -> Self:
+        """The best candidates that score above 0. Of two that tie, the smaller comes first."""
+        kept = np.flatnonzero((scores > 0) & (scores >= least))
+        owners, items = owners_of(candidates.offsets)[kept], candidates.values[kept]
+        order = np.lexsort((items, sizes[items], -scores[kept].round(9), owners))
+        counts = np.bincount(owners, minlength=len(candidates.offsets) - 1)
+        best = order[np.arange(len(order)) - offsets_of(counts)[owners] < k]
+        return cls(offsets_of(counts.clip(0, k)), items[best], scores[kept[best]])
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Ranking"]) -> Self:
+        offsets, items, scores = zip(*parts, strict=True)
+        return cls(stacked_offsets(offsets), np.concatenate(items), np.concatenate(scores))
+
+    def row(self, query: int) -> list[tuple[int, float]]:
+        span = slice(self.offsets[query], self.offsets[query + 1])
+        return list(zip(self.items[span].tolist(), self.scores[span].tolist(), strict=True))
 
 
 class Index:
-    """Finds candidates for one scorer. This one suits any, as it puts forward every item."""
+    """Ranks a catalogue for one scorer. This one suits any, as it scores every item."""
 
     def __init__(self, scorer: Scorer[Any], catalogue: Catalogue) -> None:
         self.scorer = scorer
         self.catalogue = catalogue
 
-    def candidates(self, query: Any, wanted: Wanted) -> Candidates:
-        """For one input, as the scorer encodes it."""
-        return Candidates(np.flatnonzero(wanted.allowed))
+    def item(self, number: int) -> Input:
+        """As it is scored."""
+        return self.catalogue.input(number)
 
-    def overlaps(self, least: float, threads: int) -> Overlaps | None:
-        """A way to find the pairs that may score this much, if there is one."""
-        return None
+    def rank(self, queries: Sequence[Input], wanted: Wanted, threads: int = 1) -> Ranking:
+        """There must be at least one query."""
 
-    def within_reach(self, pairs: Longs, least: float) -> Bools:
-        """A second look at pairs that overlap, before they are scored."""
-        return np.ones(len(pairs), np.bool_)
+        def answer(query: Input) -> Ranking:
+            return self.best_of(*self.scan(self.scorer.encode([query]), wanted), wanted)
 
-    def encoded(self, items: Longs) -> tuple[Any, Longs]:
-        """An encoding that includes these items, and their places in it."""
-        return self.scorer.encode(self.catalogue.inputs(items.tolist())), np.arange(len(items))
+        starts = range(0, len(queries), _QUERIES_A_STEP)
+        steps = (queries[at : at + _QUERIES_A_STEP] for at in tracked(starts))
+        return Ranking.stacked([own for step in steps for own in in_threads(answer, step, threads)])
+
+    def best_of(self, items: Longs, scores: Floats, wanted: Wanted) -> Ranking:
+        """For one query."""
+        if len(items) > wanted.k:
+            top = scores >= np.partition(scores, -wanted.k)[-wanted.k] - 1e-6
+            items, scores = items[top], scores[top]
+        candidates = Ragged(np.array([0, len(items)]), items.astype(np.int32))
+        return Ranking.of(candidates, scores, self.catalogue.sizes, wanted.k, wanted.least)
+
+    def scan(self, query: Any, wanted: Wanted) -> tuple[Longs, Floats]:
+        """Every item that may be a hit for one encoded input, and its score."""
+        items = np.flatnonzero(wanted.allowed)
+        return items, self.scores(query, items)
 
     def scores(self, query: Any, items: Longs) -> Floats:
-        """The scorer's own score of each item."""
         scores, chunks = np.empty(len(items)), items // _ITEMS_A_CHUNK
+        if 2 * len(items) < min(len(self.catalogue), _ITEMS_A_CHUNK):
+            chunks[:] = -1
         for chunk in np.unique(chunks).tolist():
             chosen = chunks == chunk
             encoded, places = self._in_chunk(chunk, items[chosen])
@@ -75,51 +114,13 @@ class Index:
         start = chunk * _ITEMS_A_CHUNK
         if chunk not in self._chunks:
             end = min(start + _ITEMS_A_CHUNK, len(self.catalogue))
-            if 2 * len(items) < end - start or start >= _MOST_KEPT_ENCODED:
-                return self.encoded(items)
+            if 2 * len(items) < end - start or not 0 <= start < _MOST_KEPT_ENCODED:
+                own = self.catalogue.inputs(items.tolist())
+                return self.scorer.encode(own), np.arange(len(items))
             self._chunks[chunk] = self.scorer.encode(self.catalogue.inputs(range(start, end)))
         return self._chunks[chunk], items - start
 
 
-def ranked(index: Index, query: Input, wanted: Wanted) -> list[tuple[int, float]]:
-    """The best items' numbers and scores. Of two that tie, the shorter comes first."""
-    encoded = index.scorer.encode([query])
-    found = index.candidates(encoded, wanted)
-    if found.estimates is None or wanted.exhaustive:
-        items, scores = found.items, index.scores(encoded, found.items)
-    elif found.sample:
-        items, scores = _promising(index, encoded, found, wanted)
-    else:
-        items, scores = found.items, found.estimates
-    best = _best(index.catalogue, items, scores, wanted.k)
-    best = best[(scores[best] > 0) & (scores[best] >= wanted.least)]
-    return list(zip(items[best].tolist(), scores[best].tolist(), strict=True))
-
-
-def _best(catalogue: Catalogue, items: Longs, values: NDArray[Any], count: int) -> Longs:
-    """The places of the highest values, in order."""
-    least = np.partition(values, -count)[-count] - _TIE if count < len(values) else -np.inf
-    top = np.flatnonzero(values >= least)
-    order = np.lexsort((items[top], catalogue.sizes[items[top]], -values[top].round(9)))
-    return top[order[:count]]
-
-
-def _promising(index: Index, query: Any, found: Candidates, wanted: Wanted) -> tuple[Longs, Floats]:
-    """Score more and more items, until the next could not be a hit even if its estimate were as
-    far too low as any has been so far. The estimates thus need no calibration."""
-    items, estimates, sample = found
-    assert estimates is not None
-    scores, order, count = np.empty(0), items[:0], wanted.k + sample
-    while True:
-        if len(order) < min(len(items), 2 * count):
-            order = _best(index.catalogue, items, estimates, _SORTED_AHEAD * count)
-        scores = np.append(scores, index.scores(query, items[order[len(scores) : count]]))
-        if count >= len(items):
-            break
-        shortfall = max(0, (scores - estimates[order[:count]]).max())
-        bar = max(np.partition(scores, -wanted.k)[-wanted.k] + _TIE, wanted.least - _TIE)
-        ceilings = np.minimum(1, estimates[order[count : 2 * count]] + shortfall)
-        if not (more := int((ceilings >= bar).sum())):
-            break
-        count += more
-    return items[order[: len(scores)]], scores
+def tracked(steps: range, stage: str = "Searching") -> Any:
+    """With progress, unless there is only one step."""
+    return track(steps, stage, every=1) if len(steps) > 1 else steps

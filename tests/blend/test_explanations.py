@@ -28,14 +28,14 @@ def test_shares_add_up_and_point_at_the_words_as_written(wordnet, a, b, combine)
             assert word is None or text[word.start : word.end] == word.text
 
 
-def test_one_way_shares_add_up_where_latent_topics_lower_the_score(wordnet_home):
+def test_shares_add_up_where_latent_topics_have_a_part(wordnet_home):
     kin, texts = Semkin(), (HARBOUR, FERRY, BUDGET)
     items = [" ".join(text.split()[start:]) for text in texts for start in range(12)]
     kin.load_collection(items=items, name="news")
-    result = kin.compare(HARBOUR, FERRY, combine="one-way", collection="news")
-    assert result.score < kin.compare(HARBOUR, FERRY, combine="one-way").score
+    result = kin.compare(HARBOUR, FERRY, combine="relevance", collection="news")
     assert sum(match.share for match in result.matches) == pytest.approx(result.score, abs=1e-6)
-    assert "latent topics" in result.notes[-1]
+    [hit] = kin.search(HARBOUR, "news", 1)
+    assert "close in the collection's broad topics" in {match.relation for match in hit.matches}
 
 
 @pytest.mark.parametrize(

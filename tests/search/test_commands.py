@@ -16,13 +16,13 @@ def test_search_prints_a_table_with_reasons_or_json(cli):
     assert "fit ~ focal seizure" in printed.out
     assert "qwzx" in printed.err
     found = json.loads(cli("search", "F:9", "F:10", *DISEASES, "--json", "--explain").out)
-    assert found["settings"]["combine"] == "one-way"
-    assert (found["hits"][0]["id"], len(found["hits"][0]["matches"])) == ("flu", 2)
+    assert found["settings"]["combine"] == "relevance"
+    assert (found["hits"][0]["id"], len(found["hits"][0]["matches"])) == ("flu", 3)
 
 
 def test_compare_repeats_a_hit(cli):
     found = json.loads(cli("search", "fever and wheeze", *DISEASES, "--json").out)
-    hit, options = found["hits"][0], ("--ontology", "findings", "--set", "combine=one-way")
+    hit, options = found["hits"][0], ("--ontology", "findings", "--set", "combine=relevance")
     again = cli(
         "compare", found["query"], json.dumps(hit["concepts"]), *options, *DISEASES, "--json"
     )

@@ -6,7 +6,7 @@ import pytest
 
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.matching import duplicates
-from semkin.engine.search.blend_index import BlendIndex
+from semkin.engine.measures.blend.ranking.ranker import Ranker
 
 
 def components(scores, threshold):
@@ -32,7 +32,9 @@ def test_a_group_has_its_items_score_and_reason(english):
 def test_the_index_loses_no_group_of_sentences(english, examples, threshold):
     texts = examples[:300] + [text.partition(" ")[2] for text in examples[:60]]
     english.load_collection(items=dict(enumerate(texts)), name="twins", replace=True)
-    expected = components(english.matrix(texts), threshold)
+    expected = components(
+        english.matrix(texts, collection="twins", combine="mutual", columns=texts), threshold
+    )
     assert len(expected) > 20
     assert as_sets(english.duplicates("twins", threshold)) == expected
 
@@ -57,7 +59,8 @@ def test_every_measure_groups_sets_as_all_pairs_would(clinic):
     ]
     clinic.load_collection(items=dict(enumerate(sets)), name="sets", ontology="findings")
     for measure in ("blend", "lin", "hct", "tfidf"):
-        expected = components(clinic.matrix(sets, measure=measure, ontology="findings"), 0.7)
+        own = clinic.duplicates("sets", 0.7, measure).settings
+        expected = components(clinic.matrix(sets, sets, measure, **own), 0.7)
         assert frozenset("23") in expected
         for exhaustive in (False, True):
             assert (
@@ -65,13 +68,18 @@ def test_every_measure_groups_sets_as_all_pairs_would(clinic):
             )
 
 
-def test_many_copies_do_not_cost_all_their_pairs(english, monkeypatch):
-    english.load_collection(items=["the parcel is late"] * 3000 + ["a red fox"], name="copies")
-    encoded, calls = BlendIndex.encoded, []
-    monkeypatch.setattr(BlendIndex, "encoded", lambda *given: calls.append(1) or encoded(*given))
-    [group] = english.duplicates("copies")
-    assert (len(group.ids), len(group.pairs), group.reason) == (3000, 2999, "identical")
-    assert len(calls) * duplicates._PAIRS_A_JOB < 3000**2 / 20
+@pytest.mark.parametrize("numbered", [False, True])
+def test_copies_and_templates_do_not_cost_all_their_pairs(english, monkeypatch, numbered):
+    texts = [f"parcel {at * numbered} is late" for at in range(3000)]
+    english.load_collection(items=[*texts, "a red fox"], name="copies", replace=True)
+    scored, pairs = Ranker.scored, []
+    monkeypatch.setattr(
+        Ranker, "scored", lambda *given: pairs.append(len(given[3].values)) or scored(*given)
+    )
+    groups = english.duplicates("copies")
+    expected = [] if numbered else [(3000, 2999, "identical")]
+    assert [(len(group.ids), len(group.pairs), group.reason) for group in groups] == expected
+    assert sum(pairs) < 3000 * 60
 
 
 def test_filters_and_k_narrow_the_groups(local_clinic):

@@ -5,13 +5,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from semkin.engine.arrays.sparse import Sparse
+from semkin.engine.measures.blend.ranking.ranker import Ranker
 from semkin.engine.measures.classic.words import COMBINATIONS
-from semkin.engine.search.blend_index import BlendIndex
-from semkin.engine.search.postings import coverages_of
 from tests.samples import hierarchies, load
 
 CLASSIC = ["path", "wup", "lch", "li", "resnik", "lin", "jcn", "zhou", "wang", "simgic"]
+RECALLS = [("relevance", 0.99), ("one-way", 0.97), ("best-match", 0.9)]
 
 
 def recall(kin, queries, collection, items, **options):
@@ -43,38 +42,16 @@ def test_the_classic_index_is_exact(local, edges, measure, combine, data):
     assert {hit.id: hit.score for hit in hits} == pytest.approx(expected)
 
 
-@given(st.data())
-def test_coverage_adds_each_words_best_match(data):
-    def table(rows, columns):
-        cells = st.lists(st.sampled_from([0, 0, 0.25, 0.5, 1]), min_size=columns, max_size=columns)
-        return np.array(data.draw(st.lists(cells, min_size=rows, max_size=rows)), np.float32)
-
-    def sparse(rows, order):
-        kept = [order(row)[row[order(row)] > 0].astype(np.int32) for row in rows]
-        return Sparse.of([(own, row[own]) for own, row in zip(kept, rows, strict=True)])
-
-    shares, matches = table(5, 6) / 8, table(3, 5)
-    weights = np.array([0.5, 0.25, 0.125], np.float32)
-    postings = sparse(shares, lambda row: np.arange(len(row)))
-    found = coverages_of(
-        postings, sparse(matches, lambda row: np.argsort(-row)), weights, np.ones(6, bool), 6
-    )
-    forward = weights @ (matches[:, :, None] * (shares > 0)).max(axis=1)
-    assert sorted(found.items) == np.flatnonzero(forward).tolist()
-    assert found.forward == pytest.approx(forward[found.items])
-    assert found.backward == pytest.approx((matches.max(axis=0) @ shares)[found.items])
+@pytest.mark.parametrize(("combine", "least"), RECALLS)
+def test_blend_finds_the_best_sentences(english, examples, combine, least):
+    assert recall(english, examples[1500:], "examples", examples[:1500], combine=combine) >= least
 
 
-@pytest.mark.parametrize("combine", ["one-way", "best-match"])
-def test_blend_finds_the_best_sentences(english, examples, combine):
-    assert recall(english, examples[1500:], "examples", examples[:1500], combine=combine) >= 0.99
-
-
-@pytest.mark.parametrize("combine", ["one-way", "best-match"])
-def test_blend_finds_the_best_among_texts_of_every_length(english, examples, combine):
+@pytest.mark.parametrize(("combine", "least"), RECALLS)
+def test_blend_finds_the_best_among_texts_of_every_length(english, examples, combine, least):
     texts = [". ".join(examples[at : at + 1 + at % 29]) for at in range(0, 1500, 5)]
     english.load_collection(items=dict(enumerate(texts[:280])), name="mixed", replace=True)
-    assert recall(english, texts[280:], "mixed", texts[:280], combine=combine) >= 0.99
+    assert recall(english, texts[280:], "mixed", texts[:280], combine=combine) >= least
     for text in texts[3:6]:
         [hit] = english.search(text, "mixed", 1, combine=combine)
         assert hit.score == pytest.approx(1)
@@ -87,9 +64,12 @@ def test_blend_finds_what_only_a_corpus_joins(english, examples):
 
 
 def test_blend_scores_few_of_the_items(english, examples, monkeypatch):
-    counts, scores = [], BlendIndex.scores
+    counts, links = [], Ranker.all_links
     monkeypatch.setattr(
-        BlendIndex, "scores", lambda *given: counts.append(len(given[2])) or scores(*given)
+        Ranker, "all_links", lambda *given: counts.append(len(given[3].values)) or links(*given)
     )
     english.search_many(examples[1500:], "examples")
-    assert 0 < sum(counts) < 100 * 1500 / 10
+    assert 0 < sum(counts) < 100 * 50
+    counts.clear()
+    english.search(examples[1500], "examples", exhaustive=True)
+    assert sum(counts) == 1500

@@ -12,6 +12,7 @@ from tests.search.samples import ids, load_clinic
 
 WAYS = [
     ("blend", {}),
+    ("blend", {"combine": "one-way"}),
     ("blend", {"combine": "best-match"}),
     ("lin", {}),
     ("resnik", {"ic": "collection"}),
@@ -49,7 +50,7 @@ def test_neo4j_alone_gives_the_local_answers(neo4j_server, local_clinic, tmp_pat
 
 @pytest.mark.parametrize("measure", ["blend", "lin"])
 def test_an_item_is_not_punished_for_having_more(local_clinic, measure):
-    one_way = local_clinic.search("F:4", "diseases", 2, measure)
+    one_way = local_clinic.search("F:4", "diseases", 2, measure, combine="one-way")
     assert [(hit.id, hit.score) for hit in one_way] == [("migraine", 1), ("mono", 1)]
     both_ways = local_clinic.search("F:4", "diseases", 2, measure, combine="best-match")
     assert both_ways[0].score == 1 > both_ways[1].score
@@ -61,13 +62,10 @@ def test_a_narrower_finding_answers_a_broader_one_better_than_the_reverse(local_
     assert 0 < local_clinic.compare("focal seizure", "F:2", **options).score < 1
 
 
-@pytest.mark.parametrize("exhaustive", [False, True])
 @pytest.mark.parametrize("measure", ["blend", "wup", "path"])
-@pytest.mark.parametrize("combine", ["one-way", "best-match"])
-def test_sharing_only_the_root_is_no_hit(local_clinic, measure, combine, exhaustive):
-    hits = local_clinic.search(
-        "F:7", "diseases", 9, measure, combine=combine, exhaustive=exhaustive
-    )
+@pytest.mark.parametrize("options", [{}, {"combine": "one-way"}, {"combine": "best-match"}])
+def test_sharing_only_the_root_is_no_hit(local_clinic, measure, options):
+    hits = local_clinic.search("F:7", "diseases", 9, measure, **options)
     assert ids(hits) == ["storage", "mono"]
 
 
@@ -83,12 +81,16 @@ def test_a_denied_finding_is_not_present(local_clinic, measure):
     assert ids(local_clinic.search("no fever", "notes", measure=measure)) == ["well"]
 
 
+def test_exhaustive_scores_even_those_that_share_only_the_root(local_clinic):
+    assert len(local_clinic.search("F:7", "diseases", 9, "wup", exhaustive=True)) == 5
+
+
 def test_a_rare_finding_counts_for_more(local_clinic):
     items = {f"common {at}": ["F:9"] for at in range(9)} | {"rare": ["F:7"]}
     local_clinic.load_collection(items=items, name="skewed", ontology="findings")
     first, second = local_clinic.search(["F:9", "F:7"], "skewed", 2)
     assert first.id == "rare"
-    assert first.score > 2 * second.score
+    assert first.score > 1.5 * second.score
 
 
 @pytest.mark.parametrize(
@@ -181,7 +183,7 @@ def test_texts_are_found_by_meaning(english, query, best):
 
 
 def test_a_sentence_within_a_longer_text_is_wholly_covered(english):
-    [hit] = english.search("A woman is playing the violin", "sentences", 1)
+    [hit] = english.search("A woman is playing the violin", "sentences", 1, combine="one-way")
     assert (hit.id, hit.score) == ("violin", pytest.approx(1))
 
 

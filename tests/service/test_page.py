@@ -87,7 +87,7 @@ def test_a_hit_links_to_its_reasons(page, service):
     expect(hit.locator(".matched").filter(has_text="guitar")).to_be_visible()
     score = hit.locator("strong").inner_text()
     hit.get_by_role("link").click()
-    expect(page.locator("#settings")).to_contain_text("one-way")
+    expect(page.locator("#settings")).to_contain_text("relevance")
     expect(page.locator("#score")).to_have_text(score)
 
 

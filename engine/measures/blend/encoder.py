@@ -12,7 +12,7 @@ from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.corpora.vectors import vectors_of
 from semkin.engine.knowledge.models import SentenceModel, in_words
-from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Opened
 from semkin.engine.knowledge.pretrained import DIMENSIONS, PretrainedVectors
 from semkin.engine.measures.blend import alignment, centroids, wholes, words
@@ -114,6 +114,8 @@ class Blender:
         if len(self.tables.embeddings.stored):
             pretrained = self.tables.embeddings.pretrained
             note_pieces(pretrained, reading.tokens, reading.mentions.tokens, found)
+        if isinstance(self.knowledge, Union):
+            found["concept"] = self.knowledge.heirs[found["concept"]]
         if self._corpus_words:
             found["context"] = self._corpus_words.rows_of(reading.mentions.keys) + 1
             found["flags"][found["context"] > 0] &= ~words.UNKNOWN
@@ -122,8 +124,11 @@ class Blender:
     def encode(self, inputs: Sequence[Input]) -> BlendEncoding:
         return self.encode_reading(self.matcher.read(inputs))
 
-    def encode_reading(self, reading: Reading) -> BlendEncoding:
+    def encode_reading(self, reading: Reading, briefly: bool = False) -> BlendEncoding:
+        """`briefly` makes no full vectors, which only two single words are compared by."""
         found, unstored, in_full = self.words(reading)
+        if briefly:
+            in_full[:] = False
         fresh = _NO_PROFILES
         if len(unstored):
             graph, kinship, space = self.model.graph, self.model.kinship, self._spaces.spreading

@@ -104,6 +104,21 @@ def explain_best_match(blender: Blender, a: Input, b: Input) -> Explanation:
     return explainer.explanation()
 
 
+def differences_between(blender: Blender, a: Input, b: Input, score: float) -> list[str]:
+    """A note on the facts that differ, if any do, and on what they take off this score."""
+    explainer = Explainer(blender, a, b)
+    explainer.add((None, None), score)
+    explainer.lower_by_facts()
+    return explainer.notes
+
+
+def relation_between(blender: Blender, a: str, b: str) -> tuple[str, tuple[ConceptRef, ...]]:
+    """Of two words or phrases, with the concepts that it goes through."""
+    explainer = Explainer(blender, a, b)
+    relation, via = explainer.reason(*explainer.encoded.lists.offsets[:2].tolist())
+    return relation, tuple(map(blender.knowledge.ref, via))
+
+
 class Explainer:
     """Gathers the shares of a score, one part of it at a time."""
 
@@ -154,7 +169,7 @@ class Explainer:
                 if partner["credit"] > 0:
                     other = others[partner["place"]]
                     link = (other, mention) if side else (mention, other)
-                    self._add(link, scale * partner["credit"])
+                    self.add(link, scale * partner["credit"])
                     self._likeness[link] = float(partner["likeness"])
                 if partner["match"] < 0.3 and not self._words[mention]["flags"] & words.FUNCTION:
                     unmatched.append(mention)
@@ -169,7 +184,7 @@ class Explainer:
     def _add_wholes(self, parts: Floats, is_document: bool) -> None:
         """Each left word has its part of the product of the two texts' sums of embeddings."""
         if parts[wholes.BY_MODEL] > 0:
-            self._add((None, _MODEL), parts[wholes.BY_MODEL])
+            self.add((None, _MODEL), parts[wholes.BY_MODEL])
         if parts[wholes.BY_VECTORS] <= 0:
             return
         lefts, rights = (self._words[side.start : side.stop] for side in self._sides)
@@ -181,7 +196,7 @@ class Explainer:
         dots = np.bincount(repeats, dots).clip(0)
         for first, dot in zip(firsts.tolist(), dots / dots.sum(), strict=True):
             if dot > 0:
-                self._add((first, _VECTORS), parts[wholes.BY_VECTORS] * dot)
+                self.add((first, _VECTORS), parts[wholes.BY_VECTORS] * dot)
 
     def add_centroids(self, part: float, kept: float = 1) -> None:
         """Give each left lemma its part of the dot product, beside the same word on the right."""
@@ -198,7 +213,7 @@ class Explainer:
             return
         scale = parts[wholes.BY_ONTOLOGY] / max(own, cosine)
         if own < cosine:
-            self._add((None, None), scale * (cosine - max(0, own)))
+            self.add((None, None), scale * (cosine - max(0, own)))
         dense = np.zeros((2, blender.nodes + centroids.LITERAL_NODES))
         for text in (0, 1):
             span = slice(*found.offsets[text : text + 2])
@@ -218,7 +233,7 @@ class Explainer:
         same = dict(zip(rights["lemma"][::-1].tolist(), self._sides[1][::-1], strict=True))
         for lemma, first, dot in zip(lemmas.tolist(), firsts.tolist(), dots, strict=True):
             if scale * dot > 0:
-                self._add((first, same.get(lemma)), scale * dot)
+                self.add((first, same.get(lemma)), scale * dot)
 
     def lower_by_facts(self) -> None:
         """Name each fact that differs, and take its cost from every share so far."""
@@ -256,7 +271,7 @@ class Explainer:
         text = self._written[side is self._sides[1]][start.start : end.end]
         return f"{text!r}, denied" if word["flags"] & words.IS_DENIED else repr(text)
 
-    def _add(self, link: MentionPair, share: float) -> None:
+    def add(self, link: MentionPair, share: float) -> None:
         self._shares[link] = self._shares.get(link, 0) + float(share)
 
     def _match(self, link: MentionPair) -> Match:
@@ -270,14 +285,14 @@ class Explainer:
             return Match(None, None, self._shares[link], "close topics in the corpus")
         if right is None:
             return Match(self._word(left), None, self._shares[link], "fits the other text's topic")
-        relation, via = self._reason(left, right)
+        relation, via = self.reason(left, right)
         a, b = self._word(left, via), self._word(right, via)
         if _are_contrary(self._words[[left, right]]):
             relation += ", but one is denied"
         refs = tuple(map(self._blender.knowledge.ref, via))
         return Match(a, b, self._shares[link], relation, refs, self._likeness.get(link, 1.0))
 
-    def _reason(self, left: int, right: int) -> Reason:
+    def reason(self, left: int, right: int) -> Reason:
         a, b = self._words[left], self._words[right]
         either, both = a["flags"] | b["flags"], a["flags"] & b["flags"]
         if a["lemma"] == b["lemma"] or a["letters"] == b["letters"]:

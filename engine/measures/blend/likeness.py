@@ -73,7 +73,7 @@ def _by_cosine(cosine: float, sharpness: float, linear: float, half: float) -> f
 
 
 @inner
-def _ones(signed: int) -> int:
+def set_bits(signed: int) -> int:
     bits = np.uint64(signed)
     bits -= bits >> np.uint64(1) & _EVEN_BITS
     bits = (bits & _EVEN_PAIRS) + (bits >> np.uint64(2) & _EVEN_PAIRS)
@@ -81,13 +81,18 @@ def _ones(signed: int) -> int:
 
 
 @inner
-def spelling(fit: Parameters, a: Any, b: Any) -> float:
-    """From Dice's coefficient of the words' letter pairs."""
+def letter_overlap(a: Any, b: Any) -> float:
+    """Dice's coefficient of the words' letter pairs."""
     shared = total = 0
     for half in range(2):
-        shared += _ones(a.bigrams[half] & b.bigrams[half])
-        total += _ones(a.bigrams[half]) + _ones(b.bigrams[half])
-    rise = 2 * shared / max(1, total) / fit.spelling_start - 1
+        shared += set_bits(a.bigrams[half] & b.bigrams[half])
+        total += set_bits(a.bigrams[half]) + set_bits(b.bigrams[half])
+    return 2 * shared / max(1, total)
+
+
+@inner
+def spelling(fit: Parameters, a: Any, b: Any) -> float:
+    rise = letter_overlap(a, b) / fit.spelling_start - 1
     return fit.spelling_likeness * min(1.0, max(0.0, rise)) ** 2
 
 

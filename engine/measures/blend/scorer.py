@@ -1,7 +1,7 @@
 """`blend` as a `Scorer`. docs/blend.md describes the measure."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from typing import Any
 
 from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.data.inputs import Input
@@ -9,25 +9,14 @@ from semkin.engine.knowledge.resources import Resources
 from semkin.engine.measures.blend.encoder import BlendEncoding, Blender
 from semkin.engine.measures.blend.explanation import explain_best_match
 from semkin.engine.measures.blend.words import UNKNOWN
-from semkin.engine.scoring.measure import Explanation, Settings
+from semkin.engine.scoring.measure import Explanation, Scorer, Settings
 
 
 class BlendScorer:
     def __init__(self, resources: Resources, settings: Settings) -> None:
-        self.resources = resources
-        self._one_way = settings["combine"] == "one-way"
-        self.blender: Blender
-        if self._one_way:
-            from semkin.engine.measures.blend.one_way import OneWay
-
-            self.blender = one_way = OneWay(resources)
-            self._explain: Callable[[Input, Input], Explanation] = one_way.explain
-        else:
-            pretrained = resources.english_vectors() if settings["vectors"] else None
-            self.blender = Blender(
-                resources.ontology, resources.corpus, pretrained, resources.model
-            )
-            self._explain = partial(explain_best_match, self.blender)
+        self.resources, self.settings = resources, settings
+        pretrained = resources.english_vectors() if settings["vectors"] else None
+        self.blender = Blender(resources.ontology, resources.corpus, pretrained, resources.model)
 
     def encode(self, inputs: Sequence[Input]) -> BlendEncoding:
         return self.blender.encode(inputs)
@@ -35,11 +24,19 @@ class BlendScorer:
     def score(
         self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs
     ) -> Floats:
-        return self.blender.score(lefts, rights, left, right, self._one_way)
+        return self.blender.score(lefts, rights, left, right, False)
 
     def unknown(self, encoded: BlendEncoding) -> list[list[str]]:
         assert encoded.reading is not None
         return encoded.reading.written((encoded.lists.words["flags"] & UNKNOWN).nonzero()[0])
 
     def explain(self, a: Input, b: Input) -> Explanation:
-        return self._explain(a, b)
+        return explain_best_match(self.blender, a, b)
+
+
+def scorer_of(resources: Resources, settings: Settings) -> Scorer[Any]:
+    if settings["combine"] == "best-match":
+        return BlendScorer(resources, settings)
+    from semkin.engine.measures.blend.ranking.ranker import Ranker
+
+    return Ranker(resources, settings)

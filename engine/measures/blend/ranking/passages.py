@@ -1,0 +1,313 @@
+"""Read inputs as terms. A text or a set is one *passage*; a concept has one for each name."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from semkin.engine.arrays.kernels import kernel
+from semkin.engine.arrays.keys import Numbering, joined, scrambled
+from semkin.engine.arrays.tables import Bytes, Ints, Longs, Singles, offsets_of, owners_of
+from semkin.engine.data.inputs import Input, Word, members_of
+from semkin.engine.data.ontology import NO_CONCEPT, Ontology
+from semkin.engine.knowledge.ontologies import Knowledge
+from semkin.engine.measures.blend.encoder import Blender
+from semkin.engine.measures.blend.ranking.vocabulary import (
+    ABSENT_FINDING,
+    CONCEPT,
+    HEDGED,
+    MINOR,
+    NEGATED,
+    NO_TERM,
+    PHRASE,
+    Embedder,
+    Vocabulary,
+    vocabulary_of,
+)
+from semkin.engine.text.matcher import Reading
+from semkin.engine.text.mentions import DENIED, IS_ID, OTHER_PERSON, UNCERTAIN
+from semkin.engine.text.tokens import ALL_CAPS, NUMBER, STOP_WORD, Tokens
+
+LABEL, SYNONYM, DEFINITION, PARENT = range(4)
+"""What a passage is to its input. A text or a set is its own label."""
+SLOTS = 3
+"""A word stands for up to three terms: itself, a phrase that it is in, and a concept. An id has
+only the first."""
+UNSTATED = -1.0
+
+_MEMBER = re.compile(r"(?i:(?P<no>no) )?(?P<name>.+?)(?: \((?P<percent>\d+(?:\.\d+)?)%\))?", re.S)
+_LONGEST_DEFINITION = 400
+_MOST_SENSES = 3
+
+Bundle = Sequence[tuple[int, Input]]
+"""An input's passages, with their roles. The label is first."""
+
+
+class Passages(NamedTuple):
+    inputs: Longs
+    """Input i has passages `inputs[i]` to `inputs[i + 1]`."""
+    roles: Bytes
+    keys: Longs
+    """Equal for passages that are the same but for case and punctuation, or a set's order."""
+    offsets: Longs
+    """Passage p has words `offsets[p]` to `offsets[p + 1]`."""
+    terms: Ints
+    """By word and slot."""
+    frequencies: Singles
+    """By word: that of a set's member, or `UNSTATED`."""
+
+
+def member_text(member: str, frequency: float | None) -> str:
+    """A set's member, as a query would give it with its frequency."""
+    if frequency is None:
+        return member
+    return (
+        f"{member} ({100 * frequency:.1f}%)".replace(".0%)", "%)") if frequency else f"no {member}"
+    )
+
+
+def ids_among(knowledge: Knowledge, inputs: Sequence[Input]) -> list[tuple[int, int]]:
+    """The places of the inputs that are a concept's id, each with its concept."""
+    places = [at for at, given in enumerate(inputs) if isinstance(given, str)]
+    if not places:
+        return []
+    reading = knowledge.matcher.read([inputs[at] for at in places], longest=1)
+    firsts = reading.offsets[:-1]
+    is_id = (reading.mentions.flags[firsts] & IS_ID > 0) & (np.diff(reading.offsets) == 1)
+    concepts = reading.mentions.concepts[reading.mentions.senses[firsts[is_id]]]
+    return list(zip(np.array(places)[is_id].tolist(), concepts.tolist(), strict=True))
+
+
+def bundle_of(ontology: Ontology, concept: int) -> Bundle:
+    first, end = ontology.names.offsets[concept : concept + 2].tolist()
+    label, *synonyms = dict.fromkeys(map(ontology.names.texts.__getitem__, range(first, end)))
+    bundle = [(LABEL, label), *((SYNONYM, name) for name in synonyms)]
+    bundle += [(PARENT, ontology.label(above)) for above in ontology.parents.row(concept).tolist()]
+    definition = ontology.definitions[concept][:_LONGEST_DEFINITION]
+    return [*bundle, (DEFINITION, definition)] if definition else bundle
+
+
+@kernel
+def _keys_of(own: Longs, texts: Longs, passages: Longs, whole: Longs) -> Longs:
+    keys = np.zeros(len(passages) - 1, np.int64)
+    for passage in range(len(keys)):
+        for text in range(passages[passage], passages[passage + 1]):
+            key = whole[text] if texts[text] == texts[text + 1] else 0
+            for word in range(texts[text], texts[text + 1]):
+                key = joined(key, own[word])
+            keys[passage] += scrambled(key)
+    return keys
+
+
+class Scan(NamedTuple):
+    """A batch of passages as the matchers found them."""
+
+    words: Reading
+    """By the ontology that knows the language."""
+    names: Reading
+    """By the user's."""
+    tokens: Longs
+    """By word."""
+    frequencies: Singles
+    """By text."""
+
+
+class Reader:
+    def __init__(
+        self, knowledge: Knowledge, blender: Blender, embed: Embedder | None, has_findings: bool
+    ) -> None:
+        """Where concepts are only being named, none is a finding that denial could rule out."""
+        self.knowledge, self.blender, self.embed = knowledge, blender, embed
+        self._has_findings = has_findings
+
+    def read(self, batches: Iterable[Sequence[Bundle]]) -> tuple[Passages, Vocabulary]:
+        terms, parts = _Terms(), []
+        for bundles in batches:
+            roles, inputs = zip(*(passage for bundle in bundles for passage in bundle), strict=True)
+            sizes = np.fromiter(map(len, bundles), np.int64)
+            parts.append((sizes, np.array(roles, np.uint8), *self._terms(self.scan(inputs), terms)))
+        sizes, kinds, keys, lengths, *by_word = map(np.concatenate, zip(*parts, strict=True))
+        flags, concepts = np.concatenate(terms.flags), np.concatenate(terms.concepts)
+        return (
+            Passages(offsets_of(sizes), kinds, keys, offsets_of(lengths), *by_word),
+            vocabulary_of(self.blender, self.embed, terms.texts, flags, concepts.astype(np.int32)),
+        )
+
+    def scan(self, inputs: Sequence[Input]) -> Scan:
+        bare: list[Input] = []
+        frequencies: list[float] = []
+        for given in inputs:
+            if isinstance(given, str):
+                bare.append(given)
+                frequencies.append(UNSTATED)
+            else:
+                names, stated = zip(*map(_member, given), strict=True)
+                bare.append(names)
+                frequencies += stated
+        names = words = self.knowledge.matcher.read(bare)
+        if self.blender.knowledge is not self.knowledge:
+            words = self.blender.matcher.read(names.texts)
+        if len(frequencies) < len(names.texts):  # A text lists ids, so it became a set.
+            frequencies = [UNSTATED] * len(names.texts)
+        is_id = names.mentions.flags[_mentions_by_token(names)] & IS_ID > 0
+        is_id[1:] &= np.diff(owners_of(names.tokens.offsets)) == 0
+        is_id[:1] = False
+        return Scan(words, names, np.flatnonzero(~is_id), np.array(frequencies, np.float32))
+
+    def written(self, given: Input) -> list[list[Word]]:
+        """For each word of one passage, what its slots stand for, as it was written."""
+        words, names, kept, frequencies = self.scan([given])
+        tokens, shifts = names.tokens, offsets_of(len(text) + 1 for text in members_of(given))
+        if len(shifts) <= len(names.texts):
+            shifts = offsets_of(len(text) + 1 for text in names.texts)
+
+        def word(reading: Reading, mention: int, text: int, first: int, after: int) -> Word:
+            knowledge = self.knowledge if reading is names else self.blender.knowledge
+            flags, whole = reading.mentions.flags[mention], reading.texts[text]
+            start, end = int(tokens.starts[first]), int(tokens.ends[after - 1])
+            if flags & IS_ID:
+                start, end = len(whole) - len(whole.lstrip()), len(whole.rstrip())
+            is_named = reading is names and not flags & STOP_WORD
+            senses = reading.senses(mention)[:_MOST_SENSES].tolist() if is_named else []
+            is_denied = bool(flags & DENIED or frequencies[text] == 0)
+            shift = int(shifts[text])
+            return Word(
+                whole[start:end],
+                start + shift,
+                end + shift,
+                tuple(map(knowledge.ref, senses)),
+                is_denied,
+            )
+
+        found = []
+        owners = owners_of(tokens.offsets), _mentions_by_token(words), _mentions_by_token(names)
+        for token, text, phrase, name in zip(
+            kept.tolist(), *(own[kept].tolist() for own in owners), strict=True
+        ):
+            named = word(names, name, text, *names.mentions.tokens[name : name + 2].tolist())
+            is_alone = (
+                names.mentions.flags[name] & IS_ID
+                or np.diff(names.mentions.tokens[name : name + 2]) == 1
+            )
+            alone = (
+                named
+                if is_alone
+                else replace(word(names, name, text, token, token + 1), concepts=())
+            )
+            found.append(
+                [
+                    alone,
+                    word(words, phrase, text, *words.mentions.tokens[phrase : phrase + 2].tolist()),
+                    named,
+                ]
+            )
+        return found
+
+    def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
+        """For each input, the words that neither ontology knows."""
+        words, names, _, _ = self.scan(inputs)
+        has_senses = [np.diff(reading.mentions.senses) > 0 for reading in (words, names)]
+        is_helped = np.bincount(
+            _mentions_by_token(names), has_senses[0][_mentions_by_token(words)], len(has_senses[1])
+        )
+        is_number = names.mentions.flags & NUMBER > 0
+        return names.written(
+            np.flatnonzero(~has_senses[1] & (is_helped == 0) & names.is_content() & ~is_number)
+        )
+
+    def _terms(self, scan: Scan, terms: "_Terms") -> tuple[Longs, Longs, Ints, Singles]:
+        words, names, kept, _ = scan
+        tokens, found = words.tokens, names.mentions
+        texts, phrases = owners_of(tokens.offsets)[kept], _mentions_by_token(words)[kept]
+        mentions, frequencies = _mentions_by_token(names)[kept], scan.frequencies[texts]
+        firsts, said = found.senses[mentions], found.flags[mentions]
+        is_concept = found.senses[mentions + 1] > firsts
+        parts = self.knowledge.whole.parts_of_speech
+        is_concept[is_concept] = parts[found.concepts[firsts[is_concept]]] == 0
+        is_id, is_denied = said & IS_ID > 0, (said & DENIED > 0) | (frequencies == 0)
+        is_finding = is_concept & self._has_findings
+        status = np.where(is_finding, ABSENT_FINDING, NEGATED) * is_denied
+        status[is_finding & (said & (UNCERTAIN | OTHER_PERSON) > 0)] = HEDGED
+
+        slots = np.zeros((len(kept), SLOTS), np.int32)
+        at = np.flatnonzero(~is_id)
+        is_minor = tokens.flags[kept[at]] & (STOP_WORD | ALL_CAPS) == STOP_WORD
+        spans = kept[at], kept[at] + 1
+        slots[at, 0] = terms.spelled(
+            tokens, tokens.keys[kept[at]], status[at] | MINOR * is_minor, *spans
+        )
+        at = np.flatnonzero(~is_id & (np.diff(words.mentions.tokens)[phrases] > 1))
+        spans = words.mentions.tokens[phrases[at]], words.mentions.tokens[phrases[at] + 1]
+        slots[at, 1] = terms.spelled(
+            tokens, words.mentions.keys[phrases[at]], status[at] | PHRASE, *spans
+        )
+        at = np.flatnonzero(is_id & ~is_concept)
+        new = terms.add(slots[:, 0], at, found.keys[mentions[at]], status[at] | PHRASE)
+        terms.texts += [names.texts[text].strip() for text in texts[new].tolist()]
+        at = np.flatnonzero(is_concept)
+        concepts = found.concepts[firsts[at]]
+        new = terms.add(slots[:, 2], at, concepts.astype(np.int64), status[at] | CONCEPT, concepts)
+        terms.texts += [""] * len(new)
+        slots[is_id & is_concept] = slots[is_id & is_concept, ::-1]
+
+        own = np.where(
+            is_id & is_concept, 0, np.where(is_id, found.keys[mentions], tokens.keys[kept])
+        )
+        own[at] += is_id[at] * (concepts + 1)
+        own += np.where(frequencies == UNSTATED, 0, 1 + 1000 * frequencies).astype(np.int64) << 32
+        by_text = offsets_of(np.bincount(texts, minlength=len(names.texts)))
+        members = np.arange(len(by_text)) if names.members is None else names.members
+        keys = _keys_of(own, by_text, members, tokens.text_keys)
+        return (
+            keys,
+            np.diff(by_text[members]),
+            slots,
+            np.where(is_denied, np.float32(UNSTATED), frequencies),
+        )
+
+
+def _member(text: str) -> tuple[str, float]:
+    """Undoes `member_text`. The matcher finds denial by itself, but reads an id only alone."""
+    if " " not in text or not (parts := _MEMBER.fullmatch(text.strip())):
+        return text, UNSTATED
+    if parts["no"] and " " not in parts["name"]:
+        return parts["name"], 0
+    if parts["percent"] and not parts["no"]:
+        return parts["name"], min(1, float(parts["percent"]) / 100)
+    return text, UNSTATED
+
+
+def _mentions_by_token(reading: Reading) -> Ints:
+    return owners_of(reading.mentions.tokens)
+
+
+class _Terms:
+    """Numbers terms as batches bring them."""
+
+    def __init__(self) -> None:
+        self._numbering = Numbering()
+        self.texts = [""]
+        self.flags, self.concepts = [np.zeros(1, np.int64)], [np.full(1, NO_CONCEPT)]
+
+    def add(
+        self, slots: Ints, words: Longs, keys: Longs, flags: Longs, concepts: Ints | None = None
+    ) -> Longs:
+        """Put these words' terms in their slots. Returns a word that has each new term."""
+        numbers, new = self._numbering.add(keys ^ flags << 48)
+        slots[words] = NO_TERM + 1 + numbers
+        self.flags.append(flags[new])
+        self.concepts.append(np.full(len(new), NO_CONCEPT) if concepts is None else concepts[new])
+        return words[new]
+
+    def spelled(
+        self, tokens: Tokens, keys: Longs, flags: Longs, starts: Longs, ends: Longs
+    ) -> Ints:
+        """The terms of some runs of tokens."""
+        numbers = np.empty(len(keys), np.int32)
+        new = self.add(numbers, np.arange(len(keys)), keys, flags)
+        letters = tokens.letters.tobytes().decode("utf-32-le", "replace")
+        spans = tokens.spellings[starts[new]].tolist(), tokens.spellings[ends[new]].tolist()
+        self.texts += [letters[start : end - 1] for start, end in zip(*spans, strict=True)]
+        return numbers

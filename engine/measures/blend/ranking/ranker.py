@@ -1,0 +1,479 @@
+"""The score of an item for a query: a weighted mean of a few parts, less what they differ in."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged, Singles, offsets_of, owners_of
+from semkin.engine.data.inputs import Input
+from semkin.engine.knowledge.catalogue import Catalogue, Items, concepts_of, items_of, stamp_of
+from semkin.engine.knowledge.hierarchy import hierarchy_of
+from semkin.engine.knowledge.ontologies import Knowledge, Union
+from semkin.engine.knowledge.opened import Derived
+from semkin.engine.knowledge.resources import Resources
+from semkin.engine.measures.blend.encoder import Blender
+from semkin.engine.measures.blend.parameters import FITTED, Parameters
+from semkin.engine.measures.blend.profiles import RecordArray
+from semkin.engine.measures.blend.ranking import coverage, rarity
+from semkin.engine.measures.blend.ranking.asking import asking_of, slots_of
+from semkin.engine.measures.blend.ranking.coverage import Asking, Offer, Partners
+from semkin.engine.measures.blend.ranking.links import (
+    Ancestry,
+    Links,
+    Side,
+    links_between,
+    weigh_links,
+)
+from semkin.engine.measures.blend.ranking.passages import (
+    LABEL,
+    UNSTATED,
+    Bundle,
+    Passages,
+    Reader,
+    bundle_of,
+    ids_among,
+    member_text,
+)
+from semkin.engine.measures.blend.ranking.rarity import LAST_RESORT, NO_CENSUS, Census
+from semkin.engine.measures.blend.ranking.substitutes import (
+    NO_SUBSTITUTES,
+    Substitutes,
+    substitutes_of,
+)
+from semkin.engine.measures.blend.ranking.vocabulary import FIGURES, Directions, Vocabulary
+from semkin.engine.measures.blend.ranking.wholes import TopicSpaces, cosines_of, summed, topics_of
+from semkin.engine.scoring.measure import Explanation, Settings
+
+RELEVANCE, MUTUAL, ONE_WAY = "relevance", "mutual", "one-way"
+INEXACT = 0.99
+"""The most that a text scores, unless it is the query itself."""
+EXACT_SYNONYM = 0.992
+"""The least that a concept scores when the query is one of its synonyms. Its label gets 1."""
+_ONE_WAY = {
+    **dict.fromkeys(("order_share", "backward_share", "vector_share", "dilution"), 0.0),
+    **dict.fromkeys(("context_share", "clash_loss"), 0.0),
+    **dict.fromkeys(("second_match", "narrower_gain"), 1.0),
+}
+_SHORT_ITEMS, _LONG_ITEMS = 20, 80
+_SHORT_QUERY = 24
+_UNLIKE = 0.4
+"""A differing fact takes nothing off a score as low as this."""
+_PAIRS_A_STEP = 4000
+
+
+class Texts(NamedTuple):
+    passages: Passages
+    vocabulary: Vocabulary
+
+
+class Weighed(NamedTuple):
+    """As in `Offer`."""
+
+    weights: Singles
+    strengths: Singles
+    certainties: Singles
+    directions: Directions
+
+
+class RankEncoding:
+    """Inputs as terms. What is worked out from them is kept: on disk, if they are a catalogue."""
+
+    def __init__(
+        self, texts: Texts, inputs: Callable[[int], Input], keep: Callable[..., Any] | None = None
+    ) -> None:
+        self.passages, self.vocabulary = texts
+        self.side, self.input, self._keep = Side.of(texts.vocabulary), inputs, keep
+        self._tables: dict[str, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.passages.inputs) - 1
+
+    def table(self, name: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
+        if name not in self._tables:
+            self._tables[name] = self._keep(name, kind, make) if self._keep else make()
+        return cast(Derived, self._tables[name])
+
+
+class WholeText(NamedTuple):
+    """A kind of evidence on two inputs as wholes."""
+
+    relation: str
+    """What an explanation calls it."""
+    shares: tuple[float, float]
+    """Its weight, where the query's words have 1: for a short query, and for a long one."""
+    directions: Callable[[RankEncoding], Directions]
+
+
+class Queries(NamedTuple):
+    """Some inputs of an encoding, ready to ask."""
+
+    encoded: RankEncoding
+    chosen: Longs
+    asking: Asking
+    shares: Floats
+    """By query: of the parts of a `COVER`, and then of each `WholeText`. They add up to 1."""
+
+
+class Scored(NamedTuple):
+    """By pair."""
+
+    scores: Floats
+    parts: Floats
+    """What each part adds. Any more is for being the query itself."""
+    kept: Floats
+    """What was left of every part after contradictions, codes and denial."""
+    covers: RecordArray
+    partners: Partners
+
+
+def _reading(resources: Resources) -> Knowledge:
+    """The ontology that knows the language: a wordnet, if there is one for it."""
+    knowledge = resources.ontology
+    parts = knowledge.parts if isinstance(knowledge, Union) else [knowledge]
+    language = knowledge.matcher.language
+    wordnets = [part for part in parts if part.whole.parts_of_speech.any()]
+    if not wordnets and language == "en" and resources.english:
+        return resources.english()
+    is_apart = len(wordnets) == 1 and wordnets[0].matcher.language == language
+    return wordnets[0] if is_apart else knowledge
+
+
+class Ranker:
+    """A `Scorer`. Rarity is that in the collection; or with none, among the ontology's names."""
+
+    def __init__(self, resources: Resources, settings: Settings, fit: Parameters = FITTED) -> None:
+        self.resources, self.combine, self._fitted = resources, str(settings["combine"]), fit
+        self.settings, self.knowledge = settings, (knowledge := resources.ontology)
+        self.catalogue: Catalogue | None = None
+        if resources.collection:
+            self.catalogue = items_of(resources.collection, knowledge)
+        elif self.combine != ONE_WAY:
+            self.catalogue = concepts_of(knowledge)
+        self.is_naming = not resources.collection and self.combine != ONE_WAY
+        self.blender = Blender(_reading(resources), resources.corpus)
+        pretrained = resources.english_vectors() if settings["vectors"] else None
+        embed = pretrained.of_texts if pretrained else None
+        self.reader = Reader(knowledge, self.blender, embed, not self.is_naming)
+        self._stamp = (
+            f"{stamp_of(self.blender.knowledge)} {stamp_of(resources.corpus)} {bool(embed)}"
+        )
+
+    # Inputs
+
+    def item(self, catalogue: Catalogue, number: int) -> Input:
+        """As it is scored, so a set's members have their frequencies."""
+        given = catalogue.input(number)
+        if isinstance(catalogue, Items) and (stated := catalogue.frequencies(number)):
+            members = dict.fromkeys([*given, *stated])
+            return tuple(member_text(member, stated.get(member)) for member in members)
+        return given
+
+    def bundles(self, inputs: Sequence[Input]) -> list[Bundle]:
+        bundles: list[Bundle] = [[(LABEL, given)] for given in inputs]
+        if self.is_naming:
+            for place, concept in ids_among(self.knowledge, inputs):
+                bundles[place] = bundle_of(self.knowledge.whole, concept)
+        return bundles
+
+    def encode(self, inputs: Sequence[Input]) -> RankEncoding:
+        return RankEncoding(Texts(*self.reader.read([self.bundles(inputs)])), inputs.__getitem__)
+
+    def encode_catalogue(self, catalogue: Catalogue) -> RankEncoding:
+        def item(number: int) -> Input:
+            return self.item(catalogue, number) or "."
+
+        def keep(name: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
+            return catalogue.derived(f"{name} {self._stamp} {self.is_naming}", kind, make)
+
+        def read() -> Texts:
+            return Texts(*self.reader.read(map(self.bundles, catalogue.batches("Indexing", item))))
+
+        return RankEncoding(
+            keep("texts", Texts, read), item, keep if self._fitted is FITTED else None
+        )
+
+    @cached_property
+    def indexed(self) -> RankEncoding:
+        assert self.catalogue is not None
+        return self.encode_catalogue(self.catalogue)
+
+    # What the catalogue decides
+
+    @cached_property
+    def census(self) -> Census:
+        if self.catalogue is None:
+            return NO_CENSUS
+        texts = self.indexed.passages, self.indexed.vocabulary
+        return self.indexed.table(
+            "census", Census, lambda: rarity.census_of(*texts, self.knowledge)
+        )
+
+    @cached_property
+    def fit(self) -> Parameters:
+        """A number has other values for concepts' names, for sets and for long texts."""
+        own = dict(self._fitted.values)
+        kinds = {"name_": 1.0 * self.is_naming, "set_": self._set_share}
+        kinds["long_"] = (1 - self._set_share) * _between(
+            self.census.mean_length, _SHORT_ITEMS, _LONG_ITEMS
+        )
+        for prefix, part in (kinds | {"mutual_": 1.0 * (self.combine == MUTUAL)}).items():
+            for name, value in self._fitted.values.items():
+                if name.startswith(prefix) and (plain := name.removeprefix(prefix)) in own:
+                    own[plain] += float(part) * (value - own[plain])
+        return Parameters(own | _ONE_WAY if self.combine == ONE_WAY else own)
+
+    @cached_property
+    def _set_share(self) -> float:
+        return (
+            float(self.catalogue.collection.is_set.mean())
+            if isinstance(self.catalogue, Items)
+            else 0
+        )
+
+    @cached_property
+    def ancestry(self) -> Ancestry:
+        if self.knowledge.whole.parts_of_speech.all():
+            return Ancestry(Ragged(np.zeros(2, np.int64), np.empty(0, np.int32)), np.zeros(1))
+        information = rarity.information_of(self.fit, self.census, self.knowledge)
+        return Ancestry(hierarchy_of(self.knowledge).parents, information)
+
+    @cached_property
+    def substitutes(self) -> Substitutes:
+        if not self.is_naming:
+            return NO_SUBSTITUTES
+        items = self.indexed
+        return items.table(
+            "substitutes", Substitutes, lambda: substitutes_of(items.passages, items.vocabulary)
+        )
+
+    @cached_property
+    def wholes(self) -> list[WholeText]:
+        """Another kind of evidence on whole texts needs only its place in this list."""
+        fit, found = self.fit, []
+        if self.is_naming:
+            shares = fit.centroid_share, fit.centroid_share
+            found.append(
+                WholeText(
+                    "close to all its names and its definition, in pretrained vectors",
+                    shares,
+                    self._centroids,
+                )
+            )
+        elif (
+            self.combine == RELEVANCE
+            and self.census.mean_length > _SHORT_ITEMS
+            and self._set_share < 1
+        ):
+            trust = self.census.items / (self.census.items + fit.topics_half_trust)
+            trust *= float(_between(self.census.mean_length, _SHORT_ITEMS, _LONG_ITEMS))
+            fine = trust * fit.fine_topics_share, trust * fit.fine_topics_share
+            broad = trust * fit.broad_topics_share, trust * fit.long_query_topics_share
+            found.append(
+                WholeText(
+                    "close in the collection's fine topics",
+                    fine,
+                    lambda encoded: self._by_topics(encoded, 0),
+                )
+            )
+            found.append(
+                WholeText(
+                    "close in the collection's broad topics",
+                    broad,
+                    lambda encoded: self._by_topics(encoded, 1),
+                )
+            )
+        return found
+
+    def _centroids(self, encoded: RankEncoding) -> Directions:
+        passages = encoded.passages
+        weights = np.array([1, 1, self.fit.definition_pull, self.fit.parent_pull])[passages.roles]
+        rows = np.arange(len(weights), dtype=np.int32)
+        return summed(passages.inputs, rows, weights, self.offer(encoded).directions)
+
+    @cached_property
+    def topics(self) -> TopicSpaces:
+        items = self.indexed
+
+        def find() -> TopicSpaces:
+            return topics_of(items.passages, items.vocabulary, self.offer(items).weights)
+
+        return items.table("topics", TopicSpaces, find)
+
+    def _by_topics(self, encoded: RankEncoding, kind: int) -> Directions:
+        return self.topics[kind].directions(
+            encoded.passages, encoded.vocabulary, self.offer(encoded).weights
+        )
+
+    def directions(self, whole: WholeText, encoded: RankEncoding) -> Directions:
+        return encoded.table(
+            f"{whole.relation} {self.combine}", Directions, lambda: whole.directions(encoded)
+        )
+
+    # Scores
+
+    def offer(self, encoded: RankEncoding) -> Offer:
+        *by_word, directions = encoded.table(
+            f"weights {self.combine}", Weighed, lambda: self._weighed(encoded)
+        )
+        return Offer(encoded.passages, *by_word, encoded.vocabulary.flags, directions)
+
+    def _weighed(self, encoded: RankEncoding) -> Weighed:
+        fit, passages, vocabulary = self.fit, encoded.passages, encoded.vocabulary
+        terms = passages.terms[:, 0]
+        weights = rarity.term_weights(fit, self.census, vocabulary, self.ancestry.information)[
+            terms
+        ]
+        own = np.where(rarity.is_boilerplate(self.census, passages, vocabulary), LAST_RESORT, 1)
+        has_stated = isinstance(self.catalogue, Items) and len(
+            self.catalogue.collection.frequencies
+        )
+        usual = fit.usual_frequency if has_stated else 1
+        frequencies = np.where(passages.frequencies == UNSTATED, usual, passages.frequencies)
+        by_role = np.array([1, 1, fit.definition_strength, fit.parent_strength])[passages.roles]
+        strengths = own * by_role[owners_of(passages.offsets)] * frequencies**fit.frequency_power
+        rows = vocabulary.vector_rows[terms]
+        pulls = weights**fit.vector_weight_power * own * vocabulary.vector_lengths[rows]
+        return Weighed(
+            (weights * own * frequencies).astype(np.float32),
+            strengths.astype(np.float32),
+            (own * frequencies).astype(np.float32),
+            summed(passages.offsets, rows, pulls, vocabulary.vectors),
+        )
+
+    def queries(self, encoded: RankEncoding, chosen: Longs) -> Queries:
+        fit, asking = self.fit, asking_of(self.offer(encoded), chosen)
+        is_long = _between(asking.lengths, _SHORT_QUERY, coverage.MOST_ASKED)
+        # Vectors know nothing of codes and numbers, so they count as far as the query is words.
+        worded = np.bincount(
+            owners_of(asking.offsets), asking.weights * (asking.flags & FIGURES == 0), len(chosen)
+        )
+        has_vector = (asking.directions.scales > 0) * worded**fit.worded_power
+        shares = [
+            np.ones(len(chosen)),
+            fit.order_share * (1 - is_long),
+            fit.backward_share * (1 - is_long),
+            fit.vector_share * has_vector,
+            fit.context_share * np.ones(len(chosen)),
+        ]
+        for whole in self.wholes:
+            is_placed = self.directions(whole, encoded).scales[chosen] > 0
+            shares.append(np.interp(is_long, (0, 1), whole.shares) * is_placed)
+        table = np.stack(shares, axis=1)
+        return Queries(encoded, chosen, asking, table / table.sum(axis=1, keepdims=True))
+
+    def links(
+        self, left: RankEncoding, right: RankEncoding, asked: Ragged, offered: Ragged
+    ) -> Links:
+        """Between each row's asked terms and its offered ones."""
+        index, tables = self.blender.workspace.lookup, self.blender.tables
+        links = links_between(
+            tables,
+            self.substitutes,
+            self.ancestry,
+            left.vocabulary,
+            right.vocabulary,
+            asked,
+            offered,
+            index,
+        )
+        self.weigh(left, right, links.records)
+        return links
+
+    def weigh(self, left: RankEncoding, right: RankEncoding, links: RecordArray) -> Floats:
+        return weigh_links(self.fit.array, self.ancestry.information, left.side, right.side, links)
+
+    def all_links(
+        self, queries: Queries, items: RankEncoding, candidates: Ragged
+    ) -> tuple[Ints, Links]:
+        """Every link between queries and their candidates, and the rows of each word's slots."""
+        asked, rows = slots_of(queries.asking)
+        offered = coverage.terms_in(items.passages, candidates, len(items.vocabulary.flags))
+        links = self.links(queries.encoded, items, asked, offered)
+        return rows, links._replace(offsets=np.append(links.offsets, links.offsets[-1]))
+
+    def scored(
+        self, queries: Queries, items: RankEncoding, candidates: Ragged,
+        linked: tuple[Ints, Links] | None = None,
+    ) -> Scored:  # fmt: skip
+        """Each query's candidates. Given only some of the links, the scores are a little low."""
+        fit, owners = self.fit, owners_of(candidates.offsets)
+        rows, links = linked or self.all_links(queries, items, candidates)
+        offer = self.offer(items)
+        covers, partners = coverage.covers_of(
+            fit.array, queries.asking, rows, links, offer, candidates, queries.shares
+        )
+        parts = queries.shares[owners]
+        parts[:, : coverage.PARTS] *= covers["parts"]
+        for at, whole in enumerate(self.wholes, coverage.PARTS):
+            sides = (self.directions(whole, side) for side in (queries.encoded, items))
+            parts[:, at] *= cosines_of(*sides, queries.chosen[owners], candidates.values)
+        kept = (1 - covers["conflict"]).clip(0) ** fit.conflict_power * covers["is_hit"]
+        kept *= (1 - fit.clash_loss * covers["clash"]) * (1 - fit.denial_loss * covers["denial"])
+        if self.combine == ONE_WAY:
+            parts *= kept[:, None]
+            return Scored(parts.sum(axis=1).round(12).clip(0, 1), parts, kept, covers, partners)
+        is_label = offer.passages.roles[covers["passage"]] == LABEL
+        parts *= (kept * INEXACT * np.where(is_label, 1, 1 - fit.synonym_loss))[:, None]
+        scores = parts.sum(axis=1)
+        exact = np.where(is_label, 1, EXACT_SYNONYM + (1 - EXACT_SYNONYM) * scores)
+        return Scored(np.where(covers["exact"], exact, scores), parts, kept, covers, partners)
+
+    def score(self, lefts: RankEncoding, rights: RankEncoding, left: Longs, right: Longs) -> Floats:
+        scores = self.score_one_way(lefts, rights, left, right)
+        return self.mutual(lefts, rights, left, right, scores) if self.combine == MUTUAL else scores
+
+    def mutual(
+        self, lefts: RankEncoding, rights: RankEncoding, left: Longs, right: Longs, forward: Floats
+    ) -> Floats:
+        """The lesser score of the two directions, and less again where a fact differs."""
+        scores = np.minimum(forward, self.score_one_way(rights, lefts, right, left))
+        close = np.flatnonzero((scores > _UNLIKE) & (scores < EXACT_SYNONYM))
+        for pairs in _steps(close):
+            sides = [
+                (own, *np.unique(at[pairs], return_inverse=True))
+                for own, at in ((lefts, left), (rights, right))
+            ]
+            a, b = (
+                self.blender.encode([_prose(own.input(at)) for at in used.tolist()])
+                for own, used, _ in sides
+            )
+            scores[pairs] *= self.blender.differences(
+                a, b, sides[0][2], sides[1][2], scores[pairs]
+            ).factors
+        return scores
+
+    def score_one_way(
+        self, lefts: RankEncoding, rights: RankEncoding, left: Longs, right: Longs
+    ) -> Floats:
+        order, scores = np.argsort(left, kind="stable"), np.empty(len(left))
+        for pairs in _steps(order):
+            chosen, counts = np.unique(left[pairs], return_counts=True)
+            candidates = Ragged(offsets_of(counts), right[pairs].astype(np.int32))
+            scores[pairs] = self.scored(self.queries(lefts, chosen), rights, candidates).scores
+        return scores
+
+    def unknown(self, encoded: RankEncoding) -> list[list[str]]:
+        """The words that neither the user's ontology knows, nor the one that helps to read."""
+        inputs = [*map(encoded.input, range(len(encoded)))]
+        return self.reader.unknown(inputs)
+
+    def explain(self, a: Input, b: Input) -> Explanation:
+        from semkin.engine.measures.blend.ranking.reasons import explanation_of
+
+        return explanation_of(self, a, b)
+
+
+def _between(length: Any, short: float, long: float) -> Any:
+    """From 0 for a short text to 1 for a long one."""
+    return np.interp(np.log1p(length), np.log1p([short, long]), (0, 1))
+
+
+def _prose(given: Input) -> str:
+    """Sets and ids state no facts."""
+    return given if isinstance(given, str) and " " in given.strip() else "."
+
+
+def _steps(pairs: Longs) -> Iterator[Longs]:
+    return (pairs[at : at + _PAIRS_A_STEP] for at in range(0, len(pairs), _PAIRS_A_STEP))

@@ -13,6 +13,7 @@ from semkin.api import InputError, Semkin
 from semkin.api.models import sentence_model
 from semkin.loaders import onnx_model
 from tests.blend.texts import FERRY, HARBOUR
+from tests.samples import load
 from tests.servers.service import Service
 
 A, B = "The meeting was put off", "They rescheduled it for next week"
@@ -140,19 +141,50 @@ def test_its_pooling_and_length_are_honoured(variant):
         embedded(A, modules=[{"type": "sentence_transformers.models.Dense"}])
 
 
-def test_vectors_of_a_dataset_are_kept_by_version_and_model(local, variant):
-    local.load_collection(items={"1": A}, name="notes")
-    mean, first = (variant(pooling={"pooling_mode": mode}) for mode in ("mean", "cls"))
+class Pairing:
+    """Finds only two texts alike."""
 
-    def kept(folder, text):
-        opened = Semkin().scoring("tfidf", collection="notes").resources.collection
-        return onnx_model.open_model(str(folder), 1).embed_once(opened, "items", lambda: [text])
+    def __init__(self, *texts):
+        self.texts = texts
 
-    stored = kept(mean, A)
-    assert np.array_equal(kept(mean, B), stored)
-    assert not np.allclose(kept(first, A), stored)
-    local.load_collection(items={"1": B}, name="notes", replace=True)
-    assert not np.allclose(kept(mean, B), stored)
+    def encode(self, texts):
+        return [[text in self.texts, text not in self.texts] for text in texts]
+
+
+def test_it_finds_items_and_concepts_that_share_no_word(wordnet_home):
+    kin = Semkin()
+    items = {str(number): f"Parcel {number} never arrived" for number in range(300)}
+    kin.load_collection(items=items | {"odd": "qqq", "its twin": "zzz"}, name="notes")
+    for answer, text in (("odd", "qqq"), ("its twin", "zzz")):
+        hits = kin.search("vvv", "notes", model=Pairing("vvv", text))
+        assert [hit.id for hit in hits] == [answer]
+        assert hits[0].matches[0].relation == "close in the model Pairing"
+        assert sum(match.share for match in hits[0].matches) == pytest.approx(hits[0].score)
+        assert kin.compare("vvv", text, **hits.settings).score == pytest.approx(hits[0].score)
+    groups = kin.duplicates("notes", threshold=0.3, model=Pairing("qqq", "zzz"))
+    assert {"odd", "its twin"} in [{item.id for item in group.items} for group in groups]
+    load(kin, "things", "a>top b>top", {"a": ["qqq"], "b": ["zzz"]})
+    assert kin.nearest("vvv", ontology="things", model=Pairing("vvv", "zzz"))[0].id == "b"
+
+
+def test_items_are_embedded_once_for_each_version_and_model(wordnet_home, variant, monkeypatch):
+    seen, encode = [], onnx_model.OnnxEncoder.encode
+    monkeypatch.setattr(
+        onnx_model.OnnxEncoder,
+        "encode",
+        lambda own, texts: encode(own, seen.extend(texts) or texts),
+    )
+
+    def embedded(pooling):
+        """In a new facade, with a new copy of the model."""
+        seen.clear()
+        Semkin().search("postponed", "notes", model=variant(pooling={"pooling_mode": pooling}))
+        return set(seen) - {"postponed"}
+
+    Semkin().load_collection(items={"1": A}, name="notes")
+    assert [embedded("mean"), embedded("mean"), embedded("cls")] == [{A}, set(), {A}]
+    Semkin().load_collection(items={"1": B}, name="notes", replace=True)
+    assert embedded("mean") == {B}
 
 
 def test_the_command_line_and_the_service_take_it(cli, wordnet_home, minilm, variant):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from threading import Lock
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 from uuid import uuid4
 
 import numpy as np
@@ -31,10 +31,6 @@ class _Keeper(Protocol):
     def once(self, name: str, make: Callable[[], Derived]) -> Derived: ...
 
     def derived(self, recipe: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived: ...
-
-
-class _Embedded(NamedTuple):
-    vectors: Singles
 
 
 def in_words(ontology: Ontology, reading: Reading) -> list[str]:
@@ -73,16 +69,14 @@ class SentenceModel:
                         self._recent[text] = vector.copy()
         return np.stack([found[text] for text in texts])
 
-    def embed_once(self, keeper: _Keeper, name: str, texts: Callable[[], Sequence[str]]) -> Singles:
-        """The vectors of a dataset's texts, kept for as long as its version and this model are."""
+    def kept(
+        self, keeper: _Keeper, name: str, kind: type[Derived], make: Callable[[], Derived]
+    ) -> Derived:
+        """A table of a dataset's vectors, made once for each version and model."""
         recipe = f"{name} by model {self._key}"
-
-        def make() -> _Embedded:
-            return _Embedded(self.embed(texts()))
-
         if self._checksum is None:
-            return keeper.once(recipe, make).vectors
-        return keeper.derived(recipe, _Embedded, make).vectors
+            return keeper.once(recipe, make)
+        return keeper.derived(recipe, kind, make)
 
     def _encoded(self, texts: list[str]) -> Singles:
         answer = self._encoder.encode(texts)

@@ -21,6 +21,7 @@ from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.catalogue import Catalogue
 from semkin.engine.measures.blend.ranking.coverage import PARTS, VECTOR
 from semkin.engine.measures.blend.ranking.links import Links
+from semkin.engine.measures.blend.ranking.modelled import closest
 from semkin.engine.measures.blend.ranking.passages import SYNONYM
 from semkin.engine.measures.blend.ranking.ranker import (
     MUTUAL,
@@ -62,6 +63,8 @@ class BlendIndex(Index):
         self.items = scorer.indexed if is_own else scorer.encode_catalogue(catalogue)
         self.sources: list[Source] = [self._identical]
         """Beside the posting lists. Another source of candidates needs only its place here."""
+        if scorer.model:
+            self.sources.append(self._by_model)
 
     def item(self, number: int) -> Input:
         return self.scorer.item(self.catalogue, number)
@@ -202,6 +205,10 @@ class BlendIndex(Index):
             )
 
         return self.items.table("keys", Keyed, make)
+
+    def _by_model(self, queries: Queries, limits: Limits) -> Ragged:
+        asked, items = map(self.scorer.by_model, (queries.encoded, self.items))
+        return closest(asked, queries.chosen, items, limits.groups >= 0, limits.most)
 
     def _identical(self, queries: Queries, limits: Limits) -> Ragged:
         keys, (offsets, items) = self._by_key

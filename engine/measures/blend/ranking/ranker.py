@@ -1,7 +1,7 @@
 """The score of an item for a query: a weighted mean of a few parts, less what they differ in."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -10,6 +10,7 @@ from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged, Singles, of
 from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.catalogue import Catalogue, Items, concepts_of, items_of, stamp_of
 from semkin.engine.knowledge.hierarchy import hierarchy_of
+from semkin.engine.knowledge.models import SentenceModel
 from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Derived
 from semkin.engine.knowledge.resources import Resources
@@ -26,6 +27,7 @@ from semkin.engine.measures.blend.ranking.links import (
     links_between,
     weigh_links,
 )
+from semkin.engine.measures.blend.ranking.modelled import LEAST_COSINE, modelled
 from semkin.engine.measures.blend.ranking.passages import (
     LABEL,
     UNSTATED,
@@ -86,6 +88,8 @@ class RankEncoding:
         self.passages, self.vocabulary = texts
         self.side, self.input, self._keep = Side.of(texts.vocabulary), inputs, keep
         self._tables: dict[str, Any] = {}
+        self.catalogue: Catalogue | None = None
+        self.modelled: Directions | None = None
 
     def __len__(self) -> int:
         return len(self.passages.inputs) - 1
@@ -104,6 +108,7 @@ class WholeText(NamedTuple):
     shares: tuple[float, float]
     """Its weight, where the query's words have 1: for a short query, and for a long one."""
     directions: Callable[[RankEncoding], Directions]
+    is_model: bool = False
 
 
 class Queries(NamedTuple):
@@ -190,9 +195,11 @@ class Ranker:
         def read() -> Texts:
             return Texts(*self.reader.read(map(self.bundles, catalogue.batches("Indexing", item))))
 
-        return RankEncoding(
+        encoded = RankEncoding(
             keep("texts", Texts, read), item, keep if self._fitted is FITTED else None
         )
+        encoded.catalogue = catalogue
+        return encoded
 
     @cached_property
     def indexed(self) -> RankEncoding:
@@ -284,7 +291,27 @@ class Ranker:
                     lambda encoded: self._by_topics(encoded, 1),
                 )
             )
+        if self.model:
+            shares = fit.whole_model_share, fit.whole_model_share
+            relation = f"close in the model {self.model.name}"
+            found.append(WholeText(relation, shares, self.by_model, is_model=True))
         return found
+
+    @cached_property
+    def model(self) -> SentenceModel | None:
+        """Sets of findings go without one."""
+        return self.resources.model if self._set_share < 1 else None
+
+    def by_model(self, encoded: RankEncoding) -> Directions:
+        model, catalogue = self.model, encoded.catalogue
+        assert model is not None
+        make = partial(modelled, model, self.knowledge, self.bundles, encoded.input, len(encoded))
+        if encoded.modelled is None:
+            name = f"directions {self.is_naming}"
+            encoded.modelled = (
+                model.kept(catalogue, name, Directions, make) if catalogue else make()
+            )
+        return encoded.modelled
 
     def _centroids(self, encoded: RankEncoding) -> Directions:
         passages = encoded.passages
@@ -307,6 +334,8 @@ class Ranker:
         )
 
     def directions(self, whole: WholeText, encoded: RankEncoding) -> Directions:
+        if whole.is_model:  # Its tables are kept by the model's checksum, not its name.
+            return whole.directions(encoded)
         return encoded.table(
             f"{whole.relation} {self.combine}", Directions, lambda: whole.directions(encoded)
         )
@@ -359,7 +388,8 @@ class Ranker:
         ]
         for whole in self.wholes:
             is_placed = self.directions(whole, encoded).scales[chosen] > 0
-            shares.append(np.interp(is_long, (0, 1), whole.shares) * is_placed)
+            trust = worded**fit.model_worded_power if whole.is_model else 1
+            shares.append(np.interp(is_long, (0, 1), whole.shares) * is_placed * trust)
         table = np.stack(shares, axis=1)
         return Queries(encoded, chosen, asking, table / table.sum(axis=1, keepdims=True))
 
@@ -408,7 +438,9 @@ class Ranker:
         parts[:, : coverage.PARTS] *= covers["parts"]
         for at, whole in enumerate(self.wholes, coverage.PARTS):
             sides = (self.directions(whole, side) for side in (queries.encoded, items))
-            parts[:, at] *= cosines_of(*sides, queries.chosen[owners], candidates.values)
+            cosines = cosines_of(*sides, queries.chosen[owners], candidates.values)
+            parts[:, at] *= cosines
+            covers["is_hit"] |= whole.is_model & (cosines > LEAST_COSINE)
         kept = (1 - covers["conflict"]).clip(0) ** fit.conflict_power * covers["is_hit"]
         kept *= (1 - fit.clash_loss * covers["clash"]) * (1 - fit.denial_loss * covers["denial"])
         if self.combine == ONE_WAY:

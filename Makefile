@@ -7,7 +7,7 @@ unexport A B
 # Each process starts a Neo4j of its own, so there are only two.
 TEST_PROCESSES ?= 2
 
-.PHONY: compare test lint benchmarks quality tune ablate neo4j up
+.PHONY: compare test lint benchmarks quality tune ablate calibrate neo4j up
 
 compare: export FIRST := $(value A)
 compare: export SECOND := $(value B)
@@ -33,10 +33,14 @@ quality: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.quality
 	$(BIN)/python -m benchmarks.retrieval
 	$(BIN)/python -m benchmarks.annotation
+	$(BIN)/python -m benchmarks.match_quality
 
 tune ablate: $(VENV)/.test
 	$(BIN)/python -m tuning $@ $(ARGS)
 	$(if $(ARGS)$(filter ablate,$@),,$(BIN)/python -m tuning tune --stage weights)
+
+calibrate: $(VENV)/.test
+	$(BIN)/python -m tuning.confidence
 
 neo4j: $(VENV)/.test
 	$(BIN)/python -m tests.servers.neo4j

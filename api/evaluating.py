@@ -26,6 +26,7 @@ def evaluate(
     /,
     threshold: float | None = None,
     threshold_from: Rated | None = None,
+    threshold_for: str | None = None,
     a: str | None = None,
     b: str | None = None,
     rating: str | None = None,
@@ -56,13 +57,12 @@ def evaluate(
     for option, value in unused.items():
         if value is not None:
             raise InputError(Option(option), " is for a file, and none is given. Leave it out.")
-    if threshold is not None and threshold_from is not None:
-        raise InputError(
-            "Give ", Option("threshold"), " or ", Option("threshold_from"), ", not both."
-        )
+    goal = agreement.goal_of(threshold, threshold_from, threshold_for, "accuracy")
     measures = list(dict.fromkeys(measure_named(name or DEFAULT_MEASURE) for name in names))
     rated = read(pairs, "pairs")
-    train = None if threshold_from is None else read(threshold_from, "threshold_from")
+    train = rated if threshold_for else None
+    if threshold_from is not None:
+        train = read(threshold_from, "threshold_from")
     agreement.check_threshold(rated, threshold, train)
 
     def run() -> list[Evaluation]:
@@ -71,7 +71,9 @@ def evaluate(
             for m in measures
         ]
         tracked = track(scorings, "Evaluating", every=1)
-        return [agreement.evaluation_of(scoring, rated, threshold, train) for scoring in tracked]
+        return [
+            agreement.evaluation_of(scoring, rated, threshold, train, goal) for scoring in tracked
+        ]
 
     return session.restarting(run)
 

@@ -18,6 +18,7 @@ from semkin.api import (
 from semkin.api.annotating import Cues
 from semkin.api.arguments import K, OneOrMore, paths_among, reusable
 from semkin.api.evaluating import Rated
+from semkin.api.matches import Matching
 from semkin.api.models import sentence_model
 from semkin.api.results import Groups, Hits, Nearest
 from semkin.api.scoring import Comparison, Scoring, scoring_for
@@ -40,6 +41,7 @@ from semkin.engine.measures.snippets.remote import finder_of
 from semkin.engine.scoring.agreement import Evaluation
 from semkin.engine.scoring.batches import as_input, numbered
 from semkin.engine.scoring.bound import Given, Scores, unscored_notes
+from semkin.engine.scoring.grading import MatchEvaluation
 from semkin.engine.scoring.matrix import Matrix
 from semkin.engine.scoring.measure import Measure
 from semkin.engine.search.filters import Where
@@ -189,6 +191,9 @@ class Semkin:
         return self.restarting(lambda: searching.matrix(self._session, *sides, measure, **options))
 
     @overload
+    def evaluate(self, pairs: Any, *, answers: Any, **options: Any) -> MatchEvaluation: ...
+
+    @overload
     def evaluate(self, pairs: Rated, measure: str | None = None, **options: Any) -> Evaluation: ...
 
     @overload
@@ -196,13 +201,21 @@ class Semkin:
 
     def evaluate(
         self, pairs: Rated, measure: OneOrMore | None = None, **options: Any
-    ) -> Evaluation | list[Evaluation]:
-        """Score rated pairs with one measure, or with each of a list.
+    ) -> Evaluation | list[Evaluation] | MatchEvaluation:
+        """Score rated pairs with one measure, or with each of a list; or grade a match.
 
-        With 0/1 labels, a score at or above `threshold` is a yes; `threshold_from` instead takes
-        the most accurate threshold on other pairs. `a`, `b` and `rating` name columns;
-        `sheet`, `header` and `encoding` describe a file. Other `options` are those of `scoring`.
+        With 0/1 labels, a score at or above `threshold` is a yes; `threshold_from` instead chooses
+        one on other pairs, and `threshold_for` says for what: "accuracy", "f1" or "precision=0.95".
+        `a`, `b` and `rating` name columns; `sheet`, `header` and `encoding` describe a file. Other
+        `options` are those of `scoring`.
+
+        With `answers`, a column's name or each row's right ids, what is graded is a match or its
+        table, and the threshold is one of confidence.
         """
+        if (answers := options.pop("answers", None)) is not None:
+            from semkin.api.grading import evaluate_match
+
+            return evaluate_match(pairs, answers, measure=measure, **options)
         if measure is None or isinstance(measure, str):
             return evaluating.evaluate(self._session, pairs, [measure], **options)[0]
         return evaluating.evaluate(self._session, pairs, measure or [None], **options)
@@ -251,6 +264,38 @@ class Semkin:
 
         answers = self.restarting(search)
         return [answers[place] for place in places.tolist()]
+
+    def match(self, rows: Any, to: Any, k: int = 1, **options: Any) -> Matching:
+        """For each row, the k concepts or items that it most likely stands for.
+
+        `rows` are texts, dicts, a data frame or a file, and `text` names the columns to compare.
+        `to` is an ontology, a collection, or else a file, a list or a data frame, whose columns
+        `to_text` and `to_id` name. `one_to_one` gives no two rows the same match, `vote` takes a
+        column's value from the nearest items, and `under` and `where` keep to part of the target.
+        Below `min_confidence` a row gets a broader concept, or no hit. `examples` are a corrected
+        output, or a dict of ids by text. Other `options` are `ontology`, `corpus` and `model`.
+        """
+        from semkin.api.matching import MatchOptions, match
+
+        return match(self._session, rows, MatchOptions.of(to=to, k=k, **options))
+
+    def match_file(
+        self,
+        file: Source,
+        to: Any,
+        output: Source | None,
+        *,
+        format: str | None = None,
+        **options: Any,
+    ) -> Info:
+        """`match` a table of any length, and write it with the match's columns added.
+
+        With no `output` it is printed, in a `format` such as ".json". Returns the counts of
+        "rows" that are "sure", "doubtful", "broader" and "unmatched", and "notes".
+        """
+        from semkin.api.matching import MatchOptions, match_file
+
+        return match_file(self._session, file, output, format, MatchOptions.of(to=to, **options))
 
     @_reader
     def nearest(

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from semkin.api import Evaluation
+from semkin.api import Evaluation, MatchEvaluation
 from semkin.engine.arrays.tables import Floats
 from semkin.engine.errors import InputError
 from semkin.engine.scoring.evaluation import curve_of
+from semkin.engine.scoring.grading import SURE
 from semkin.loaders.output import check_output, create_bytes
 
 if TYPE_CHECKING:
@@ -92,6 +93,26 @@ def _draw_curves(axes: "Axes", result: Evaluation) -> None:
     axes.axvline(result.threshold or 0, color="0.4", linestyle=":", label=label)
     axes.set(xlabel="threshold", ylim=(-0.02, 1.02))
     axes.legend(loc="lower left")
+
+
+def plot_match(result: MatchEvaluation, path: Path) -> None:
+    """Precision against coverage, as ever less confident matches are kept."""
+    curve = curve_of(result.confidences, result.are_right.astype(float))
+    ordered = np.sort(result.confidences.round(12))
+    coverage = (len(ordered) - ordered.searchsorted(curve.thresholds)) / result.rows
+    with _drawing(path, 4.6, 3.8) as figure:
+        axes = figure.add_subplot()
+        axes.plot(coverage, curve.precision)
+        chosen = {"coverage": result.coverage, "precision": result.precision}
+        for least, point in {SURE: result.sure, result.threshold: chosen}.items():
+            if (precision := point["precision"]) is not None:
+                axes.plot(
+                    point["coverage"] or 0, precision, "o", label=f"confidence from {least:.2f}"
+                )
+        axes.set(xlabel="coverage", ylabel="precision", xlim=(0, 1.02), ylim=(0, 1.02))
+        axes.set_title(f"{result.rows:,} rows")
+        if axes.get_legend_handles_labels()[0]:
+            axes.legend(loc="lower left")
 
 
 def plot_matrix(

@@ -8,7 +8,7 @@ from multiprocessing import get_context
 from benchmarks.report import show
 
 NAMES = ["core", "blend", "classic", "corpus", "ontologies", "search", "neo4j", "service"]
-NAMES += ["features"]
+NAMES += ["matching", "features"]
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS", "NUMBA_NUM_THREADS")
 
 

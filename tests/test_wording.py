@@ -13,8 +13,10 @@ import typer
 from semkin.api import Semkin, collections, corpora, evaluating, ontologies, scoring
 from semkin.api.cli.base import app
 from semkin.api.cli.wording import SETTING_NAMES, in_flags
+from semkin.api.grading import evaluate_match
 from semkin.api.http.app import create_app
 from semkin.api.http.wording import in_fields
+from semkin.api.matching import MatchOptions
 from semkin.engine.messages import Call, Option
 from semkin.loaders.ontologies.common.options import OntologyOptions
 
@@ -64,6 +66,7 @@ def test_what_is_mentioned_exists_in_python(mentions):
     methods = dict(inspect.getmembers(Semkin, inspect.isfunction))
     delegates = [corpora.load_corpus, collections.load_collection, ontologies.load_ontology]
     takers = [*methods.values(), *delegates, evaluating.evaluate, scoring._new_scoring]
+    takers += [MatchOptions, evaluate_match]
     keywords = {name for taker in takers for name in inspect.signature(taker).parameters}
     keywords |= {*SETTING_NAMES, *(field.name for field in fields(OntologyOptions))}
     for method, option in mentions:

@@ -13,6 +13,7 @@ from semkin.api.cli import (  # noqa: F401
     corpora,
     datasets,
     evaluating,
+    matching,
     matrices,
     ontologies,
     searching,

@@ -184,6 +184,10 @@ def noting(
     """Read files within this, and what was skipped or guessed in them is told afterwards."""
     with reading(files, encoding, sheet) as notes:
         yield
+    print_notes(notes)
+
+
+def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         announce("Note: " + _cell(worded(note, in_flags)))
 

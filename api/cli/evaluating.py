@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from semkin.api import Evaluation, Semkin
+from semkin.api import Evaluation, MatchEvaluation, Semkin
 from semkin.api.cli.base import (
     Encoding,
     HasHeader,
@@ -14,30 +14,40 @@ from semkin.api.cli.base import (
     Sheet,
     command,
     print_json,
+    print_notes,
     print_table,
     warn_unknown,
 )
 from semkin.api.cli.comparing import ColumnOption
 from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
-from semkin.api.plots import check_plot, plot_evaluations
+from semkin.api.plots import check_plot, plot_evaluations, plot_match
 from semkin.engine.messages import with_worded_notes, worded
+from semkin.engine.scoring.grading import SURE
 
 
 @command("evaluate")
 def evaluate(
     kin: Semkin,
     options: ScoringOptions,
-    file: Annotated[Path, typer.Argument(help="A table of pairs, with ratings or 0/1 labels.")],
+    file: Annotated[
+        Path, typer.Argument(help="Pairs with ratings or 0/1 labels, or a matched table.")
+    ],
+    answers: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Grade a matched table by these right ids.")
+    ] = None,
     measures: Annotated[
         list[str] | None,
         typer.Option("--measure", "-m", help="Repeat it, or use commas, to compare several."),
     ] = None,
     threshold: Annotated[
-        float | None, typer.Option(help="For 0/1 labels, the lowest yes. [default: 0.5]")
+        float | None, typer.Option(help="The lowest yes. [default: 0.5; for a match, 0]")
     ] = None,
     threshold_from: Annotated[
-        Path | None, typer.Option(help="Take the most accurate threshold on these other pairs.")
+        Path | None, typer.Option(help="Choose the threshold on this other table.")
+    ] = None,
+    threshold_for: Annotated[
+        str | None, typer.Option(help="Choose it for accuracy, f1, or such as precision=0.95.")
     ] = None,
     plot: Annotated[Path | None, typer.Option(help="Draw it, as .png, .svg or .pdf.")] = None,
     a: ColumnOption = None,
@@ -48,7 +58,7 @@ def evaluate(
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
-    """Say how well measures agree with people's ratings."""
+    """Say how well measures agree with people's ratings, or a match with known answers."""
     if plot:
         check_plot(plot, [file, threshold_from])
     names = [name.strip() for given in measures or () for name in given.split(",")]
@@ -59,10 +69,17 @@ def evaluate(
         "sheet": sheet,
         "header": header,
         "encoding": encoding,
+        "threshold": threshold,
+        "threshold_from": threshold_from,
+        "threshold_for": threshold_for,
     }
-    results = kin.evaluate(
-        file, names, threshold=threshold, threshold_from=threshold_from, **options
-    )
+    if answers is not None:
+        graded = kin.evaluate(file, answers=answers, measure=names, **options)
+        _print_grades(graded, as_json)
+        if plot:
+            plot_match(graded, plot)
+        return
+    results = kin.evaluate(file, names, **options)
     records = [with_worded_notes(result.as_dict(), in_flags) for result in results]
     if not as_json:
         _print_results(results)
@@ -72,6 +89,16 @@ def evaluate(
         print_json({"pairs": results[0].pairs, "measures": records})
     if plot:
         plot_evaluations(results, plot)
+
+
+def _print_grades(result: MatchEvaluation, as_json: bool) -> None:
+    if as_json:
+        print_json(with_worded_notes(result.as_dict(), in_flags))
+        return
+    chosen = [result.threshold, *(getattr(result, name) for name in result.sure)]
+    print_table(["confidence from", *result.sure], [chosen, [SURE, *result.sure.values()]])
+    print(f"\n{result.rows:,} rows. Reciprocal rank: {result.reciprocal_rank or 0:.3f}.")
+    print_notes(result.notes)
 
 
 def _print_results(results: list[Evaluation]) -> None:

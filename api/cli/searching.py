@@ -91,7 +91,7 @@ def search(
     from semkin.loaders.tables.writer import TableOutput
 
     _require_collection(options)
-    options |= {"min_score": min_score, "where": _where(where), "exhaustive": exhaustive}
+    options |= {"min_score": min_score, "where": conditions_of(where), "exhaustive": exhaustive}
     if queries:
         if query or file:
             raise InputError("Give either one query, or --queries.")
@@ -204,7 +204,7 @@ def duplicates(
 ) -> None:
     """Group the items of a collection that say the same thing."""
     _require_collection(options)
-    options |= {"k": k, "where": _where(where), "exhaustive": exhaustive, "write": write}
+    options |= {"k": k, "where": conditions_of(where), "exhaustive": exhaustive, "write": write}
     find = partial(kin.duplicates, threshold=threshold, measure=measure, **options)
     groups = worked_out(kin, find, explain)
     if as_json:
@@ -288,7 +288,7 @@ def _one(text: str | None, file: Path | None) -> str:
     return text
 
 
-def _where(conditions: list[str] | None) -> dict[str, dict[str, Any]]:
+def conditions_of(conditions: list[str] | None) -> dict[str, dict[str, Any]]:
     """Conditions on several columns must all hold. Repeating `=` on one column allows either."""
     where: dict[str, dict[str, Any]] = {}
     for condition in conditions or ():

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
 from semkin.api import Semkin, SemkinError
-from semkin.api.http import comparing, datasets, health, jobs, searching, site
+from semkin.api.http import comparing, datasets, health, jobs, matching, searching, site
 from semkin.api.http.answers import Lanes
 from semkin.api.http.errors import Failure, error_response
 from semkin.api.http.gate import Gate
@@ -56,7 +56,7 @@ def create_app(
         "dependencies": [Depends(HTTPBearer(auto_error=False))] if token else [],
         "responses": _FAILURES,
     }
-    for routes in (comparing, searching, datasets):
+    for routes in (comparing, searching, matching, datasets):
         api.include_router(routes.router, **guarded)
     api.include_router(jobs.router, **guarded)
     api.include_router(health.router)

@@ -150,6 +150,7 @@ class EvaluateRequest(ScoringRequest):
     pairs: RatedField = Field(description="Rows of [a, b, rating]")
     threshold: float | None = Field(None, description="For 0/1 labels, the least score of a yes")
     threshold_from: RatedField | None = Field(None, description="Labelled pairs to choose it on")
+    threshold_for: NameField | None = Field(None, description="accuracy, f1 or precision=0.95")
 
 
 @router.post("/evaluate", response_model=schema_of(Evaluation))

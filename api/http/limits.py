@@ -5,6 +5,7 @@ UPLOAD_BYTES = 512 << 20
 TEXT_CHARACTERS = 1_000_000
 SET_MEMBERS = 10_000
 BATCH = 100_000
+MATCH_ROWS = 10_000
 MATRIX_CELLS = 1_000_000
 MATRIX_CHARACTERS = 500_000_000
 """Each input's length, times the number of inputs that it is compared with."""

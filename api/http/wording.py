@@ -6,7 +6,7 @@ from semkin.engine.messages import Call, Option, in_python
 
 NOT_OFFERED = frozenset(
     {"snippets_from", "terms", "scheduler", "node_label", "relationship", "store", "from_ontology"}
-    | {"texts", "rating", "exhaustive", "matrix_blocks"}
+    | {"texts", "rating", "exhaustive", "matrix_blocks", "answers"}
 )
 """These name the server's files or other servers, or would let one request run without limit."""
 

@@ -72,7 +72,7 @@ class _AllNames(NamedTuple):
 
 def concept_named(knowledge: Knowledge, given: str) -> int:
     """`given` is an id, or else a name, which stands for its commonest sense."""
-    named = _named(knowledge, given)
+    named = named_by(knowledge, given)
     if not named:
         close = ", ".join(f"{id} ({label})" for id, label in _suggestions(knowledge, given))
         fix = f"Did you mean {close}?" if close else "Check the id, and which ontology is named."
@@ -198,7 +198,7 @@ def find_concepts(knowledge: Knowledge, text: str, k: int) -> list[FoundConcept]
     """
     ontology = knowledge.whole
     if text.strip():
-        names = dict.fromkeys(_named(knowledge, text), "")
+        names = dict.fromkeys(named_by(knowledge, text), "")
         for name in _names_holding(knowledge, text).tolist():
             concept = int(ontology.names.offsets.searchsorted(name, "right")) - 1
             if len(names) < k or concept in names:
@@ -223,7 +223,7 @@ def find_concepts(knowledge: Knowledge, text: str, k: int) -> list[FoundConcept]
     ]
 
 
-def _named(knowledge: Knowledge, text: str) -> list[int]:
+def named_by(knowledge: Knowledge, text: str) -> list[int]:
     """The senses of a text that is all one id or name."""
     reading = (knowledge.excerpt or knowledge).matcher.read([text[:_LONGEST_NAME]])
     return reading.senses(0).tolist() if reading.offsets[1] == 1 else []
@@ -250,6 +250,16 @@ def _names_holding(knowledge: Knowledge, text: str) -> Longs:
     depths = np.array([(before != "\n") + before.isalnum() for before in previous], np.int64)
     weights = knowledge.once("name weights", lambda: name_weights(ontology))[names]
     return names[np.lexsort((-weights, starts[names + 1] - starts[names], depths))]
+
+
+def lineage_of(knowledge: Knowledge, concept: int) -> Ints:
+    """A concept and its ancestors, nearest first."""
+    return np.insert(_reached(knowledge.whole.parents, concept), 0, concept)
+
+
+def branch_of(knowledge: Knowledge, concept: int) -> Ints:
+    """A concept and its descendants, nearest first."""
+    return np.insert(_reached(_children(knowledge), concept), 0, concept)
 
 
 def _children(knowledge: Knowledge) -> Ragged:

@@ -1,1 +1,3 @@
 """Many against many."""
+
+NO_MATCH = "no match, as in the examples"

@@ -18,6 +18,11 @@ from semkin.engine.scoring.bound import BoundMeasure, Given, Keywords
 from semkin.engine.scoring.measure import Measure
 
 DEFAULT_THRESHOLD = 0.5
+FLATTERING = Message(
+    "The threshold is judged on the rows that chose it, which flatters it. Give others with ",
+    Option("threshold_from"),
+    ".",
+)
 _MOST_UNKNOWN = 100
 
 
@@ -111,9 +116,19 @@ def rated_pairs(name: str, rows: Sequence[Any]) -> RatedPairs:
     return RatedPairs(name, lefts, rights, np.array(ratings, np.float64), notes)
 
 
-def check_threshold(pairs: RatedPairs, threshold: float | None, train: RatedPairs | None) -> None:
+def goal_of(
+    threshold: float | None, threshold_from: object, threshold_for: str | None, usual: str
+) -> evaluation.Goal:
+    """Check the ways to set a threshold, and say what one is to be chosen for."""
+    if threshold is not None and (threshold_from is not None or threshold_for):
+        other = Option("threshold_for" if threshold_for else "threshold_from")
+        raise InputError("Give ", Option("threshold"), " or ", other, ", not both.")
     if threshold is not None and not _is_number(threshold):
         raise InputError(f"The threshold must be a number, not {repr(threshold)[:40]}.")
+    return evaluation.Goal.parse(threshold_for or usual)
+
+
+def check_threshold(pairs: RatedPairs, threshold: float | None, train: RatedPairs | None) -> None:
     if threshold is not None or train is not None:
         _require_labels(pairs)
     if train is not None:
@@ -135,19 +150,23 @@ def _values(figures: evaluation.Figures) -> dict[str, float | None]:
 
 
 def evaluation_of(
-    scoring: BoundMeasure, pairs: RatedPairs, threshold: float | None, train: RatedPairs | None
+    scoring: BoundMeasure,
+    pairs: RatedPairs,
+    threshold: float | None,
+    train: RatedPairs | None,
+    goal: evaluation.Goal,
 ) -> Evaluation:
     scores, unknown = scoring.score_in_detail(pairs.lefts, pairs.rights)
     figures = evaluation.correlations(scores, pairs.ratings)
-    notes = pairs.notes + (train.notes if train else [])
+    notes = pairs.notes + ([FLATTERING] if train is pairs else train.notes if train else [])
     always_yes = None
     if figures["pearson"] is None:
         equal = "rating" if pairs.ratings.min() == pairs.ratings.max() else "score"
         notes.append(f"Every {equal} is the same, so there is no correlation.")
     if evaluation.is_binary(pairs.ratings):
         if train:
-            trained = scoring.score(train.lefts, train.rights)
-            threshold = evaluation.best_threshold(trained, train.ratings)
+            trained = scores if train is pairs else scoring.score(train.lefts, train.rights)
+            threshold = evaluation.best_threshold(trained, train.ratings, goal)
         elif threshold is None:
             threshold = DEFAULT_THRESHOLD
             notes.append(

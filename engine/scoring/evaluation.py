@@ -1,11 +1,14 @@
 """How well scores agree with people's ratings, and how sure each figure is."""
 
 import math
-from typing import NamedTuple
+import re
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from semkin.engine.arrays.tables import Bools, Floats
+from semkin.engine.errors import InputError
+from semkin.engine.messages import Option
 
 _Z = 1.959964
 """Intervals hold the true value 95 times in 100."""
@@ -59,16 +62,17 @@ def decisions(answers: Bools, labels: Floats) -> Figures:
     truths = labels == 1
     hits = int((answers & truths).sum())
     # F1 is no proportion, but it is 2J / (1 + J) of this one, which carries the interval over.
-    overlap = _wilson(hits, int((answers | truths).sum()))
+    overlap = proportion(hits, int((answers | truths).sum()))
     return {
-        "accuracy": _wilson(int((answers == truths).sum()), len(labels)),
-        "precision": _wilson(hits, int(answers.sum())),
-        "recall": _wilson(hits, int(truths.sum())),
+        "accuracy": proportion(int((answers == truths).sum()), len(labels)),
+        "precision": proportion(hits, int(answers.sum())),
+        "recall": proportion(hits, int(truths.sum())),
         "f1": overlap and Estimate(*(2 * share / (1 + share) for share in overlap)),
     }
 
 
-def _wilson(successes: int, trials: int) -> Estimate | None:
+def proportion(successes: int, trials: int) -> Estimate | None:
+    """With Wilson's interval."""
     if not trials:
         return None
     share, widened = successes / trials, trials + _Z**2
@@ -93,8 +97,45 @@ def curve_of(scores: Floats, labels: Floats) -> Curve:
     return Curve(thresholds, right / len(labels), hits / yeses, hits / max(1, labels.sum()))
 
 
-def best_threshold(scores: Floats, labels: Floats) -> float:
-    """Half-way through the gap between scores that gives the highest accuracy."""
+class Goal(NamedTuple):
+    """What a threshold is chosen for: the best accuracy or F1, or the most rows at a precision."""
+
+    figure: str = "accuracy"
+    least: float = 0
+
+    @classmethod
+    def parse(cls, given: object) -> Self:
+        text = "".join(str(given).lower().split())
+        if text in ("accuracy", "f1"):
+            return cls(text)
+        if wanted := re.fullmatch(r"precision=(0?\.\d+|1(\.0*)?)", text):
+            return cls("precision", float(wanted[1]))
+        fix = f" must be accuracy, f1 or the like of precision=0.95, not {text[:40]!r}."
+        raise InputError(Option("threshold_for"), fix)
+
+
+_ACCURACY = Goal()
+
+
+def best_threshold(
+    scores: Floats,
+    labels: Floats,
+    goal: Goal = _ACCURACY,
+    wanted: int | None = None,
+) -> float:
+    """Half-way through the best gap between scores. `wanted` counts the 1s, unscored ones too."""
     curve = curve_of(scores, labels)
-    best = int(curve.accuracy.argmax())
+    if goal.figure == "precision":
+        if not (curve.precision >= goal.least).any():
+            raise InputError(
+                f"No threshold gives a precision of {goal.least:g}. Ask for at most "
+                f"{math.floor(100 * curve.precision.max()) / 100:g}."
+            )
+        merits = curve.recall * (curve.precision >= goal.least) + 1e-9 * curve.precision
+    elif goal.figure == "f1":
+        recall = curve.recall * labels.sum() / (wanted or labels.sum())
+        merits = curve.precision * recall / (curve.precision + recall).clip(1e-12)
+    else:
+        merits = curve.accuracy
+    best = int(merits.argmax())
     return float(curve.thresholds[best - 1 : best + 1].mean()) if best else 0.0

@@ -12,9 +12,19 @@ from semkin.loaders.files import Source, open_text, suffix_of
 from semkin.loaders.tables.omissions import Omissions
 from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, header_given, open_table
 
-_LISTED = ["text", "sentence", "word", "term", "phrase", "document", "content", "body", "concept"]
-_LISTED += ["query", "question", "description", "item", "title", "name", "label"]
-_LISTED += [f"{name}s" for name in _LISTED] + ["queries"]
+TEXT_HEADINGS = [
+    "text",
+    "sentence",
+    "word",
+    "term",
+    "phrase",
+    "document",
+    "content",
+    "body",
+    "concept",
+]
+TEXT_HEADINGS += ["query", "question", "description", "item", "title", "name", "label"]
+TEXT_HEADINGS += [f"{name}s" for name in TEXT_HEADINGS] + ["queries"]
 _LIST_IDS = ["id", "key", "code", "query id", "qid"]
 
 
@@ -32,10 +42,10 @@ def read_list(
     header: bool | None = None,
 ) -> Listed:
     is_chosen = text or id or header
-    if suffix_of(path) == ".json" and not is_chosen and (texts := _json_strings(path)):
+    if suffix_of(path) == ".json" and not is_chosen and (texts := json_strings(path)):
         listed = Listed(texts, texts)
-    elif suffix_of(path) in (*TABLE_SUFFIXES, ".json") or is_chosen:
-        known = [text, id, *_LISTED, *_LIST_IDS]
+    elif is_chosen or not is_plain_list(path):
+        known = [text, id, *TEXT_HEADINGS, *_LIST_IDS]
         with open_table(path, known, header=header_given(header, text, id), sheet=sheet) as table:
             table.check_header(header)
             listed = _listed_in(table, text, id)
@@ -45,6 +55,11 @@ def read_list(
     if not listed.texts:
         raise InputError(f"{path} lists nothing. Give one text or concept a line.")
     return listed
+
+
+def is_plain_list(path: Source) -> bool:
+    """Whether its name says that it has a text a line, and is no table."""
+    return suffix_of(path) not in (*TABLE_SUFFIXES, ".json")
 
 
 def read_lines(path: Source) -> Iterator[tuple[int, str]]:
@@ -63,7 +78,7 @@ def open_texts(
     path: Source, text: str | None, sheet: str | None, header: bool | None
 ) -> Iterator[tuple[Table, int]]:
     """A table to stream, and its column of texts."""
-    known = [text, *_LISTED, *_LIST_IDS]
+    known = [text, *TEXT_HEADINGS, *_LIST_IDS]
     with open_table(path, known, header=header_given(header, text), sheet=sheet) as table:
         table.check_header(header)
         yield table, _noted_text_column(table, text, table.find(_LIST_IDS))
@@ -92,7 +107,7 @@ def _listed_in(table: Table, text: str | None, id: str | None) -> Listed:
     return listed
 
 
-def _json_strings(path: Source) -> list[str]:
+def json_strings(path: Source) -> list[str]:
     """Empty if the file is anything but a list of strings."""
     with open_text(path) as file, suppress(ValueError, RecursionError):
         found = json.load(file)
@@ -105,6 +120,6 @@ def _json_strings(path: Source) -> list[str]:
 def text_column(table: Table, chosen: str | None) -> int:
     """By the user's choice, by its usual name, or as the only column of words."""
     worded = table.worded()
-    if table.find(_LISTED, chosen) is None and 1 in (len(table.columns), len(worded)):
+    if table.find(TEXT_HEADINGS, chosen) is None and 1 in (len(table.columns), len(worded)):
         return min(worded, default=0)
-    return table.require(_LISTED, chosen, "the texts", Option("text"))
+    return table.require(TEXT_HEADINGS, chosen, "the texts", Option("text"))

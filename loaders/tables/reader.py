@@ -39,7 +39,7 @@ from semkin.loaders.tables.rows import (
     record_rows,
     sheet_rows,
 )
-from semkin.loaders.tables.table import Table, quoted
+from semkin.loaders.tables.table import Irregular, Table, quoted
 
 __all__ = [
     "PARQUET_START",
@@ -73,12 +73,14 @@ def open_table(
     sheet: str | None = None,
     separators: str = SEPARATORS,
     data: IO[bytes] | None = None,
+    every_row: bool = False,
 ) -> Iterator[Table]:
     """Open a table of any format. Text files are streamed. `data` is the file, if already open.
 
     `known` holds the column names that the caller will look for; they tell the header from a title
     above it, and pick a workbook's sheet. Where none occurs and `header` is None, the first full
-    row is the header only if it has words above a column of numbers.
+    row is the header only if it has words above a column of numbers. With `every_row`, an empty or
+    overlong row is given like any other.
     """
     keys = {column_key(name) for name in known if name and not name.isdigit()} - {""}
     with ExitStack() as stack:
@@ -87,7 +89,7 @@ def open_table(
         start = data.read(256)
         data.seek(0)
         if start.startswith(SHEET_STARTS):
-            table = _best_sheet(data, path, sheet, keys, header)
+            table = _best_sheet(data, path, sheet, keys, header, every_row)
         elif sheet is not None and not os.path.isfile(path):  # noqa: PTH113
             raise needless(Option("sheet"), "workbooks", [path])  # `reading` cannot see into pipes.
         elif start.startswith(PARQUET_START):
@@ -101,7 +103,7 @@ def open_table(
             else:
                 text.seek(0)
                 rows, separator = delimited_rows(text, path, separators)
-                table = _table(path, rows, keys, header, separator)
+                table = _table(path, rows, keys, header, every_row, separator)
         if table is None or not table.columns:
             raise InputError(f"{path} is empty. Check that it is the right file.")
         yield table
@@ -114,11 +116,16 @@ def table_of(records: list[dict[str, Any]], path: Source) -> Table:
 
 
 def _best_sheet(
-    data: IO[bytes], path: Source, sheet: str | None, keys: set[str], header: bool | None
+    data: IO[bytes],
+    path: Source,
+    sheet: str | None,
+    keys: set[str],
+    header: bool | None,
+    every_row: bool,
 ) -> Table | None:
     """The first with known headings."""
     sheets = sheet_rows(data, path, sheet)
-    tables = {name: _table(path, iter(rows), keys, header) for name, rows in sheets}
+    tables = {name: _table(path, iter(rows), keys, header, every_row) for name, rows in sheets}
     names = [name for name, table in tables.items() if table.columns]
 
     def promise(name: str) -> tuple[int, int]:
@@ -139,10 +146,18 @@ def _keyed_table(path: Source, rows: Iterator[Row]) -> Table:
 
 
 def _table(
-    path: Source, rows: Iterator[Row], keys: set[str], header: bool | None, separator: str = ""
+    path: Source,
+    rows: Iterator[Row],
+    keys: set[str],
+    header: bool | None,
+    every_row: bool,
+    separator: str = "",
 ) -> Table:
-    omissions = Omissions(path)
-    rows = omissions.without_empty(rows, lambda row: any(row.cells))
+    omissions, irregular = Omissions(path), Irregular() if every_row else None
+    if irregular:
+        rows = irregular.without_empty(rows)
+    else:
+        rows = omissions.without_empty(rows, lambda row: any(row.cells))
     rows = _without(rows, _is_fence, omissions, "skipped as a Markdown fence")
     comments, head = _comments_and_head(rows, keys)
     place, doubtful = Header(None)
@@ -170,7 +185,11 @@ def _table(
         columns = head[place].cells
         while not columns[-1] and not any(any(row.cells[len(columns) - 1 :]) for row in sample):
             columns.pop()
-    table = Table(path, columns, place is not None, separator, sample, rows, omissions)
+    table = Table(
+        path, columns, place is not None, separator, sample, rows, omissions, irregular=irregular
+    )
+    while irregular and head and irregular.empty and irregular.empty[0] < head[place or 0]:
+        irregular.empty.popleft()
     table.sample = [table.fitted(row) for row in sample]
     if doubt and not like_data:
         table.guessed(doubt)

@@ -1,6 +1,7 @@
 """An opened table: its columns, its rows, and what was skipped or guessed in reading it."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
@@ -15,6 +16,22 @@ from semkin.loaders.tables.omissions import Omissions
 from semkin.loaders.tables.rows import Row
 
 _TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+@dataclass
+class Irregular:
+    """For a caller that hands every row back, the rows that would be skipped or refused."""
+
+    empty: deque[Row] = field(default_factory=deque)
+    overlong: set[int] = field(default_factory=set)
+    """The numbers of those with too many cells. Their last cell holds the rest."""
+
+    def without_empty(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            if any(row.cells):
+                yield row
+            else:
+                self.empty.append(row)
 
 
 @dataclass
@@ -37,10 +54,16 @@ class Table:
     _omissions: Omissions | None = None
     _guesses: list[str] = field(default_factory=list)
     _is_read: bool = False
+    irregular: Irregular | None = None
 
     def __iter__(self) -> Iterator[Row]:
         width, self._is_read = len(self.columns), True
+        empty = self.irregular.empty if self.irregular else None
         for row in chain(self.sample, self._rest):
+            while empty and empty[0].number < row.number:
+                # Among several columns, a bare line is only spacing.
+                if len((blank := empty.popleft()).cells) > 1 or width == 1:
+                    yield self.fitted(blank)
             yield row if len(row.cells) == width else self.fitted(row)
 
     def leave(self, row: Row, fate: str) -> None:
@@ -78,6 +101,10 @@ class Table:
     def fitted(self, row: Row) -> Row:
         width = len(self.columns)
         if any(row.cells[width:]):
+            if self.irregular:
+                self.irregular.overlong.add(row.number)
+                rest = (self.separator or " ").join(row.cells[width - 1 :])
+                return Row(row.number, [*row.cells[: width - 1], rest])
             raise self.error(
                 f"more cells than the table has columns ({width}). Put quotation marks around "
                 "any cell that holds the separator, or give every column a heading.",

@@ -1,0 +1,282 @@
+"""Match a table's rows to an ontology, a collection or another table."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from semkin.api.arguments import MIN_CONFIDENCE, OneOrMore, listed, reusable
+from semkin.api.matches import SUMMARY, MatchedPart, Matching, cells_of
+from semkin.api.scoring import Provenance, Scoring
+from semkin.api.session import Info, Session
+from semkin.api.targets import counterparts, passing_scoring, stored_scoring, stored_target
+from semkin.engine.errors import InputError
+from semkin.engine.matching.examples import Reviewed, learn_from
+from semkin.engine.matching.fields import Cells, Fields
+from semkin.engine.matching.matcher import RowMatcher
+from semkin.engine.matching.targets import ConceptTarget, ItemTarget, Target, VoteTarget
+from semkin.engine.measures.blend.ranking.ranker import Ranker
+from semkin.engine.messages import Option
+from semkin.engine.progress import is_heard
+from semkin.engine.scoring.measure import Setting
+from semkin.engine.search.filters import Where, chosen_by
+from semkin.loaders.collections.columns import ColumnChoices
+from semkin.loaders.files import Source, reading
+from semkin.loaders.tables import matches
+from semkin.loaders.tables.lists import TEXT_HEADINGS
+from semkin.loaders.tables.matches import is_file, is_frame, open_rows, records_of
+from semkin.loaders.tables.reader import Table
+from semkin.loaders.tables.rows import Row
+from semkin.loaders.tables.writer import TableOutput, added_to
+
+_K = Setting("k", 1, "The most hits a row", low=1, high=1000)
+_OVERLONG = "more cells than columns: put quotation marks around any that holds the separator"
+
+
+@dataclass
+class MatchOptions:
+    """As `Semkin.match` describes them. `scoring` has those of the measure."""
+
+    to: Any
+    k: int = 1
+    text: OneOrMore = ()
+    to_text: OneOrMore = ()
+    to_id: str | None = None
+    one_to_one: bool = False
+    vote: str | None = None
+    under: OneOrMore = ()
+    where: Where | None = None
+    examples: Any = None
+    min_confidence: float = 0
+    sheet: str | None = None
+    header: bool | None = None
+    encoding: str | None = None
+    scoring: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, **given: Any) -> "MatchOptions":
+        given = {name: reusable(value) for name, value in given.items() if value is not None}
+        own = {name: given.pop(name) for name in [*given] if name in cls.__dataclass_fields__}
+        for name in {"measure", "combine", "collection"} & set(given):
+            raise InputError(
+                "A match has its own ranking and target. Leave out ", Option(name), "."
+            )
+        return cls(own.pop("to", None), **own, scoring=given)
+
+    def __post_init__(self) -> None:
+        self.k = int(_K.parse(self.k))
+        self.min_confidence = float(MIN_CONFIDENCE.parse(self.min_confidence))
+        self.text, self.to_text, self.under = (
+            list(map(str, listed(own))) for own in (self.text, self.to_text, self.under)
+        )
+        if self.to is None:
+            raise InputError("Name an ontology, a collection or a table with ", Option("to"), ".")
+        if self.vote and self.one_to_one:
+            both = Option("vote"), " or ", Option("one_to_one", True)
+            raise InputError("Many rows may get the same vote. Give ", *both, ", not both.")
+
+    def refuse(self, applying_to: str, *names: str) -> None:
+        for name in names:
+            if getattr(self, name) not in (None, [], {}):
+                raise InputError(Option(name), f" is for {applying_to}. Leave it out.")
+
+
+class Prepared(NamedTuple):
+    """All that a match needs beside its rows, on versions that will not change."""
+
+    matcher: RowMatcher
+    scoring: Scoring
+    columns: list[int]
+    """Those of the rows' table that are compared."""
+    notes: list[str]
+
+
+def prepare(session: Session, table: Table, options: MatchOptions) -> Prepared:
+    dataset = stored_target(session, options.to)
+    if dataset:
+        options.refuse("a target that is not stored", "to_text", "to_id")
+        scoring, notes = stored_scoring(session, dataset, options.scoring)
+        stored = scoring.resources.collection
+        columns = matches.text_columns(
+            table, options.text, stored.whole.layout.text if stored else ()
+        )
+    else:
+        columns = matches.text_columns(table, options.text, options.to_text)
+        chosen = ColumnChoices(options.to_id, text=options.to_text)
+        own = [table.columns[column] for column in columns]
+        scoring, notes = passing_scoring(session, options.to, chosen, own, options.scoring)
+    names, target = [table.columns[column] for column in columns], _target(scoring, options)
+    fields = None
+    if isinstance(target, ItemTarget):
+        pairs = counterparts(target.collection, names, in_order=bool(options.to_text))
+        fields = Fields(target.ranker, pairs) if pairs else None
+    if len(names) > 1:
+        apart = f"apart: {'; '.join(pair.name for pair in pairs)}" if fields else "as one text"
+        notes.append(f"The rows' fields are compared {apart}.")
+    matcher = RowMatcher(
+        target, options.k, options.one_to_one, options.min_confidence, fields, session.threads
+    )
+    matcher.shortlist([("a",) * len(names)])  # Whatever is read from the store is read now.
+    if options.examples is not None:
+        notes += _learn(matcher, options.examples, names, options.vote)
+    return Prepared(matcher, scoring, columns, notes)
+
+
+def _target(scoring: Scoring, options: MatchOptions) -> Target:
+    ranker, collection = scoring.scorer, scoring.resources.collection
+    assert isinstance(ranker, Ranker)
+    assert ranker.catalogue is not None
+    if collection is None:
+        options.refuse("a collection or a table, which have columns", "vote", "where")
+        return ConceptTarget(ranker, options.under)
+    options.refuse("a target that is an ontology", "under")
+    allowed = ranker.catalogue.searchable
+    if options.where and not (allowed := allowed & chosen_by(collection, options.where)).any():
+        raise InputError("No item of the target is left by ", Option("where"), ". Loosen it.")
+    return (
+        VoteTarget(ranker, allowed, options.vote) if options.vote else ItemTarget(ranker, allowed)
+    )
+
+
+def _learn(matcher: RowMatcher, given: Any, names: list[str], vote: str | None) -> list[str]:
+    if isinstance(given, Matching):
+        given = given.to_records()
+    if not is_file(given):
+        if not is_frame(given):
+            rows = given.items() if isinstance(given, Mapping) else listed(given)
+            keys = *names, "match_id"
+            given = [
+                dict(zip(keys, r, strict=False)) if isinstance(r, tuple | list) else r for r in rows
+            ]
+        if not (given := records_of(given, "examples")):
+            return []
+    with (
+        reading([given] if is_file(given) else []) as notes,
+        open_rows(given, header=True, name="The examples") as table,
+    ):
+        id, label, score, confidence = (
+            matches.added_column(table, c.name) for c in matches.ADDED[:4]
+        )
+        if id is None:
+            id = table.find([*filter(None, [vote]), "answer", "answers"])
+        if id is None:
+            raise table.error(f"there is no column 'match_id' for the right ids. {table.listing()}")
+        if len(names) == 1 and names[0] not in table.columns:
+            others = [column for column in range(len(table.columns)) if column != id]
+            usual = table.find([*names, *TEXT_HEADINGS])
+            columns = [usual] if usual in others else others[:1] or [table.column(names[0])]
+        else:
+            columns = list(map(table.column, names))
+        reviewed = [
+            Reviewed(
+                row.number,
+                _cells(table, row, columns),
+                row.text(id),
+                "" if label is None else row.text(label),
+                matches.number_at(table, row, score),
+                matches.number_at(table, row, confidence),
+            )
+            for row in table
+        ]
+    return [*notes, *learn_from(matcher, reviewed, str(table.path))]
+
+
+def _cells(table: Table, row: Row, columns: Any) -> Cells:
+    """Empty for a row whose cells cannot be told apart."""
+    if table.irregular and row.number in table.irregular.overlong:
+        return ("",) * len(columns)
+    return tuple(map(row.text, columns))
+
+
+def matched(
+    prepared: Prepared, table: Table, total: int | None
+) -> Iterator[tuple[list[Row], MatchedPart]]:
+    """The table's rows in order, a partition at a time."""
+    waiting: deque[Row] = deque()
+
+    def read() -> Iterator[Cells]:
+        for row in table:
+            waiting.append(row)
+            if not any(cells := _cells(table, row, prepared.columns)):
+                is_overlong = table.irregular and row.number in table.irregular.overlong
+                fate = f"with {_OVERLONG}" if is_overlong else "for want of a text"
+                table.leave(row, f"left unmatched {fate}")
+            yield cells
+
+    source = Provenance(prepared.scoring)
+    for verdicts in prepared.matcher.run(read(), total):
+        rows = [waiting.popleft() for _ in verdicts.rows]
+        yield rows, MatchedPart(prepared.matcher, verdicts, source)
+
+
+def match(session: Session, given: Any, options: MatchOptions) -> Matching:
+    if isinstance(given, str) and not os.path.exists(given):  # noqa: PTH110
+        raise InputError(f"There is no file {given[:80]!r}. To match one text, put it in a list.")
+    source = given if is_file(given) else records_of(given, "rows")
+    if not is_file(given):
+        options.refuse("a file", "sheet", "header", "encoding")
+    total = None if is_file(given) else len(source)
+    # With no rows, the target and the options are still checked.
+    empty = [dict.fromkeys(map(str, getattr(given, "columns", options.text or ["text"])), "a")]
+    with (
+        reading([given] if is_file(given) else [], options.encoding, options.sheet) as notes,
+        open_rows(
+            empty if total == 0 else source, options.text, options.sheet, options.header
+        ) as table,
+    ):
+        prepared = session.restarting(lambda: prepare(session, table, options))
+        found = list(matched(prepared, table, total)) if total != 0 else []
+    if is_file(given):
+        source = [dict(zip(table.columns, r.cells, strict=True)) for rows, _ in found for r in rows]
+    parts = [part for _, part in found]
+    return Matching(
+        parts,
+        given if is_frame(given) else source,
+        options.k,
+        _summary(part.summary() for part in parts),
+        dict(prepared.scoring.options),
+        [*notes, *prepared.notes],
+    )
+
+
+def match_file(
+    session: Session,
+    path: Source,
+    output: Source | None,
+    default: str | None,
+    options: MatchOptions,
+) -> Info:
+    inputs = [path, *(own for own in (options.to, options.examples) if is_file(own))]
+    written = TableOutput(output, inputs=inputs, default=default or ".csv")
+    counts: list[Counter[str]] = []
+
+    def rows(table: Table, total: int | None) -> Iterator[list[Any]]:
+        overlong = table.irregular.overlong if table.irregular else ()
+        for own, part in matched(prepared, table, total):
+            counts.append(part.summary())
+            for row, hits, grounds in zip(own, part.hits(), part.grounds, strict=True):
+                why = _OVERLONG if row.number in overlong else grounds[0].why
+                yield [*row.cells, *cells_of(hits, why, options.k)]
+
+    layout = options.text, options.sheet, options.header
+    with (
+        reading([path], options.encoding, options.sheet) as notes,
+        open_rows(path, *layout) as table,
+    ):
+        if table.separator == "\t" and not default:
+            written = TableOutput(output, inputs=inputs, default=".tsv")
+        prepared = session.restarting(lambda: prepare(session, table, options))
+        total = None
+        if is_heard() and os.path.isfile(path):  # noqa: PTH113 - A pipe can be read only once.
+            with open_rows(path, *layout) as again:
+                total = sum(1 for _ in again)
+        written.write(
+            added_to(table.columns, *matches.added_columns(options.k)), rows(table, total)
+        )
+    return _summary(counts) | {"notes": [*notes, *prepared.notes]}
+
+
+def _summary(parts: Iterable[Counter[str]]) -> dict[str, Any]:
+    total = sum(parts, Counter())
+    return {name: total[name] for name in SUMMARY}

@@ -1,0 +1,167 @@
+"""Open what rows are matched to, and pair its fields with theirs."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from semkin.api.arguments import listed
+from semkin.api.matches import StoredName
+from semkin.api.scoring import Scoring, scoring_for
+from semkin.api.searching import searchable
+from semkin.api.session import WORDNET, Session
+from semkin.engine.data.collection import Collection, ItemLayout
+from semkin.engine.data.editing import with_items
+from semkin.engine.data.inputs import is_blank
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import Dataset
+from semkin.engine.errors import InputError
+from semkin.engine.knowledge.catalogue import concepts_among
+from semkin.engine.knowledge.opened import Opened
+from semkin.engine.matching.fields import Counterpart
+from semkin.engine.messages import Message, Option
+from semkin.loaders.collections.columns import ColumnChoices, known_headings
+from semkin.loaders.collections.items import ItemReader
+from semkin.loaders.collections.objects import add_objects
+from semkin.loaders.collections.roster import Roster
+from semkin.loaders.files import reading, suffix_of
+from semkin.loaders.tables.lists import is_plain_list, text_column
+from semkin.loaders.tables.matches import is_file, is_frame, records_of
+from semkin.loaders.tables.reader import Table, column_key, header_given, open_table, table_of
+
+_RANKING = {"combine": "relevance"}
+
+
+def stored_target(session: Session, to: Any) -> Dataset | None:
+    """None unless it names a dataset. A name comes before a file that is called the same."""
+    if isinstance(to, StoredName):
+        return session.dataset(to)
+    if not isinstance(to, str):
+        return None
+    if to.lower() in (WORDNET, *(dataset.name for dataset in session.store.datasets())):
+        return session.dataset(to)
+    is_path = os.path.exists(to) or os.sep in to or not is_plain_list(to) or suffix_of(to) == ".txt"  # noqa: PTH110
+    return None if is_path else session.dataset(to)
+
+
+def stored_scoring(
+    session: Session, dataset: Dataset, options: dict[str, Any]
+) -> tuple[Scoring, list[str]]:
+    """And notes. Any `ontology` beside one that is the target only helps to read."""
+    if dataset.kind == Collection.kind:
+        found = searchable(session, dataset.name, None, options | _RANKING)
+        return found.scoring, list(found.notes)
+    if dataset.kind != Ontology.kind:
+        raise InputError(
+            f"{dataset.name!r} is a {dataset.kind}. Match to an ontology or a collection."
+        )
+    others = options.get("ontology") or []
+    names = [dataset.name, *([others] if isinstance(others, str) else others)]
+    return scoring_for(session, None, options | _RANKING | {"ontology": names}), []
+
+
+def passing_scoring(
+    session: Session, to: Any, chosen: ColumnChoices, names: Sequence[str], options: dict[str, Any]
+) -> tuple[Scoring, list[str]]:
+    """For a file or Python objects, which are read as a collection and never stored.
+
+    Unless its columns of text are chosen, they are those with the `names` of the rows' own.
+    """
+    base, roster = scoring_for(session, None, options | _RANKING), Roster(None)
+    among = partial(concepts_among, base.resources.ontology)
+    reader = ItemReader(roster, chosen, ItemLayout(), None, None, among)
+
+    def add(table: Table) -> None:
+        if table.sample:
+            reader.chosen = replace(chosen, text=chosen.text or _like(table, names))
+            reader.add_table(table)
+
+    try:
+        with reading([to] if is_file(to) else []) as notes:
+            if is_file(to) and (chosen.text or not is_plain_list(to)):
+                known = [*names, *known_headings(chosen, ItemLayout())]
+                with open_table(to, known, header=header_given(None, *chosen.names())) as table:
+                    add(table)
+            elif is_file(to):
+                reader.read([to])
+            elif is_frame(to) or (isinstance(to, list) and to and isinstance(to[0], dict)):
+                add(table_of(records_of(to, "The target"), "The target"))
+            elif isinstance(to, Mapping):
+                add_objects(reader, {id: _filled(item) for id, item in to.items()})
+            else:
+                add_objects(reader, list(map(_filled, listed(to))))
+    except InputError as error:
+        raise InputError(_of_target(error.message)) from None
+    if not (items := roster.items()):
+        name = f"The target {os.fspath(to)}" if is_file(to) else "The target"
+        raise InputError(f"{name} is empty. Give it at least one row with some text.")
+    collection = with_items(None, items, base.options["ontology"], reader.layout)
+    resources = replace(base.resources, collection=Opened(lambda: collection))
+    settings = {setting.name: base.options[setting.name] for setting in base.measure.settings}
+    scoring = replace(base, resources=resources, scorer=base.measure.scorer(resources, settings))
+    return scoring, [*map(_of_target, (*notes, *roster.notes()))]
+
+
+def _filled(item: object) -> object:
+    return "" if is_blank(item) else item
+
+
+def _of_target(message: Any) -> Any:
+    """A collection's reader mentions options that have other names here."""
+    if isinstance(message, Option):
+        renamed = {"text": "to_text", "id": "to_id", "header": "to_text", "numbered": "to_id"}
+        return Option(renamed[message.name]) if message.name in renamed else message
+    return Message(*map(_of_target, message.parts)) if isinstance(message, Message) else message
+
+
+def _like(table: Table, names: Sequence[str]) -> list[str]:
+    """If any name is missing, the table's usual column of text stands in for it."""
+    found = [column for name in names if (column := table.find([name])) is not None]
+    if found and len(found) < len(names):
+        with suppress(InputError):
+            found.insert(0, text_column(table, None))
+    return [
+        str(column + 1) if not table.columns[column] else table.columns[column] for column in found
+    ]
+
+
+def counterparts(collection: Collection, names: Sequence[str], in_order: bool) -> list[Counterpart]:
+    """Fields pair up by name, unless `in_order`. The rest pair in order if they are as many on each
+    side, and are joined if not. With no pairs there is no list, and whole texts are compared."""
+    texts = collection.fields and [
+        name for name in collection.layout.text if name in collection.fields
+    ]
+    texts = [*dict.fromkeys([*texts, *collection.fields])] or collection.layout.text[:1] or [""]
+    if len(names) < 2 or collection.is_set.any():
+        return []
+    by_key = {column_key(name): name for name in (*collection.columns, *texts)}
+    is_ordered = in_order and len(names) == len(texts)
+    named = {} if is_ordered else {at: by_key.get(column_key(n)) for at, n in enumerate(names)}
+    pairs = [([at], [name]) for at, name in named.items() if name]
+    own = [at for at in range(len(names)) if not named.get(at)]
+    other = [name for name in texts if name not in named.values()]
+    if len(own) == len(other):
+        pairs += [([at], [name]) for at, name in zip(own, other, strict=True)]
+    elif own and other:
+        pairs.append((own, other))
+    elif own:  # What the target has no field for may well be in its first.
+        next(places for places, theirs in pairs if theirs == texts[:1]).extend(own)
+    if len(pairs) < 2:
+        return []
+    fields = list(map(collection.fields_of, range(len(collection)))) if collection.fields else []
+
+    def cells(theirs: list[str]) -> list[str]:
+        if theirs[0] not in texts:
+            return list(collection.column(theirs[0]))
+        if not fields:
+            return list(collection.entries)
+        return ["\n".join(filter(None, map(item.get, theirs))) for item in fields]
+
+    return [
+        Counterpart(
+            " and ".join(names[at] for at in places), places, cells(theirs), theirs[0] in texts
+        )
+        for places, theirs in sorted(pairs)
+    ]

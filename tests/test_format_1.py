@@ -95,3 +95,16 @@ def test_old_terms_score_as_a_fresh_load_does(kin, home, request, cli):
     for name in ("parts", "orders", "bestellungen"):
         old, new = (kin.info(f"{age}-{name}") | {"name": 0, "version": 0} for age in ("old", "new"))
         assert old == new
+
+
+def test_old_terms_are_rebuilt_where_nothing_can_be_written(local, home, request):
+    restore(FOLDER / "terms", local, home, request)
+    for name in ("cache", "locks"):
+        (home / name).touch()  # Unlike permissions, a file in a folder's place stops root too.
+    assert local.compare("PSLX350H", "PS-LX350H", "jaccard", corpus="old-orders").score == 1
+
+
+def test_an_old_corpus_is_recounted_before_it_grows(kin, home, request):
+    restore(FOLDER / "terms", kin, home, request)
+    kin.load_corpus(texts=["PS-LX350H sold."], name="old-orders", append=True)
+    assert kin.compare("PSLX350H", "belt", "overlap", corpus="old-orders").score == 2 / 3

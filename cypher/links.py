@@ -48,13 +48,11 @@ def write_links(
     """
     with store.changing() as run:
         _hold(run, [side.dataset for side in sides if side.dataset])
-        wanted: dict[int, set[str]] = {}
-        is_within = sides[0] == sides[1]
-        for link in links:
-            wanted.setdefault(0, set()).add(link.source)
-            wanted.setdefault(0 if is_within else 1, set()).add(link.target)
-        sources = _found(run, sides[0], wanted.get(0, set()))
-        targets = sources if is_within else _found(run, sides[1], wanted.get(1, set()))
+        starts, ends = {link.source for link in links}, {link.target for link in links}
+        if sides[0] == sides[1]:
+            sources = targets = _found(run, sides[0], starts | ends)
+        else:
+            sources, targets = _found(run, sides[0], starts), _found(run, sides[1], ends)
         run(query("links/delete"), type=kind, job=job)
         rows = (
             (sources[source], targets[target], score, confidence, why)

@@ -40,7 +40,7 @@ class Opened(Generic[Kind]):
         self._read = read
         self._cache = cache
         self._made: dict[str, Any] = dict(made or {})
-        self._lock = RLock()
+        self.lock = RLock()
 
     @property
     def whole(self) -> Kind:
@@ -54,7 +54,7 @@ class Opened(Generic[Kind]):
     def once(self, name: str, make: Callable[[], Derived]) -> Derived:
         """Any object, made once a process."""
         if name not in self._made:
-            with self._lock:
+            with self.lock:
                 if name not in self._made:
                     self._made[name] = make()
         return cast(Derived, self._made[name])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +45,9 @@ class ClassicEncoding(NamedTuple):
 class ClassicScorer:
     def __init__(self, kind: int, resources: Resources, settings: Settings) -> None:
         self._kind, self._resources, self._settings = kind, resources, settings
-        self._knowledge, self._lock = resources.ontology, Lock()
+        self._knowledge = resources.ontology
+        # An index encodes while it holds this lock, so a second one could deadlock.
+        self._lock = self._knowledge.lock
         self.combination = COMBINATIONS.index(str(settings["combine"]))
         self._tables: Knowledge | None = None
         # Of all that information content may count, a store keeps only descendants.

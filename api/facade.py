@@ -273,7 +273,9 @@ class Semkin:
         `to_text` and `to_id` name. `one_to_one` gives no two rows the same match, `vote` takes a
         column's value from the nearest items, and `under` and `where` keep to part of the target.
         Below `min_confidence` a row gets a broader concept, or no hit. `examples` are a corrected
-        output, or a dict of ids by text. Other `options` are `ontology`, `corpus` and `model`.
+        output, or a dict of ids by text. `rows` may also be a collection's name, or a Neo4j URL
+        with a `node_label`; `write` then stores their hits as relationships of that type.
+        Other `options` are `ontology`, `corpus` and `model`.
         """
         from semkin.api.matching import MatchOptions, match
 

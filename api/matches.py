@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from semkin.api.scoring import Explained, Provenance, Scoring
 from semkin.engine.data.inputs import Input
+from semkin.engine.data.links import Written
 from semkin.engine.data.records import Record, lazy, record
 from semkin.engine.matching import NO_MATCH
 from semkin.engine.scoring.bound import Keywords
@@ -132,6 +133,7 @@ class Matching(Record, list[list[MatchHit]]):
     summary: dict[str, int]
     settings: Keywords
     notes: list[str]
+    written: Written | None = None
 
     def __post_init__(self, parts: list[MatchedPart], given: Any) -> None:
         self._parts, self._given = parts, given

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from semkin.api.arguments import MIN_CONFIDENCE, OneOrMore, listed, reusable
-from semkin.api.matches import SUMMARY, MatchedPart, Matching, cells_of
+from semkin.api.graph_rows import GraphRows, graph_rows, match_writer
+from semkin.api.matches import SUMMARY, MatchedPart, MatchHit, Matching, cells_of
 from semkin.api.scoring import Provenance, Scoring
 from semkin.api.session import Info, Session
 from semkin.api.targets import counterparts, passing_scoring, stored_scoring, stored_target
+from semkin.api.writing import LinkWriter
 from semkin.engine.errors import InputError
 from semkin.engine.matching.examples import Reviewed, learn_from
 from semkin.engine.matching.fields import Cells, Fields
@@ -49,6 +51,8 @@ class MatchOptions:
     where: Where | None = None
     examples: Any = None
     min_confidence: float = 0
+    node_label: str | None = None
+    write: str | None = None
     sheet: str | None = None
     header: bool | None = None
     encoding: str | None = None
@@ -75,6 +79,9 @@ class MatchOptions:
         if self.vote and self.one_to_one:
             both = Option("vote"), " or ", Option("one_to_one", True)
             raise InputError("Many rows may get the same vote. Give ", *both, ", not both.")
+        if self.vote and self.write is not None:
+            fault = "A vote gives a value, and no node to point at. Give "
+            raise InputError(fault, Option("vote"), " or ", Option("write"), ", not both.")
 
     def refuse(self, applying_to: str, *names: str) -> None:
         for name in names:
@@ -210,7 +217,20 @@ def matched(
         yield rows, MatchedPart(prepared.matcher, verdicts, source)
 
 
+def _in_graph(
+    session: Session, given: Any, options: MatchOptions
+) -> tuple[GraphRows | None, LinkWriter | None]:
+    if graph := session.restarting(lambda: graph_rows(session, given, options.node_label)):
+        options.refuse("a file", "sheet", "header", "encoding")
+        options.text = options.text or graph.text
+    if options.write is None:
+        return graph, None
+    return graph, match_writer(session, options.write, graph, stored_target(session, options.to))
+
+
 def match(session: Session, given: Any, options: MatchOptions) -> Matching:
+    graph, writer = _in_graph(session, given, options)
+    given = graph.rows if graph else given
     if isinstance(given, str) and not os.path.exists(given):  # noqa: PTH110
         raise InputError(f"There is no file {given[:80]!r}. To match one text, put it in a list.")
     source = given if is_file(given) else records_of(given, "rows")
@@ -230,7 +250,7 @@ def match(session: Session, given: Any, options: MatchOptions) -> Matching:
     if is_file(given):
         source = [dict(zip(table.columns, r.cells, strict=True)) for rows, _ in found for r in rows]
     parts = [part for _, part in found]
-    return Matching(
+    matching = Matching(
         parts,
         given if is_frame(given) else source,
         options.k,
@@ -238,6 +258,9 @@ def match(session: Session, given: Any, options: MatchOptions) -> Matching:
         dict(prepared.scoring.options),
         [*notes, *prepared.notes],
     )
+    if graph and writer:
+        matching.written = writer.write(graph.links(matching))
+    return matching
 
 
 def match_file(
@@ -247,9 +270,12 @@ def match_file(
     default: str | None,
     options: MatchOptions,
 ) -> Info:
-    inputs = [path, *(own for own in (options.to, options.examples) if is_file(own))]
+    graph, writer = _in_graph(session, path, options)
+    source, files = (graph.rows, []) if graph else (path, [path])
+    inputs = [*files, *(own for own in (options.to, options.examples) if is_file(own))]
     written = TableOutput(output, inputs=inputs, default=default or ".csv")
     counts: list[Counter[str]] = []
+    found: list[list[MatchHit]] = []
 
     def rows(table: Table, total: int | None) -> Iterator[list[Any]]:
         overlong = table.irregular.overlong if table.irregular else ()
@@ -257,24 +283,27 @@ def match_file(
             counts.append(part.summary())
             for row, hits, grounds in zip(own, part.hits(), part.grounds, strict=True):
                 why = _OVERLONG if row.number in overlong else grounds[0].why
+                if writer:
+                    found.append(hits)
                 yield [*row.cells, *cells_of(hits, why, options.k)]
 
     layout = options.text, options.sheet, options.header
     with (
-        reading([path], options.encoding, options.sheet) as notes,
-        open_rows(path, *layout) as table,
+        reading(files, options.encoding, options.sheet) as notes,
+        open_rows(source, *layout) as table,
     ):
         if table.separator == "\t" and not default:
             written = TableOutput(output, inputs=inputs, default=".tsv")
         prepared = session.restarting(lambda: prepare(session, table, options))
-        total = None
-        if is_heard() and os.path.isfile(path):  # noqa: PTH113 - A pipe can be read only once.
+        total = len(graph.rows) if graph else None
+        if files and is_heard() and os.path.isfile(path):  # noqa: PTH113 - A pipe can be read only once.
             with open_rows(path, *layout) as again:
                 total = sum(1 for _ in again)
         written.write(
             added_to(table.columns, *matches.added_columns(options.k)), rows(table, total)
         )
-    return _summary(counts) | {"notes": [*notes, *prepared.notes]}
+    report = _summary(counts) | {"notes": [*notes, *prepared.notes]}
+    return report | {"written": writer.write(graph.links(found))} if graph and writer else report
 
 
 def _summary(parts: Iterable[Counter[str]]) -> dict[str, Any]:

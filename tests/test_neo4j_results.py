@@ -1,14 +1,15 @@
 """Your own nodes go in, and what Semkin finds comes out as relationships."""
 
 import json
+import re
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from semkin.api import Semkin
-from semkin.engine.errors import InputError
+from semkin.engine.errors import ConflictError, InputError
 from tests.servers.service import Service
-from tests.stores import AWKWARD_IDS
+from tests.stores import AWKWARD_IDS, ROOT
 
 AISLES = """id,label,parent
 all,Goods,
@@ -172,7 +173,61 @@ def test_the_command_ends_with_a_link(notes, cli, neo4j_server):
     assert json.loads(cli(*command, "--write", "LIKE", "--json").out)["written"]["type"] == "LIKE"
 
 
+def under_tools(server):
+    """The manual's own query."""
+    manual = (ROOT / "docs/neo4j.md").read_text()
+    [cypher] = re.findall(r"```cypher\n(MATCH \(product:Product\).*?)```", manual, re.DOTALL)
+    return [row["name"] for row in server.query(cypher)]
+
+
+TOOLS = ["Claw hammers", "claw hammer", "hand saw"]
+
+
+def test_which_products_lie_under_tools(shop, neo4j_server, aisles, cli, edges):
+    def products():
+        return neo4j_server.query(
+            "MATCH (p:Product) RETURN labels(p), properties(p) ORDER BY p.sku"
+        )
+
+    url, before = neo4j_server.url, products()
+    command = "match", url, "--node-label", "Product", "--text", "name", "--to", "aisles"
+    assert "hammers" in cli(*command, "--store", url).out
+    assert neo4j_server.query("MATCH (:Product)-[edge]-() RETURN edge") == []
+    told = cli(*command, "--store", url, "--write", "IN_AISLE").err.splitlines()
+    assert (told[-2], "/browser/?" in told[-1]) == ("Wrote 4 IN_AISLE relationships.", True)
+    assert under_tools(neo4j_server) == TOOLS
+    assert products() == before
+
+    aisles(shop, AISLES + "drills,Drills,tools\n")
+    assert under_tools(neo4j_server) == TOOLS
+    with pytest.raises(ConflictError, match="IN_AISLE at Concept 'saws'"):
+        aisles(shop, AISLES.replace("saws,Saws,tools\n", ""))
+
+    neo4j_server.query("MATCH (saw:Product {sku: 3}) SET saw.name = 'white bread'")
+    found = shop.match(url, "aisles", node_label="Product", text="name", write="IN_AISLE")
+    assert edges("IN_AISLE") == ["1>hammers", "2>hammers", "3>bread", "4>bread"]
+    [hit] = found[[row["sku"] for row in found.to_records()].index(4)]
+    [row] = neo4j_server.query(
+        "MATCH (:Product {sku: 4})-[edge]->() RETURN properties(edge) AS edge"
+    )
+    stored = {"score": hit.score, "confidence": hit.confidence, "why": hit.why}
+    assert row["edge"] == stored | {"semkin": "match :Product aisles"}
+
+
+def test_a_collection_is_matched_by_its_name(shop, notes, edges):
+    assert shop.match("notes", "aisles", write="IN").written.relationships == 5
+    assert edges("IN") == ["a>saws", "b>saws", "c>bread", "d>bread", "e>hammers"]
+    for rows, to in [(["saw"], "aisles"), ("notes", ["saw"])]:
+        with pytest.raises(InputError, match="load_collection"):
+            shop.match(rows, to, write="IN")
+    with pytest.raises(InputError, match="vote"):
+        shop.match("notes", "notes", vote="id", write="IN")
+
+
 def test_http_writes_too(notes, edges, neo4j_server):
     with Service(neo4j_server.url) as service:
         found = service.ask("duplicates", collection="notes", measure="wup", write="LIKE")
+        assert service.ask("match", rows="notes", to="aisles", write="IN")["summary"]["rows"] == 5
+        assert service.post("match", rows=neo4j_server.url, to="aisles").is_client_error
+    assert len(edges("IN")) == 5
     assert (found["written"]["relationships"], edges("LIKE")) == (2, ["a>b", "c>d"])

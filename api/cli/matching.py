@@ -13,6 +13,8 @@ from semkin.api.cli.base import (
     Output,
     ScoringOptions,
     Sheet,
+    Write,
+    announce_written,
     check_json,
     command,
     print_notes,
@@ -25,7 +27,12 @@ from semkin.api.display import announce
 def match(
     kin: Semkin,
     options: ScoringOptions,
-    file: Annotated[Path, typer.Argument(help="A table, or a text file with a row a line.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            help="A table, a text file with a row a line, a collection, or a Neo4j URL."
+        ),
+    ],
     to: Annotated[str, typer.Option(help="An ontology, a collection, or a second file.")],
     output: Output = None,
     text: Annotated[
@@ -52,6 +59,10 @@ def match(
         list[str] | None, typer.Option(help="The second file's column for each --text.")
     ] = None,
     to_id: Annotated[str | None, typer.Option(help="The second file's column of ids.")] = None,
+    node_label: Annotated[
+        str | None, typer.Option(help="From Neo4j: the label of your nodes.")
+    ] = None,
+    write: Write = None,
     sheet: Sheet = None,
     header: HasHeader = None,
     encoding: Encoding = None,
@@ -73,6 +84,8 @@ def match(
         min_confidence=min_confidence,
         to_text=to_text,
         to_id=to_id,
+        node_label=node_label,
+        write=write,
         sheet=sheet,
         header=header,
         encoding=encoding,
@@ -83,3 +96,4 @@ def match(
     kinds = ["sure", "doubtful", *["broader"] * bool(summary["broader"]), "unmatched"]
     counts = ", ".join(f"{summary[kind]:,} {kind}" for kind in kinds)
     announce(f"{summary['rows']:,} row{'s' * (summary['rows'] != 1)}: {counts}.")
+    announce_written(summary.get("written"))

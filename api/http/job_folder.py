@@ -96,9 +96,7 @@ def expire(root: Path) -> None:
         with suppress(HTTPException, FileNotFoundError):  # Another worker may be here too.
             if folder.read().has_ended:
                 size = sum(file.stat().st_size for file in folder.results.glob("*"))
-                ended.append(
-                    (time.time() - folder.state.stat().st_mtime, size, folder)
-                )
+                ended.append((time.time() - folder.state.stat().st_mtime, size, folder))
     kept_bytes = 0
     for rank, (age, size, folder) in enumerate(sorted(ended, key=lambda one: one[0])):
         kept_bytes += size

@@ -9,7 +9,15 @@ from pydantic import Field
 from semkin.api import Matching, Semkin
 from semkin.api.http import limits
 from semkin.api.http.answers import JsonRoute, schema_of
-from semkin.api.http.fields import Body, CountField, NameField, NamesField, OntologyField, example
+from semkin.api.http.fields import (
+    Body,
+    CountField,
+    NameField,
+    NamesField,
+    OntologyField,
+    WriteField,
+    example,
+)
 from semkin.api.http.jobs import OR_A_JOB, WaitField, answer_or_start
 from semkin.api.http.searching import WhereField
 from semkin.api.http.wording import in_fields
@@ -27,7 +35,9 @@ RowsField = Annotated[list[_Text | None] | list[_Columns], Field(max_length=limi
 class MatchRequest(Body):
     model_config = example(rows=["my parcel is late", "double charge"], to="tickets", k=2)
 
-    rows: RowsField = Field(description="Texts, or objects with a field for each column")
+    rows: NameField | RowsField = Field(
+        description="Texts, objects with a field for each column, or a collection"
+    )
     to: NameField | RowsField = Field(description="An ontology or a collection, or else items")
     k: CountField = 1
     text: NameField | NamesField | None = Field(None, description="The columns to compare")
@@ -41,6 +51,7 @@ class MatchRequest(Body):
         None, max_length=limits.MATCH_ROWS, description="Rows with the right `match_id`"
     )
     min_confidence: float = 0
+    write: WriteField = None
     ontology: OntologyField = None
     corpus: NameField | None = None
     model: NameField | None = Field(None, description="One that the service was started with")
@@ -51,14 +62,26 @@ class MatchRequest(Body):
 @router.post("/match", response_model=schema_of(Matching), responses=OR_A_JOB, tags=["Searching"])
 async def match(body: MatchRequest, request: Request) -> Response:
     """For each row, the concepts or items that it most likely stands for."""
-    most = limits.RESULTS if body.explain else limits.BATCH
-    if len(body.rows) * body.k > most:
-        raise LimitError(f"Ask for at most {most:,} hits in all: fewer rows, or less k.")
+    if not isinstance(body.rows, str):
+        _check_size(body, len(body.rows))
     return await answer_or_start(request, partial(_match, body), body.wait)
+
+
+def _check_size(body: MatchRequest, rows: int) -> None:
+    most = limits.RESULTS if body.explain else limits.BATCH
+    if rows > limits.MATCH_ROWS:
+        raise LimitError(
+            f"A request matches up to {limits.MATCH_ROWS:,} rows. Use the command line."
+        )
+    if rows * body.k > most:
+        raise LimitError(f"Ask for at most {most:,} hits in all: fewer rows, or less k.")
 
 
 def _match(body: MatchRequest, kin: Semkin) -> object:
     keywords = body.keywords("explain", "wait")
+    if isinstance(body.rows, str):
+        _check_size(body, kin.info(body.rows).get("items", 0))
+        keywords["rows"] = StoredName(body.rows)
     if isinstance(body.to, str):
         keywords["to"] = StoredName(body.to)
     return with_worded_notes(kin.match(**keywords).as_dict(body.explain), in_fields)

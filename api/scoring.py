@@ -18,7 +18,7 @@ from semkin.engine.knowledge.resources import Resources
 from semkin.engine.measures import DEFAULT_MEASURE, measure_named
 from semkin.engine.messages import Call, Option
 from semkin.engine.scoring.batches import as_input
-from semkin.engine.scoring.bound import BoundMeasure, Given, Keywords, merged
+from semkin.engine.scoring.bound import BoundMeasure, Given, Keywords, is_explainable, merged
 from semkin.engine.scoring.measure import Explanation, Match, Measure
 from semkin.loaders.pretrained import word_vectors
 
@@ -110,7 +110,7 @@ class Comparison(Explained):
 
     @property
     def notes(self) -> list[str]:
-        return self.explanation.notes
+        return self.explanation.notes if is_explainable(*self.sides) else []
 
     def as_dict(self, explain: bool = False) -> dict[str, Any]:
         """A score of 0 always comes with its notes."""

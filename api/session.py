@@ -3,12 +3,13 @@
 import gc
 import os
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from threading import RLock
 from typing import Any, Protocol, TypeVar, cast
+from weakref import WeakSet
 
 from xxhash import xxh3_64_hexdigest
 
@@ -37,6 +38,7 @@ from semkin.engine.errors import (
 from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Opened, Origin
 from semkin.engine.messages import Call, Option, some_of
+from semkin.engine.progress import uninterrupted
 from semkin.loaders.store.cache import DiskCache, prune_caches
 from semkin.loaders.store.local import LocalStore, data_folder
 
@@ -51,6 +53,7 @@ Outcome = TypeVar("Outcome")
 _RESTARTS = 5
 _MOST_REMEMBERED = 64
 _MOST_ONTOLOGIES = 8
+_MOST_LINGERING = 1
 _restarter: ContextVar["Session | None"] = ContextVar("restarter", default=None)
 
 
@@ -103,6 +106,7 @@ class Session:
             self._derived = self.cache_folder / xxh3_64_hexdigest(self.store.address.encode())
         self._opened: dict[tuple[str, ...], tuple[tuple[Dataset, ...], Any]] = {}
         self._remembered: dict[Hashable, Any] = {}
+        self._forgotten: WeakSet[Opened[Any]] = WeakSet()
         self._lock = RLock()
         self._first_run = RLock()
         self._listing: list[Dataset] | None = None
@@ -239,9 +243,15 @@ class Session:
     def _forget(self, is_gone: Callable[[Dataset], bool]) -> None:
         """Let go of versions, so that their memory and disk space are freed."""
         with self._lock:
-            for names, (datasets, _) in list(self._opened.items()):
+            # A version and its indexes refer to each other. They are few objects, however large,
+            # so Python itself may not look for such cycles for hours.
+            if len(self._forgotten) > _MOST_LINGERING:
+                self._forgotten.clear()
+                gc.collect()
+            for names, (datasets, opened) in list(self._opened.items()):
                 if any(map(is_gone, datasets)):
                     self._opened.pop(names, None)
+                    self._forgotten.add(opened)
             for key, known in list(self._remembered.items()):
                 if any(map(is_gone, known.datasets)):
                     self._remembered.pop(key, None)
@@ -265,6 +275,18 @@ class Session:
             raise InputError(
                 Option("force"), " is for a dataset that is being changed. Leave it out."
             )
+        # An edit starts from the version before it, so changes to a dataset take turns.
+        with uninterrupted(), self.store.turn(name) if overwrite else nullcontext():
+            return self._publish(name, kind, make, overwrite, force)
+
+    def _publish(
+        self,
+        name: str,
+        kind: type[Kind],
+        make: Callable[[Dataset | None], Kind | Dataset | None],
+        overwrite: bool,
+        force: bool,
+    ) -> Dataset:
         current = self.store.find(name, fresh=True)
         if name == WORDNET and kind is not Ontology:
             raise InputError(f"The name {WORDNET!r} is kept for an ontology. Choose another.")

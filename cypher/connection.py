@@ -100,23 +100,27 @@ class Connection:
             wait([in_turn(session.close)], CHECK_SECONDS)
 
     @contextmanager
-    def holding_open(self, metadata: dict[str, str]) -> Iterator[None]:
-        """Keep an idle transaction on the writer, which ends with the context or this process."""
+    def holding_open(
+        self, metadata: dict[str, str], cypher: str = "RETURN 1", /, **parameters: Any
+    ) -> Iterator[None]:
+        """Keep a transaction open on the writer. It is undone when the context or process ends."""
         opened: Future[None] = Future()
         finished = Event()
 
         def hold() -> None:
             with self._session(WRITE_ACCESS) as session:
-                session.begin_transaction(metadata, timeout=0).run("RETURN 1").consume()
+                session.begin_transaction(metadata, timeout=0).run(cypher, parameters).consume()
                 opened.set_result(None)
                 finished.wait()
 
+        holding = _in_background(hold)
         try:
             with self._explaining():
-                self._await(opened, _in_background(hold))
+                self._await(opened, holding)
             yield
         finally:
             finished.set()
+            wait([holding], CHECK_SECONDS)  # The driver must not be closed under it.
 
     def close(self) -> None:
         self._driver.close()

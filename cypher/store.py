@@ -8,7 +8,7 @@ import json
 import logging
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Protocol, Self, cast
@@ -27,8 +27,10 @@ from semkin.engine.data.store import (
     Kind,
     Watcher,
     check_unchanged,
+    waiting_for,
 )
 from semkin.engine.errors import StoreError
+from semkin.engine.progress import report
 
 if TYPE_CHECKING:
     from semkin.engine.data.editing import ItemRows
@@ -85,7 +87,8 @@ class Neo4jStore:
     def datasets(self) -> list[Dataset]:
         asked_at = monotonic()
         found = [_dataset(*row) for row in self.connection.read(query("store/datasets"))]
-        self._listing = (asked_at, {dataset.name: dataset for dataset in found})
+        if asked_at > self._listing[0]:  # A slow answer must not hide a later one.
+            self._listing = (asked_at, {dataset.name: dataset for dataset in found})
         if self.watcher:
             self.watcher(found)
         return found
@@ -96,6 +99,13 @@ class Neo4jStore:
         if is_recent and not fresh and name in known:
             return known[name]
         return next((dataset for dataset in self.datasets() if dataset.name == name), None)
+
+    def turn(self, name: str) -> AbstractContextManager[None]:
+        self._create_schema()
+        report(waiting_for(name))
+        return self.connection.holding_open(
+            {"semkin_turn": name}, query("store/take_turn"), name=name
+        )
 
     def publish(
         self, name: str, content: Content, *, replacing: str | None, force: bool = False
@@ -173,9 +183,12 @@ class Neo4jStore:
 
     def _prepare(self) -> set[str]:
         """Before any change, finish what killed ones left undone. Returns the names swept."""
+        self._create_schema()
+        return sweep(self.connection)
+
+    def _create_schema(self) -> None:
         for step in _SCHEMA:
             self.connection.write(query(f"store/{step}"))
-        return sweep(self.connection)
 
     def _switch(self, dataset: Dataset, facts: Facts, replacing: str | None) -> None:
         try:

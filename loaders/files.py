@@ -24,7 +24,9 @@ SHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PARQUET_START = b"PAR1"
 MOST_EXPANSION = 200
 """How many times its own size an archive may unpack to, once it is past `ALWAYS_UNPACKED`."""
-ALWAYS_UNPACKED = 256 << 20
+ALWAYS_UNPACKED = 32 << 20
+MOST_LINES_A_BYTE, ALWAYS_UNPACKED_LINES = 10, 1_000_000
+"""The same in lines, since a short one costs far more memory than its bytes."""
 _BLOCK = 1 << 16
 _FEWEST_TELLING = 3
 """With fewer distinct bytes beyond ASCII, nothing tells one language's code page from another's."""
@@ -118,7 +120,9 @@ def open_bytes(path: Source) -> Iterator[IO[bytes]]:
         if is_stdin(path) or not file.seekable():
             pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(pipe, file)
-        limit = max(ALWAYS_UNPACKED, MOST_EXPANSION * file.seek(0, os.SEEK_END))
+        size = file.seek(0, os.SEEK_END)
+        limit = max(ALWAYS_UNPACKED, MOST_EXPANSION * size)
+        most_lines = max(ALWAYS_UNPACKED_LINES, MOST_LINES_A_BYTE * size)
 
         def unpack() -> IO[bytes]:
             # With no name to go by, xopen judges by content, so a misnamed file still opens.
@@ -128,7 +132,7 @@ def open_bytes(path: Source) -> Iterator[IO[bytes]]:
                 return _unzipped(nameless, path, limit)
             return xopen(nameless, "rb", threads=0)
 
-        yield io.BufferedReader(_Unpacked(unpack, path, limit), _BLOCK)
+        yield io.BufferedReader(_Unpacked(unpack, path, limit, most_lines), _BLOCK)
 
 
 @contextmanager
@@ -225,8 +229,11 @@ def _too_large(path: Source, limit: int) -> LimitError:
 class _Unpacked(io.RawIOBase):
     """A stream that stops at a limit, and turns every decompressor's errors into ours."""
 
-    def __init__(self, unpack: Callable[[], IO[bytes]], path: Source, limit: int) -> None:
+    def __init__(
+        self, unpack: Callable[[], IO[bytes]], path: Source, limit: int, most_lines: int
+    ) -> None:
         self._unpack, self._path, self._limit = unpack, path, limit
+        self._most_lines, self._lines = most_lines, 0
         self._stream: IO[bytes] | None = None
         self._position = 0
 
@@ -242,7 +249,7 @@ class _Unpacked(io.RawIOBase):
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
         if offset or whence != os.SEEK_SET:
             raise io.UnsupportedOperation("only seek(0) is possible")
-        self._stream, self._position = None, 0
+        self._stream, self._position, self._lines = None, 0, 0
         return 0
 
     def readinto(self, buffer: Any) -> int:
@@ -258,5 +265,11 @@ class _Unpacked(io.RawIOBase):
         self._position += len(block)
         if self._position > self._limit:
             raise _too_large(self._path, self._limit)
+        self._lines += block.count(b"\n") or block.count(b"\r")
+        if self._lines > self._most_lines:
+            raise LimitError(
+                f"{self._path} unpacks to over {self._most_lines:,} lines, and "
+                f"{MOST_LINES_A_BYTE} for each of its bytes. If you trust it, unpack it first."
+            )
         buffer[: len(block)] = block
         return len(block)

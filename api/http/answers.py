@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from threading import Event
 from types import GenericAlias, NoneType, UnionType
 from typing import Any, cast, get_args, get_origin, get_type_hints
 
@@ -12,25 +12,66 @@ from fastapi.routing import APIRoute
 from pydantic import Field, create_model
 from pydantic_core import from_json, to_json
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from semkin.api import Explanation, Item, Semkin
+from semkin.api.http.lanes import Lanes
 from semkin.api.scoring import Explained
 from semkin.engine.data.records import Record, listed_fields
+from semkin.engine.progress import stopping_when
 
 _LARGE_BYTES = 16 << 10
-_PATIENCE_SECONDS = 0.002
-_SMALL_THREADS, _LARGE_THREADS = 64, 2
+
+Work = Callable[[Semkin], object]
 
 
 async def answer(
-    request: Request, work: Callable[[Semkin], object], *, is_large: bool = False
+    request: Request, work: Work, *, is_large: bool = False, is_long: bool = False
 ) -> Response:
-    """`is_large` says that even a short request can mean much work."""
-    kin: Semkin = request.app.state.kin
-    lanes: Lanes = request.app.state.lanes
-    lane = lanes.large if is_large or len(await request.body()) > _LARGE_BYTES else lanes.small
-    content = await lane(lambda: to_json(kin.restarting(lambda: work(kin))))
+    """`is_large` says that even a short request can mean much work, and `is_long` minutes of it.
+
+    The work stops if its client leaves.
+    """
+    state, abandoned = request.app.state, Event()
+    lanes: Lanes = state.lanes
+
+    def call() -> bytes:
+        with stopping_when(abandoned):
+            return _as_json(state.kin, work)
+
+    pending: asyncio.Future[bytes]
+    if is_long or is_large or len(await request.body()) > _LARGE_BYTES:
+        pending = asyncio.create_task((lanes.long if is_long else lanes.large)(call))
+    elif (started := lanes.small.start(call)).done():
+        return Response(started.result(), media_type="application/json")
+    else:
+        pending = asyncio.wrap_future(started)
+    leaving = asyncio.create_task(_disconnection(request))
+    try:
+        await asyncio.wait([pending, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not pending.done():
+            raise ClientDisconnect
+        return Response(pending.result(), media_type="application/json")
+    finally:
+        pending.cancel()
+        leaving.cancel()
+        abandoned.set()
+
+
+async def answer_in_turn(request: Request, name: str, work: Work) -> Response:
+    """For a change to a dataset, which is made whether or not its client stays."""
+    state = request.app.state
+    content = await state.lanes.edits(name, lambda: _as_json(state.kin, work))
     return Response(content, media_type="application/json")
+
+
+def _as_json(kin: Semkin, work: Work) -> bytes:
+    return to_json(kin.restarting(lambda: work(kin)))
+
+
+async def _disconnection(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
 
 
 class _QuickRequest(Request):
@@ -50,33 +91,6 @@ class JsonRoute(APIRoute):
             return await handle(_QuickRequest(request.scope, request.receive))
 
         return handle_quickly
-
-
-class Lanes:
-    """A call of the facade may wait for Neo4j or derive a table, so it is kept off the event loop.
-
-    Large jobs queue for a few threads of their own, and so cannot hold up small ones.
-    """
-
-    def __init__(self) -> None:
-        self._favourite = ThreadPoolExecutor(1)
-        self._latest: Future[bytes] = self._favourite.submit(lambda: b"")
-        self._small = ThreadPoolExecutor(_SMALL_THREADS)
-        self._large = ThreadPoolExecutor(_LARGE_THREADS)
-
-    async def small(self, work: Callable[[], bytes]) -> bytes:
-        """One thread takes every job that finds it free, which keeps its work space in cache."""
-        if not self._latest.done():
-            return await asyncio.wrap_future(self._small.submit(work))
-        future = self._latest = self._favourite.submit(work)
-        try:
-            # Most finish sooner than the loop could turn to other work and be woken again.
-            return future.result(_PATIENCE_SECONDS)
-        except TimeoutError:
-            return await asyncio.wrap_future(future)
-
-    async def large(self, work: Callable[[], bytes]) -> bytes:
-        return await asyncio.wrap_future(self._large.submit(work))
 
 
 @cache

@@ -1,8 +1,9 @@
 """The service, put together."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from threading import Event, Thread
 from typing import Any
@@ -16,15 +17,18 @@ from starlette.staticfiles import StaticFiles
 
 from semkin.api import Semkin, SemkinError
 from semkin.api.http import comparing, datasets, health, jobs, matching, searching, site
-from semkin.api.http.answers import Lanes
 from semkin.api.http.errors import Failure, error_response
 from semkin.api.http.gate import Gate
+from semkin.api.http.job_folder import expire
 from semkin.api.http.journal import Journal
+from semkin.api.http.lanes import Lanes
+from semkin.engine.errors import StoreError
 
 _DESCRIPTION = """
 Says how alike two words, sentences, documents or sets of concepts are, and why. Each route under
 `/v1/` has the name and the arguments of a method of the Python class `Semkin`.
 """
+_TIDYING_SECONDS = 60
 _FAILURES: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Failure, "description": "The request cannot be met as it is"},
     503: {"model": Failure, "description": "The store is not available"},
@@ -71,11 +75,22 @@ def create_app(
 async def _lifespan(api: FastAPI) -> AsyncIterator[None]:
     state = api.state
     Thread(target=health.warm_up, args=(state.kin, state.folder, state.warm), daemon=True).start()
-    tidying = asyncio.create_task(state.jobs.keep_tidy())
+    tidying = asyncio.create_task(_keep_tidy(api))
     yield
     tidying.cancel()
     await state.jobs.stop()
     state.kin.store.close()
+
+
+async def _keep_tidy(api: FastAPI) -> None:
+    """Even an idle worker lets go of old results, and of versions that others have replaced."""
+    while True:
+        await asyncio.sleep(_TIDYING_SECONDS)
+        with suppress(OSError):
+            await asyncio.to_thread(expire, api.state.jobs.root)
+        with suppress(StoreError):
+            await asyncio.to_thread(api.state.kin.datasets)
+        gc.collect()
 
 
 async def _answer_error(_: Request, error: Exception) -> Response:

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 
 from semkin.api import Measure, Semkin
 from semkin.api.http import limits
-from semkin.api.http.answers import JsonRoute, answer, schema_of
+from semkin.api.http.answers import JsonRoute, answer, answer_in_turn, schema_of
 from semkin.api.http.errors import CODES
 from semkin.api.http.fields import Body, InputField, NameField, NamesField, TextField, example
 from semkin.api.http.job_folder import Job
@@ -89,7 +89,7 @@ async def drop(body: DropRequest, request: Request) -> Response:
         kin.drop(body.name, force=body.force)
         return {"dropped": dataset_name(body.name)}
 
-    return await answer(request, work)
+    return await answer_in_turn(request, body.name, work)
 
 
 class AddItemsRequest(Body):
@@ -112,7 +112,7 @@ async def add_items(body: AddItemsRequest, request: Request) -> Response:
         report = kin.add_items(body.collection, body.items, **body.keywords("collection", "items"))
         return with_worded_notes(report, in_fields)
 
-    return await answer(request, work, is_large=True)
+    return await answer_in_turn(request, body.collection, work)
 
 
 class RemoveItemsRequest(Body):
@@ -126,10 +126,10 @@ class RemoveItemsRequest(Body):
 @router.post("/remove_items", response_model=DatasetInfo)
 async def remove_items(body: RemoveItemsRequest, request: Request) -> Response:
     """Remove items from a collection. If any id is not there, nothing is removed."""
-    return await answer(
+    return await answer_in_turn(
         request,
+        body.collection,
         lambda kin: kin.remove_items(body.collection, body.ids, force=body.force),
-        is_large=True,
     )
 
 

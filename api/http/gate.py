@@ -1,5 +1,7 @@
 """Who may ask, and how much they may send. Plain ASGI, as every request pays for it."""
 
+import asyncio
+import time
 from functools import lru_cache
 from hmac import compare_digest
 from ipaddress import ip_address
@@ -41,8 +43,7 @@ class Gate:
             limit = limits.UPLOAD_BYTES if is_upload else limits.JSON_BYTES
             if int(headers.get(b"content-length", 0)) > limit:
                 raise _too_large(limit)
-            if b"transfer-encoding" in headers:
-                receive = _limited(receive, limit)
+            receive = _limited(receive, limit)
         await self._app(scope, receive, send)
 
     def _check_token(self, authorization: bytes) -> None:
@@ -74,12 +75,22 @@ def _check_origin(headers: dict[bytes, bytes]) -> None:
 
 
 def _limited(receive: Receive, limit: int) -> Receive:
-    received = 0
+    """A body may not grow past the limit, stall or trickle. What follows it is a disconnection."""
+    started, received, is_whole = time.monotonic(), 0, False
 
     async def counted() -> Message:
-        nonlocal received
-        message = await receive()
+        nonlocal received, is_whole
+        if is_whole:
+            return await receive()
+        behind = time.monotonic() - started - received / limits.SLOWEST_BYTES_A_SECOND
+        try:
+            async with asyncio.timeout(limits.STALL_SECONDS - max(0, behind)):
+                message = await receive()
+        except TimeoutError:
+            fault = "The body stopped coming, or came too slowly. Send the request again."
+            raise HTTPException(408, fault, {"Connection": "close"}) from None
         received += len(message.get("body", b""))
+        is_whole = not message.get("more_body")
         if received > limit:
             raise _too_large(limit)
         return message

@@ -1,5 +1,7 @@
 """Routes for whatever watches the service."""
 
+import os
+from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
 from typing import Literal
@@ -17,6 +19,8 @@ from semkin.api.http.errors import Failure, refusal_for
 from semkin.api.session import WORDNET
 from semkin.loaders.store.local import LocalStore
 
+_SPARE_FILES = 16
+
 router = APIRouter(tags=["Health"])
 
 
@@ -32,7 +36,13 @@ async def healthz() -> Health:
 
 @router.get("/readyz", responses={503: {"model": Failure, "description": "Not ready"}})
 def readyz(request: Request) -> Health:
-    """The store answers, and the default measure is warm."""
+    """The store answers, files can be opened, and the default measure is warm."""
+    try:
+        with ExitStack() as files:
+            for _ in range(_SPARE_FILES):
+                files.enter_context(Path(os.devnull).open("rb"))
+    except OSError:
+        raise HTTPException(503, "The service has too many files open.") from None
     request.app.state.kin.datasets()
     if not request.app.state.warm.is_set():
         raise HTTPException(503, "The service is still warming up.", {"Retry-After": "2"})

@@ -26,13 +26,10 @@ from starlette.responses import FileResponse
 
 from semkin.api import Semkin
 from semkin.api.http import limits
-from semkin.api.http.answers import answer
+from semkin.api.http.answers import Work, answer
 from semkin.api.http.errors import described, refusal_for
-from semkin.api.http.job_folder import Job, JobFolder, expire, job_folder
+from semkin.api.http.job_folder import Job, JobFolder, job_folder
 from semkin.engine.progress import reporting_to
-
-Work = Callable[[Semkin], object]
-"""Can be pickled. It returns JSON, a `Report`, or the `Path` of a file that it has written."""
 
 WaitField = Annotated[bool, Field(description="If false, answer at once with a job to follow")]
 OR_A_JOB: dict[int | str, dict[str, Any]] = {
@@ -41,7 +38,6 @@ OR_A_JOB: dict[int | str, dict[str, Any]] = {
 
 _POLL_SECONDS = 0.05
 _SAVE_SECONDS = 0.2
-_EXPIRY_SECONDS = 60
 _ANSWER = "answer.json"
 
 router = APIRouter(prefix="/v1", tags=["Jobs"])
@@ -71,7 +67,10 @@ class Jobs:
         name: str | None = None,
         is_load: bool = False,
     ) -> Job:
-        """`prepare` may make the folder that it is given, where the work will run."""
+        """`prepare` may make the folder that it is given, where its work will run.
+
+        The work is pickled. It returns JSON, a `Report`, or the `Path` of a file that it wrote.
+        """
         if len(self._open) >= limits.OPEN_JOBS:
             message = "Too many jobs are waiting. Try again when one has ended, or cancel one."
             raise HTTPException(429, message, {"Retry-After": "5"})
@@ -116,11 +115,6 @@ class Jobs:
         while not (job := job_folder(self.root, id).read()).has_ended:
             await asyncio.sleep(_POLL_SECONDS)
         return job
-
-    async def keep_tidy(self) -> None:
-        while True:
-            await asyncio.sleep(_EXPIRY_SECONDS)
-            await run_in_threadpool(expire, self.root)
 
     async def stop(self) -> None:
         tasks = [task for task in self._open.values() if task]
@@ -190,7 +184,7 @@ def _keep_result(outcome: object, folder: JobFolder) -> None:
 async def answer_or_start(request: Request, work: Work, wait: bool) -> Response:
     """For a route whose work may be long. The job's kind is the route's name."""
     if wait:
-        return await answer(request, work, is_large=True)
+        return await answer(request, work, is_long=True)
     jobs: Jobs = request.app.state.jobs
     job = await jobs.start(request.scope["route"].name, lambda _: _Restarting(work))
     headers = {"Location": f"{router.prefix}/jobs/{job.id}"}

@@ -11,6 +11,11 @@ MATRIX_CHARACTERS = 500_000_000
 """Each input's length, times the number of inputs that it is compared with."""
 RESULTS = 1_000
 UPLOAD_FILES = 100
+STALL_SECONDS = 30
+SLOWEST_BYTES_A_SECOND = 1_000
+"""Over a body, beyond its first `STALL_SECONDS`."""
+LARGE_REQUESTS = 6
+"""Running in one worker; and as many again of those that could have been jobs."""
 OPEN_JOBS = 8
 """Waiting or running, in one worker."""
 RUNNING_JOBS = 2

@@ -11,8 +11,9 @@ from fastapi import UploadFile
 from starlette.exceptions import HTTPException
 
 from semkin.api import Semkin
+from semkin.api.http.answers import Work
 from semkin.api.http.errors import refusal_for
-from semkin.api.http.jobs import Report, Work
+from semkin.api.http.jobs import Report
 from semkin.api.http.uploads import keep, with_given_names
 from semkin.api.http.wording import in_fields
 from semkin.engine.messages import worded

@@ -99,4 +99,6 @@ def _worker(store: str | None, token: str | None, folder: Path, models: list[str
     sys.setswitchinterval(0.0005)
     # A collection stops every request, and a batch makes many objects but hardly a cycle.
     gc.set_threshold(50_000)
-    return create_app(store, token, folder, models)
+    app = create_app(store, token, folder, models)
+    gc.freeze()  # What has been imported need not be gone through in each collection.
+    return app

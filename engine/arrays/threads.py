@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from semkin.engine.progress import stoppable
+
 Job = TypeVar("Job")
 
 Result = TypeVar("Result")
@@ -12,6 +14,7 @@ Result = TypeVar("Result")
 
 def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
     """Kernels release the GIL, so threads use every core."""
+    work = stoppable(work)
     if threads == 1 or len(jobs) < 2:
         return [work(job) for job in jobs]
     with ThreadPoolExecutor(threads) as pool:

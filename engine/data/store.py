@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, Self, TypeVar
 from uuid import uuid4
@@ -90,6 +91,10 @@ def check_unchanged(name: str, found: str | None, expected: str | None) -> None:
         )
 
 
+def waiting_for(name: str) -> str:
+    return f"Waiting for any other change to {name}"
+
+
 Watcher = Callable[[list[Dataset]], None]
 
 
@@ -108,6 +113,12 @@ class Store(Protocol):
 
     def find(self, name: str, *, fresh: bool = False) -> Dataset | None:
         """A name's version, in a few microseconds. Unless `fresh`, it may be `lag` behind."""
+
+    def turn(self, name: str) -> AbstractContextManager[None]:
+        """Wait until no other thread or process is changing this name, and keep them waiting.
+
+        A holder that is killed gives up its turn.
+        """
 
     def publish(
         self, name: str, content: Content, *, replacing: str | None, force: bool = False

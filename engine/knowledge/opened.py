@@ -5,6 +5,7 @@ from threading import RLock
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from semkin.engine.data.store import Dataset, Kind, Store
+from semkin.engine.progress import uninterrupted
 
 Derived = TypeVar("Derived")
 
@@ -54,7 +55,7 @@ class Opened(Generic[Kind]):
     def once(self, name: str, make: Callable[[], Derived]) -> Derived:
         """Any object, made once a process."""
         if name not in self._made:
-            with self.lock:
+            with self.lock, uninterrupted():
                 if name not in self._made:
                     self._made[name] = make()
         return cast(Derived, self._made[name])

@@ -9,7 +9,7 @@ import numpy as np
 
 from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.data.inputs import Input, members_of
-from semkin.engine.errors import InputError
+from semkin.engine.errors import InputError, LimitError
 from semkin.engine.knowledge.resources import Resources
 from semkin.engine.scoring.batches import as_side, numbered, score_pairs
 from semkin.engine.scoring.measure import Explanation, Measure, Scorer, Value
@@ -23,6 +23,8 @@ Keywords = dict[str, Value | list[str]]
 
 _FIRST, _SECOND = np.array([0]), np.array([1])
 _INPUTS_A_BATCH = 2000
+MOST_EXPLAINED = 4_000_000
+"""Characters over both sides. An explanation holds an object for every word."""
 
 
 class Scores(NamedTuple):
@@ -47,6 +49,11 @@ class BoundMeasure:
         return self.scorer.score(encoded, encoded, _FIRST, _SECOND).item(), encoded
 
     def explain(self, a: Input, b: Input) -> Explanation:
+        if not is_explainable(a, b):
+            raise LimitError(
+                f"The two sides have over {MOST_EXPLAINED:,} characters, too many to explain. "
+                "Ask for the score alone, or compare them in parts."
+            )
         explanation = self.scorer.explain(a, b)
         if self.measure.heeds_denial or not self._has_denial(a, b):
             return explanation
@@ -101,6 +108,10 @@ class BoundMeasure:
         starts = range(0, len(inputs), _INPUTS_A_BATCH)
         batches = (self.scorer.encode(inputs[start : start + _INPUTS_A_BATCH]) for start in starts)
         return [words for encoded in batches for words in self.scorer.unknown(encoded)]
+
+
+def is_explainable(*sides: Input) -> bool:
+    return sum(len(text) for side in sides for text in members_of(side)) <= MOST_EXPLAINED
 
 
 def _paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input], Longs, Longs]:

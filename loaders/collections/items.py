@@ -1,13 +1,15 @@
 """Tables, annotation files, folders and text files, as the items of a collection."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from semkin.engine.data.collection import ItemLayout, StoredItem
 from semkin.engine.data.inputs import Input
-from semkin.engine.progress import track
+from semkin.engine.errors import LimitError
+from semkin.engine.messages import Option
+from semkin.engine.progress import Step, track
 from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.collections.columns import ColumnChoices, ItemColumns, known_headings
 from semkin.loaders.collections.gaf import GAF_KEPT, GAF_START, gaf_table
@@ -20,6 +22,8 @@ from semkin.loaders.tables.lists import read_lines
 from semkin.loaders.tables.reader import Table, column_key, header_given, open_table
 from semkin.loaders.tables.rows import SEPARATORS, Row
 
+MOST_ROWS = 3_000_000
+"""In one source, all of which is held in memory."""
 _TABLES = (*TABLES, ".hpoa", ".gaf")
 _PATH = "path"
 """As the choice of id: the names of text files."""
@@ -138,7 +142,7 @@ class ItemReader:
             self.add_table(table)
 
     def _read_lines(self, path: Path) -> None:
-        for number, text in track(read_lines(path), "Reading items"):
+        for number, text in _held(read_lines(path), path):
             self.add(None, text, f"{path}, line {number}")
 
     def _read_whole(self, file: SourceFile, is_alone: bool) -> None:
@@ -156,8 +160,19 @@ class ItemReader:
             self.roster.add_file([short, file.name], text, place)
 
 
+def _held(rows: Iterable[Step], path: object) -> Iterator[Step]:
+    for count, row in enumerate(track(rows, "Reading items"), 1):
+        if count > MOST_ROWS:
+            raise LimitError(
+                f"{path} has over {MOST_ROWS:,} rows. Split it, and load the later parts with ",
+                Option("append", True),
+                ".",
+            )
+        yield row
+
+
 def _without_totals(table: Table) -> Iterator[Row]:
-    for row in track(table, "Reading items"):
+    for row in _held(table, table.path):
         if table.is_total(row):
             table.leave(row, "skipped as a total")
         else:

@@ -7,11 +7,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from semkin.engine.data.store import DAMAGED, Content, Dataset, Kind, Watcher, check_unchanged
+from semkin.engine.data.store import (
+    DAMAGED,
+    Content,
+    Dataset,
+    Kind,
+    Watcher,
+    check_unchanged,
+    waiting_for,
+)
 from semkin.engine.errors import StoreError, SweptError
 from semkin.engine.messages import Call, Message, Option
+from semkin.engine.progress import report
 from semkin.loaders.store import tablefile
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _POINTER = "current.json"
 
@@ -114,16 +127,29 @@ class LocalStore:
         self._seen.clear()
 
     @contextmanager
-    def writing(self, name: str, *, wait: bool = True) -> Iterator[None]:
-        """Hold a name's lock, which the system frees if its holder is killed."""
-        from filelock import FileLock
-
+    def turn(self, name: str) -> Iterator[None]:
+        report(waiting_for(name))
         try:
-            (self.folder / "locks").mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "locks" / f"{name}.lock", blocking=wait):
+            held = self._lock(f"{name}.turn").acquire()
+        except OSError as error:
+            raise self._failure("write to", error) from error
+        with held:
+            yield
+
+    @contextmanager
+    def writing(self, name: str, *, wait: bool = True) -> Iterator[None]:
+        try:
+            with self._lock(f"{name}.lock").acquire(blocking=wait):
                 yield
         except OSError as error:
             raise self._failure("write to", error) from error
+
+    def _lock(self, file: str) -> "BaseFileLock":
+        """The system frees it if its holder is killed."""
+        from filelock import FileLock
+
+        (self.folder / "locks").mkdir(parents=True, exist_ok=True)
+        return FileLock(self.folder / "locks" / file)
 
     def _file(self, dataset: Dataset) -> Path:
         return self._datasets / dataset.name / f"{dataset.version}.tables"

@@ -84,5 +84,6 @@ def _found(run: Run, side: LinkEnds, ids: set[str]) -> dict[str, str]:
         found = find_nodes(run, side.nodes)
     if side.dataset and (rest := list(ids - found.keys())):
         version, label = Edition.of(side.dataset.version).version, _LABELS[side.dataset.kind]
-        found.update(map(tuple, run(query("links/ends"), version=version, label=label, ids=rest)))
+        [[pairs]] = run(query("links/ends"), version=version, label=label, ids=rest)
+        found.update(pairs)
     return found

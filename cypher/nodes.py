@@ -66,10 +66,10 @@ def database_of(run: Run) -> str:
 
 def find_nodes(run: Run, nodes: NodeSet) -> dict[str, str]:
     """Element ids, by the ids that `read_nodes` would give today. A shared id names no node."""
-    properties = [] if nodes.id is None else [nodes.id]
+    [[pairs]] = run(query("nodes/ids"), label=nodes.label, id=nodes.id)
     found: dict[str, str] = {}
-    for node, values in run(query("nodes/properties"), label=nodes.label, properties=properties):
-        id = cell_text(_plain(values[0])) if values else node
+    for value, node in pairs:
+        id = cell_text(_plain(value))
         found[id] = "" if id in found else node
     return {id: node for id, node in found.items() if id and node}
 

@@ -228,7 +228,7 @@ def _worth(fit: Parameters, cover: Any, shares: Floats, role: int) -> float:
     total = 2.0 * cover.exact
     for part in range(CONTEXT):
         total += shares[part] * cover.parts[part]
-    return total * (1 if role == LABEL else 1 - fit.synonym_loss)
+    return float(total * (1 if role == LABEL else 1 - fit.synonym_loss))
 
 
 @kernel

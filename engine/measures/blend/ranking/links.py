@@ -224,7 +224,7 @@ def _concept_links(
         first, end, used = asked.offsets[row], asked.offsets[row + 1], 1
         for place in range(first, end):
             if left.flags[asked.values[place]] & CONCEPT:
-                size = walk_from(parents, walk, np.int64(left.concepts[asked.values[place]]))
+                size = walk_from(parents, walk, long(left.concepts[asked.values[place]]))
                 if used + size > len(chain):
                     chain = np.concatenate((chain, np.empty((used + size, 3), np.int32)))
                 for above in walk.ancestors[:size]:
@@ -240,7 +240,7 @@ def _concept_links(
             if right.flags[other] & (CONCEPT | HEDGED) != CONCEPT:
                 continue
             best[:] = -1
-            for step in range(walk_from(parents, walk, np.int64(right.concepts[other]))):
+            for step in range(walk_from(parents, walk, long(right.concepts[other]))):
                 above = walk.ancestors[step]
                 link = heads[above]
                 while link:

@@ -129,7 +129,10 @@ class Reader:
             sizes = np.fromiter(map(len, bundles), np.int64)
             parts.append((sizes, np.array(roles, np.uint8), *self._terms(self.scan(inputs), terms)))
         sizes, kinds, keys, lengths, *by_word = map(np.concatenate, zip(*parts, strict=True))
-        flags, concepts = np.concatenate(terms.flags), np.concatenate(terms.concepts)
+        flags, concepts = (
+            np.concatenate(terms.flags).astype(np.int32),
+            np.concatenate(terms.concepts),
+        )
         return (
             Passages(offsets_of(sizes), kinds, keys, offsets_of(lengths), *by_word),
             vocabulary_of(self.blender, self.embed, terms.texts, flags, concepts.astype(np.int32)),

@@ -343,10 +343,11 @@ class Ranker:
     # Scores
 
     def offer(self, encoded: RankEncoding) -> Offer:
-        *by_word, directions = encoded.table(
-            f"weights {self.combine}", Weighed, lambda: self._weighed(encoded)
+        own = encoded.table(f"weights {self.combine}", Weighed, lambda: self._weighed(encoded))
+        flags = encoded.vocabulary.flags
+        return Offer(
+            encoded.passages, own.weights, own.strengths, own.certainties, flags, own.directions
         )
-        return Offer(encoded.passages, *by_word, encoded.vocabulary.flags, directions)
 
     def _weighed(self, encoded: RankEncoding) -> Weighed:
         fit, passages, vocabulary = self.fit, encoded.passages, encoded.vocabulary
@@ -437,7 +438,7 @@ class Ranker:
         parts = queries.shares[owners]
         parts[:, : coverage.PARTS] *= covers["parts"]
         for at, whole in enumerate(self.wholes, coverage.PARTS):
-            sides = (self.directions(whole, side) for side in (queries.encoded, items))
+            sides = self.directions(whole, queries.encoded), self.directions(whole, items)
             cosines = cosines_of(*sides, queries.chosen[owners], candidates.values)
             parts[:, at] *= cosines
             covers["is_hit"] |= whole.is_model & (cosines > LEAST_COSINE)

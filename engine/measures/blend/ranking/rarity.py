@@ -62,7 +62,7 @@ NO_CENSUS = Census(
 def census_of(passages: Passages, vocabulary: Vocabulary, knowledge: Knowledge) -> Census:
     offsets, size = passages.offsets[passages.inputs], len(passages.inputs) - 1
     is_name = (passages.roles <= SYNONYM)[owners_of(passages.offsets)]
-    stems, numbers = np.unique(vocabulary.stems, return_inverse=True)
+    stems, numbers = vocabulary.numbered_stems()
     uses = Sparse(offsets, numbers[passages.terms[:, 0]], is_name.astype(np.float32))
     holders = np.diff(uses.transposed(len(stems)).offsets).astype(np.float32)
 

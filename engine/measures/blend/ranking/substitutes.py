@@ -57,7 +57,7 @@ def _pair_keys(stems: Longs, others: Longs) -> Longs:
 
 
 def substitutes_of(passages: Passages, vocabulary: Vocabulary) -> Substitutes:
-    stems, numbers = np.unique(vocabulary.stems, return_inverse=True)
+    stems, numbers = vocabulary.numbered_stems()
     terms, owners = passages.terms[:, 0], owners_of(passages.inputs)
     is_content = (vocabulary.flags[terms] & MINOR == 0).astype(np.float32)
     words = Sparse(passages.offsets, numbers[terms], is_content).scipy(len(stems))

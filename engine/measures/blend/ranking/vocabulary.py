@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semkin.engine.arrays.kernels import kernel
+from semkin.engine.arrays.kernels import kernel, long
 from semkin.engine.arrays.keys import keys_of, pack
 from semkin.engine.arrays.tables import Bytes, Ints, Longs, Ragged, Singles, offsets_of
 from semkin.engine.measures.blend.encoder import Blender
@@ -55,7 +55,7 @@ def directions_of(vectors: Singles) -> Directions:
             for at in range(len(vector)):
                 codes[at] = np.int32(np.rint(vector[at] * scale))
             for at in range(len(vector)):
-                squares += np.int32(codes[at]) * np.int32(codes[at])
+                squares += long(codes[at]) * long(codes[at])
             found.scales[row] = 1 / np.sqrt(squares)
     return found
 
@@ -81,6 +81,11 @@ class Vocabulary(NamedTuple):
     @property
     def profiles(self) -> RecordArray:
         return self.profile_bytes.view(BRIEF_PROFILE)
+
+    def numbered_stems(self) -> tuple[Longs, Ints]:
+        """The distinct stems, sorted, and each term's place among them."""
+        stems, places = np.unique(self.stems, return_inverse=True)
+        return stems, places.astype(np.int32)
 
     def text(self, term: int) -> str:
         return "".join(map(chr, self.spellings.row(term).tolist()))

@@ -90,7 +90,7 @@ def topics_of(passages: Passages, vocabulary: Vocabulary, weights: Singles) -> T
     """`weights` are by word."""
     from scipy.sparse.linalg import norm
 
-    stems, numbers = np.unique(vocabulary.stems, return_inverse=True)
+    stems, numbers = vocabulary.numbered_stems()
     terms, offsets = passages.terms[:, 0], passages.offsets[passages.inputs]
     squares = weights**2 * (vocabulary.flags[terms] & MINOR == 0)
     table = Sparse(offsets, numbers[terms], squares).scipy(len(stems))
@@ -103,8 +103,8 @@ def topics_of(passages: Passages, vocabulary: Vocabulary, weights: Singles) -> T
     axes, strengths = _strongest(table, max(2, min(FINE_TOPICS, table.shape[0] // _ITEMS_A_TOPIC)))
 
     def topics(own: Floats) -> LatentTopics:
-        own = np.pad(own, ((0, 1), (0, 1))).astype(np.float32)
-        return LatentTopics(stems[is_shared], directions_of(own), np.linalg.norm(own, axis=1))
+        rows = np.pad(own, ((0, 1), (0, 1))).astype(np.float32)
+        return LatentTopics(stems[is_shared], directions_of(rows), np.linalg.norm(rows, axis=1))
 
     # The strongest direction is what all the texts share, so it tells none apart.
     return TopicSpaces(topics(axes[:, 1:]), topics((axes * strengths)[:, 1 : BROAD_TOPICS + 1]))

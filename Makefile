@@ -34,6 +34,7 @@ quality: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.retrieval
 	$(BIN)/python -m benchmarks.annotation
 	$(BIN)/python -m benchmarks.match_quality
+	$(BIN)/python -m benchmarks.alignment
 
 tune ablate: $(VENV)/.test
 	$(BIN)/python -m tuning $@ $(ARGS)

@@ -1,5 +1,6 @@
 """The ways in: Python, the command line and HTTP."""
 
+from semkin.api.aligning import Alignment, Correspondence
 from semkin.api.facade import Semkin
 from semkin.api.matches import MatchHit, Matching
 from semkin.api.results import Group, Groups, Hit, Hits, Nearest, Neighbour, Pair
@@ -26,9 +27,10 @@ from semkin.engine.scoring.matrix import Matrix
 from semkin.engine.scoring.measure import Explanation, Match, Measure, Setting
 
 __all__ = [
-    "Annotation", "Comparison", "ConceptDetails", "ConceptRef", "ConflictError", "Edge",
-    "Evaluation", "Explanation", "FoundConcept", "Group", "Groups", "Hit", "Hits", "InputError",
-    "Item", "LimitError", "Match", "MatchEvaluation", "MatchHit", "Matching", "Matrix", "Measure",
-    "Nearest", "Neighbour", "NotFoundError", "Pair", "RelatedConcept", "Rule", "Scores", "Scoring",
-    "Semkin", "SemkinError", "Setting", "StoreError", "Subgraph", "Word", "Written",
+    "Alignment", "Annotation", "Comparison", "ConceptDetails", "ConceptRef", "ConflictError",
+    "Correspondence", "Edge", "Evaluation", "Explanation", "FoundConcept", "Group", "Groups", "Hit",
+    "Hits", "InputError", "Item", "LimitError", "Match", "MatchEvaluation", "MatchHit", "Matching",
+    "Matrix", "Measure", "Nearest", "Neighbour", "NotFoundError", "Pair", "RelatedConcept", "Rule",
+    "Scores", "Scoring", "Semkin", "SemkinError", "Setting", "StoreError", "Subgraph", "Word",
+    "Written",
 ]  # fmt: skip

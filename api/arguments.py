@@ -11,6 +11,7 @@ from semkin.loaders.files import Source
 OneOrMore = str | Sequence[str]
 
 THRESHOLD = 0.8
+LIKELIER_THAN_NOT = 0.5
 APPEND, REPLACE = Option("append", True), Option("replace", True)
 
 K = Setting("k", 10, "The most results", low=1)

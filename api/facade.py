@@ -7,6 +7,7 @@ from functools import wraps
 from typing import Any, Concatenate, Literal, ParamSpec, Self, overload
 
 from semkin.api import (
+    aligning,
     annotating,
     arguments,
     collections,
@@ -15,6 +16,7 @@ from semkin.api import (
     ontologies,
     searching,
 )
+from semkin.api.aligning import Alignment
 from semkin.api.annotating import Cues
 from semkin.api.arguments import K, OneOrMore, paths_among, reusable
 from semkin.api.evaluating import Rated
@@ -414,6 +416,23 @@ class Semkin:
         Where a route goes from a concept to an ancestor, the concepts between are filled in.
         """
         return subgraph_of(self._knowledge(ontology), routes)
+
+    @_reader
+    def align(
+        self,
+        /,
+        source: Source,
+        target: Source,
+        *,
+        min_confidence: float = arguments.LIKELIER_THAN_NOT,
+        stored_only: bool = False,
+    ) -> Alignment:
+        """Pair two ontologies' concepts one to one, by their names, parents and children.
+
+        Each is a stored ontology's name or, unless `stored_only`, a file.
+        """
+        least = float(arguments.MIN_CONFIDENCE.parse(min_confidence))
+        return aligning.align(self._session, source, target, least, stored_only)
 
     def _knowledge(self, ontology: OneOrMore | None) -> Knowledge:
         return self._session.knowledge(self._session.ontologies(ontology))

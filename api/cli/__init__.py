@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import typer
 
 from semkin.api.cli import (  # noqa: F401
+    aligning,
     annotating,
     comparing,
     corpora,

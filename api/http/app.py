@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
 from semkin.api import Semkin, SemkinError
-from semkin.api.http import comparing, datasets, health, jobs, matching, searching, site
+from semkin.api.http import aligning, comparing, datasets, health, jobs, matching, searching, site
 from semkin.api.http.errors import Failure, error_response
 from semkin.api.http.gate import Gate
 from semkin.api.http.job_folder import expire
@@ -60,7 +60,7 @@ def create_app(
         "dependencies": [Depends(HTTPBearer(auto_error=False))] if token else [],
         "responses": _FAILURES,
     }
-    for routes in (comparing, searching, matching, datasets):
+    for routes in (comparing, searching, matching, aligning, datasets):
         api.include_router(routes.router, **guarded)
     api.include_router(jobs.router, **guarded)
     api.include_router(health.router)

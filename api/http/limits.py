@@ -10,6 +10,7 @@ MATRIX_CELLS = 1_000_000
 MATRIX_CHARACTERS = 500_000_000
 """Each input's length, times the number of inputs that it is compared with."""
 RESULTS = 1_000
+ALIGNED_CONCEPTS = 50_000
 UPLOAD_FILES = 100
 STALL_SECONDS = 30
 SLOWEST_BYTES_A_SECOND = 1_000

@@ -10,7 +10,7 @@ from semkin.engine.errors import InputError
 from semkin.engine.knowledge.annotation import Annotation, annotator_of
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.scoring.batches import as_input
-from semkin.engine.text.cues import Cue
+from semkin.engine.text.context.cues import Cue
 
 Cues = str | os.PathLike[str] | Iterable[Mapping[str, str | None] | Sequence[str]]
 """A table's file, or its rows."""

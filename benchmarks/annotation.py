@@ -17,7 +17,7 @@ from semkin.api import Annotation, Semkin
 from semkin.engine.knowledge.annotation import Annotator
 from semkin.engine.knowledge.browsing import branches_of
 from semkin.engine.knowledge.ontologies import Knowledge
-from semkin.engine.text.loose_names import Evidence, loose_names_of
+from semkin.engine.text.loose.names import Evidence, loose_names_of
 
 Annotate = Callable[[Sequence[str]], list[list[Annotation]]]
 

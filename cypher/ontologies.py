@@ -23,7 +23,7 @@ from semkin.engine.data.ontology import (
 from semkin.engine.data.terms import Terms
 from semkin.engine.knowledge.hierarchy import descendant_counts, hierarchy_of
 from semkin.engine.knowledge.ontologies import Knowledge
-from semkin.engine.text.loose_names import loose_names_of
+from semkin.engine.text.loose.names import loose_names_of
 from semkin.engine.text.terms import ID, header_of, terms_of
 
 Element = TypeVar("Element")

@@ -12,11 +12,11 @@ from pint import UnitRegistry
 
 from semkin.api import Semkin
 from semkin.engine.arrays.kernels import kernel
-from semkin.engine.text import figures
-from semkin.engine.text.figure_reader import figures_of
-from semkin.engine.text.figures import agree, are_equal
+from semkin.engine.text.figures import records as figures
+from semkin.engine.text.figures.reader import figures_of
+from semkin.engine.text.figures.records import agree, are_equal
+from semkin.engine.text.figures.units import quantity_table
 from semkin.engine.text.tokens import tokenize
-from semkin.engine.text.units import quantity_table
 
 
 def read(*texts, language="en"):

@@ -13,21 +13,17 @@ from semkin.engine.data.inputs import ConceptRef
 from semkin.engine.data.records import Record
 from semkin.engine.knowledge.browsing import branches_among
 from semkin.engine.knowledge.ontologies import Knowledge, Taxonomy
-from semkin.engine.text.context import STATUS, mark_context
-from semkin.engine.text.cues import Cue, CueTrie, cue_trie
-from semkin.engine.text.look_alikes import LookAlikes, Span
-from semkin.engine.text.loose_mentions import (
-    Phrases,
-    coordinated_names,
-    join_loose_names,
-)
-from semkin.engine.text.loose_names import LooseNames, loose_names_of
+from semkin.engine.text.context.cues import Cue, CueTrie, cue_trie
+from semkin.engine.text.context.marking import STATUS, mark_context
+from semkin.engine.text.loose.look_alikes import LookAlikes, Span
+from semkin.engine.text.loose.mentions import Phrases, coordinated_names, join_loose_names
+from semkin.engine.text.loose.names import LooseNames, loose_names_of
+from semkin.engine.text.loose.vocabulary import Vocabulary
+from semkin.engine.text.loose.word_table import WordReader
 from semkin.engine.text.matcher import Reading
 from semkin.engine.text.mentions import DENIAL, DENIED, OTHER_PERSON, UNCERTAIN, WHOLE_TEXT
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import STOP_WORD
-from semkin.engine.text.vocabulary import Vocabulary
-from semkin.engine.text.word_table import WordReader
 
 Status = Literal["stated", "denied", "uncertain", "other person"]
 

@@ -8,7 +8,7 @@ reason, a word is left out here if it is also a common noun once its accents are
 from functools import cache
 from typing import NamedTuple
 
-from semkin.engine.text.alphabet import folded
+from semkin.engine.text.cutting.alphabet import folded
 
 _WORDS = {
     "en": (

@@ -12,10 +12,10 @@ from semkin.engine.arrays.tables import Bools, Ints, Longs, offsets_of
 from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
 from semkin.engine.data.terms import LexiconHeader
 from semkin.engine.errors import InputError
-from semkin.engine.text.context import mark_context
-from semkin.engine.text.cues import cue_trie
+from semkin.engine.text.context.cues import cue_trie
+from semkin.engine.text.context.layout import read_layout
+from semkin.engine.text.context.marking import mark_context
 from semkin.engine.text.ids import listed_ids
-from semkin.engine.text.layout import read_layout
 from semkin.engine.text.lexicon import Lexicon
 from semkin.engine.text.mentions import (
     DENIAL,

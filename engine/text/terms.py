@@ -10,7 +10,7 @@ from semkin.engine.arrays.keys import keys_of
 from semkin.engine.arrays.tables import Ints, Longs, Singles, owners_of
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.terms import LexiconHeader, Terms
-from semkin.engine.text.codes import respellings
+from semkin.engine.text.cutting.codes import respellings
 from semkin.engine.text.ids import shared_keys
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import (

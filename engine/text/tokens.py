@@ -18,7 +18,7 @@ from semkin.engine.arrays.keys import (
     slot_of,
 )
 from semkin.engine.arrays.tables import Ints, Longs
-from semkin.engine.text.alphabet import (
+from semkin.engine.text.cutting.alphabet import (
     ALPHABET,
     CODE_BITS,
     DIGIT,
@@ -31,12 +31,12 @@ from semkin.engine.text.alphabet import (
     Alphabet,
     learn,
 )
-from semkin.engine.text.characters import Characters, fold_at, kind_at
-from semkin.engine.text.codes import is_sign
+from semkin.engine.text.cutting.characters import Characters, fold_at, kind_at
+from semkin.engine.text.cutting.codes import is_sign
+from semkin.engine.text.cutting.numerals import roman_numeral, symbol_at, whole_part
+from semkin.engine.text.cutting.punctuation import clitic_length, is_not, joins, starts_word
 from semkin.engine.text.function_words import function_words
 from semkin.engine.text.ids import LONGEST_ID, loose_key, may_list_ids
-from semkin.engine.text.numerals import roman_numeral, symbol_at, whole_part
-from semkin.engine.text.punctuation import clitic_length, is_not, joins, starts_word
 
 CAPITAL, ALL_CAPS, NUMBER = 1, 2, 4
 AFTER_PAUSE, AFTER_COLON, AFTER_STOP = 8, 16, 32

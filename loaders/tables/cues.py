@@ -1,7 +1,7 @@
 """A user's table of cue words."""
 
 from semkin.engine.messages import Option
-from semkin.engine.text.cues import Cue
+from semkin.engine.text.context.cues import Cue
 from semkin.loaders.files import Source
 from semkin.loaders.tables.reader import open_table
 

@@ -132,7 +132,7 @@ def test_alignment_is_the_weighted_mean_of_each_words_best_match(blender, a, b):
         in_run = (1 - best) * np.append(0, 1 - best[:-1])
         run = FITTED.run_weight * ((n + m) / 2 / FITTED.many_words) ** 2
         coverages.append(np.average(best, weights=own * (1 + run * in_run)))
-    (score,), _ = blender.parts(encoded, encoded, *PAIR, False)
+    (score,), _ = blender.parts(encoded, encoded, *PAIR)
     assert (blender.workspace.factors[0] if score else 0) == pytest.approx(
         np.mean(coverages), abs=1e-5
     )

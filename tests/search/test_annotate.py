@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from semkin.api import InputError, NotFoundError
-from semkin.engine.text.vocabulary import is_typo
+from semkin.engine.text.loose.vocabulary import is_typo
 from tests.samples import load
 
 ORGANS = ["cyst", "stone", "pain", "failure", "scar"]

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.text.alphabet import folded
+from semkin.engine.text.cutting.alphabet import folded
 from semkin.engine.text.stems import Stems
 
 MOST_NAMES = 12

@@ -98,8 +98,7 @@ class _Coverage(NamedTuple):
 
 class _Mode(NamedTuple):
     size: float
-    """The number of content words on a side that is to be covered."""
-    one_way: bool
+    """The number of content words on a side."""
     is_full: bool
     is_prose: bool
     """Word order counts, and a word is used up by its partner."""
@@ -186,11 +185,11 @@ def _find_partners(
                 has_senses = min(profile.mark_count, other.mark_count) > 0
                 note_cosine(a, b, space.embedded.words[i], embedding, has_senses, evidence)
             alike, opposed, conflict = match_words(
-                tables, a, b, evidence[SHARED] * both, evidence, mode.one_way, mode.is_full
+                tables, a, b, evidence[SHARED] * both, evidence, mode.is_full
             )
             if alike == 0:
                 continue
-            if opposed and not mode.one_way:
+            if opposed:
                 for partner in (space.partners[0, i], space.partners[1, j]):
                     partner.opposed = max(partner.opposed, opposed)
             are_things = mode.is_full and a.flags & b.flags & THING > 0
@@ -200,8 +199,7 @@ def _find_partners(
                 apart = max(0, i * m - (j + 1) * n, j * n - (i + 1) * m)
                 match *= 1 - fit.displacement_loss / (n * m) * apart
             _offer(space.partners[0, i], j, alike, match, conflict)
-            if not mode.one_way:
-                _offer(space.partners[1, j], i, alike, match, conflict)
+            _offer(space.partners[1, j], i, alike, match, conflict)
 
 
 @inner
@@ -243,7 +241,7 @@ def _score(
     _find_partners(tables, left, right, mode, space)
     fit = tables.parameters[0]
     a = b = _Coverage(0.0, 0.0, 0.0, False, 0.0)
-    for side in range(1 if mode.one_way else 2):
+    for side in range(2):
         text, other = (right, left) if side else (left, right)
         b = _coverage(fit, text, other.words, side, mode, space)
         a = b if side == 0 else a
@@ -264,7 +262,7 @@ def _score(
 @monomorphic_kernel
 def align(
     tables: BlendTables, lefts: WordLists, rights: WordLists, left: Longs, right: Longs,
-    one_way: bool, by_model: Floats, space: Workspace,
+    by_model: Floats, space: Workspace,
 ) -> Floats:  # fmt: skip
     """For each pair, its score by alignment, and the part of its score that centroids give.
 
@@ -276,24 +274,20 @@ def align(
     indexed, owner, in_full = lefts.words[0:0:1], -1, False
     for pair in range(len(left)):
         start, end = lefts.offsets[left[pair]], lefts.offsets[left[pair] + 1]
-        # Evenly spaced words stand for a long text that is to be covered.
-        step = (end - start - 1) // MOST_ALIGNED + 1 if one_way else 1
-        a = lefts.words[start:end:step]
+        a = lefts.words[start:end:1]
         start, end = rights.offsets[right[pair]], rights.offsets[right[pair] + 1]
         b = rights.words[start:end:1]
         (a_size, a_length, a_flags), (b_size, b_length, b_flags) = survey(fit, a), survey(fit, b)
         flags = a_flags | b_flags
         mode = _Mode(
-            float(a_size) if one_way else (a_size + b_size) / 2,
-            one_way,
-            not one_way and a_size + b_size == 2,
-            not one_way and not flags & UNORDERED,
-            one_way or flags & ID > 0,
-            a_flags & (TERM if one_way else b_flags) & TERM > 0,
-            not one_way and len(tables.embeddings.stored) > 0,
+            (a_size + b_size) / 2,
+            a_size + b_size == 2,
+            not flags & UNORDERED,
+            flags & ID > 0,
+            a_flags & b_flags & TERM > 0,
+            len(tables.embeddings.stored) > 0,
         )
-        length = a_length if one_way else max(a_length, b_length)
-        out[1, pair] = 0 if one_way and flags & (ID | UNORDERED) else centroid_share(fit, length)
+        out[1, pair] = centroid_share(fit, max(a_length, b_length))
         if out[1, pair] < 1:
             fetch_profiles(of_left, a[: len(a) * (owner != left[pair])])
             fetch_profiles(of_right, b[:MOST_ALIGNED])

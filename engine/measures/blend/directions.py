@@ -21,7 +21,7 @@ from semkin.engine.measures.blend.words import (
     IN_FIGURE,
     PARTICLE,
 )
-from semkin.engine.text.figures import LABEL
+from semkin.engine.text.figures.records import LABEL
 
 
 @inner

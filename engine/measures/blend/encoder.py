@@ -31,8 +31,8 @@ from semkin.engine.measures.blend.likeness import BlendTables
 from semkin.engine.measures.blend.model import BlendModel, model_of
 from semkin.engine.measures.blend.parameters import FITTED, Parameters
 from semkin.engine.measures.blend.profiles import PROFILE, RecordArray, profiles_of, spreading_space
+from semkin.engine.text.figures.units import QuantityTable, quantity_table
 from semkin.engine.text.matcher import Reading
-from semkin.engine.text.units import QuantityTable, quantity_table
 
 _NO_PROFILES = np.empty(0, PROFILE)
 _NO_COSINES = np.empty(0)
@@ -141,24 +141,23 @@ class Blender:
         return BlendEncoding(WordLists(reading.offsets, found, fresh), reading=reading)
 
     def parts(
-        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs, one_way: bool
+        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs
     ) -> Floats:
         """The rows of `align`."""
         left, right = np.ascontiguousarray(left, np.int64), np.ascontiguousarray(right, np.int64)
         by_model = self._by_model(lefts, rights, left, right)
         sides = lefts.lists, rights.lists, left, right
-        return align(self.tables, *sides, one_way, by_model, self.workspace)
+        return align(self.tables, *sides, by_model, self.workspace)
 
     def score(
-        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs, one_way: bool
+        self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs
     ) -> Floats:
-        parts = self.parts(lefts, rights, left, right, one_way)
+        parts = self.parts(lefts, rights, left, right)
         scores, long = parts[0], parts[1].nonzero()[0]
         if len(long):
             by_centroid = self.document_parts(lefts, rights, left[long], right[long]).sum(axis=1)
             scores[long] += parts[1, long] * (by_centroid - scores[long])
-        if not one_way:
-            scores *= self.differences(lefts, rights, left, right, scores).factors
+        scores *= self.differences(lefts, rights, left, right, scores).factors
         return np.asarray(scores)
 
     def differences(

@@ -8,7 +8,7 @@ import numpy as np
 from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.tables import Floats, Ints
 from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
-from semkin.engine.measures.blend import alignment, centroids, kinship, wholes, words
+from semkin.engine.measures.blend import centroids, kinship, wholes, words
 from semkin.engine.measures.blend.differences import FACTS, NO_WORD
 from semkin.engine.measures.blend.encoder import Blender
 from semkin.engine.measures.blend.evidence import (
@@ -27,7 +27,7 @@ from semkin.engine.measures.blend.poles import FROM, TO
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.word_pairs import is_contrary
 from semkin.engine.scoring.measure import Explanation, Match
-from semkin.engine.text.figures import LABEL, are_equal
+from semkin.engine.text.figures.records import LABEL, are_equal
 from semkin.engine.text.terms import PROPER
 from semkin.engine.text.tokens import AFTER_STOP, CAPITAL
 
@@ -96,8 +96,8 @@ def _are_equal(pair: RecordArray) -> bool:
 
 def explain_best_match(blender: Blender, a: Input, b: Input) -> Explanation:
     explainer = Explainer(blender, a, b)
-    _, (by_centroid,) = blender.parts(explainer.encoded, explainer.encoded, *PAIR, False)
-    explainer.add_alignment(1 - by_centroid, False)
+    _, (by_centroid,) = blender.parts(explainer.encoded, explainer.encoded, *PAIR)
+    explainer.add_alignment(1 - by_centroid)
     if by_centroid:
         explainer.add_centroids(by_centroid)
     explainer.lower_by_facts()
@@ -148,20 +148,16 @@ class Explainer:
         matches.sort(key=lambda match: -match.share)
         return Explanation(left, right, matches, self.notes + list(self._guesses()))
 
-    def add_alignment(self, part: float, one_way: bool, power: float = 1) -> None:
-        """For a part of the score that is the alignment's, raised to a power."""
-        (aligned,), _ = self._blender.parts(self.encoded, self.encoded, *PAIR, one_way)
+    def add_alignment(self, part: float) -> None:
+        """For a part of the score that is the alignment's."""
+        (aligned,), _ = self._blender.parts(self.encoded, self.encoded, *PAIR)
         if not aligned * part:
             return
-        self._is_full = not one_way and bool(
-            np.sum(self._words["flags"] & words.FUNCTION == 0) == 2
-        )
+        self._is_full = bool(np.sum(self._words["flags"] & words.FUNCTION == 0) == 2)
         space, (lefts, rights) = self._blender.workspace, self._sides
-        if one_way:
-            lefts = lefts[:: (len(lefts) - 1) // alignment.MOST_ALIGNED + 1]
-        sides = [(lefts, rights)] if one_way else [(lefts, rights), (rights, lefts)]
+        sides = [(lefts, rights), (rights, lefts)]
         # What each unit of coverage is worth, after the curve and the penalties.
-        parts = part * aligned**power * space.embedded.parts / space.embedded.parts.sum()
+        parts = part * aligned * space.embedded.parts / space.embedded.parts.sum()
         scale = parts[wholes.BY_ONTOLOGY] / max(space.factors[0], 1e-30) / len(sides)
         for side, (own, others) in enumerate(sides):
             unmatched = []

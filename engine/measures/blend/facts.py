@@ -33,8 +33,8 @@ from semkin.engine.measures.blend.words import (
     STATES_FIGURE,
     UNORDERED,
 )
-from semkin.engine.text.figures import DATE, LABEL, PLAIN, RELEASE, TIME, agree, are_equal
-from semkin.engine.text.units import AT_MOST, SYMBOLIC
+from semkin.engine.text.figures.records import DATE, LABEL, PLAIN, RELEASE, TIME, agree, are_equal
+from semkin.engine.text.figures.units import AT_MOST, SYMBOLIC
 
 _KINDS = len(FACTS)
 _N, _O = map(ord, "no")

@@ -23,7 +23,7 @@ from semkin.engine.measures.blend.words import (
     TERM,
     THING,
 )
-from semkin.engine.text.figures import are_equal
+from semkin.engine.text.figures.records import are_equal
 
 _PERFECT = kinship.FULL**2
 COSINE_STEPS = 1 << 20

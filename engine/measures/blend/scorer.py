@@ -24,7 +24,7 @@ class BlendScorer:
     def score(
         self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs
     ) -> Floats:
-        return self.blender.score(lefts, rights, left, right, False)
+        return self.blender.score(lefts, rights, left, right)
 
     def unknown(self, encoded: BlendEncoding) -> list[list[str]]:
         assert encoded.reading is not None

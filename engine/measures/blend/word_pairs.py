@@ -1,10 +1,9 @@
-"""How well two words match, given denial and direction. Scoring and the index both ask here."""
+"""How well two words match, given denial."""
 
 from typing import Any
 
 from semkin.engine.arrays.kernels import inner
 from semkin.engine.arrays.tables import Ints
-from semkin.engine.measures.blend.kinship import BROADER, FULL, SYNONYM
 from semkin.engine.measures.blend.likeness import BlendTables, is_same, likeness, opposition
 from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.words import FUNCTION, IS_DENIED, NUMERIC, TERM
@@ -26,19 +25,8 @@ def asked_share(fit: Parameters, word: Any, relevance: float) -> float:
 
 
 @inner
-def _covering(fit: Parameters, asked: Any, found: Any, alike: float, evidence: Ints) -> float:
-    """How far a word of an item answers a different word of a query, from 0 to 1."""
-    if not asked.flags & found.flags & TERM:
-        return max(0.0, alike - fit.coverage_floor) / (1 - fit.coverage_floor)
-    # Whatever has a focal seizure has a seizure.
-    if evidence[BROADER] or evidence[SYNONYM] == FULL**2:
-        return 1.0
-    return fit.relative_coverage * alike**fit.relative_power if alike > fit.coverage_floor else 0.0
-
-
-@inner
 def match_words(
-    tables: BlendTables, a: Any, b: Any, cosine: float, evidence: Ints, one_way: bool, is_full: bool
+    tables: BlendTables, a: Any, b: Any, cosine: float, evidence: Ints, is_full: bool
 ) -> tuple[float, float, float]:
     """Their likeness, how far they are opposites, and how far one denies the other."""
     fit, alike, opposed = tables.parameters[0], 1.0, 0.0
@@ -47,7 +35,6 @@ def match_words(
         if alike < 1e-9:
             return 0.0, 0.0, 0.0
         opposed = 0.0 if (a.flags | b.flags) & (FUNCTION | NUMERIC) else opposition(evidence)
-        alike = _covering(fit, a, b, alike, evidence) if one_way else alike
     if not is_contrary(a, b):
         return alike, opposed, 0.0
     # "Not big" is near to "small". But between two opposite findings lies the normal.

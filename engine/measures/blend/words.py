@@ -23,8 +23,9 @@ from semkin.engine.measures.blend.poles import PARTICLE_AXES, POLES
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.spelling import Speller, likeliest_word
 from semkin.engine.measures.blend.usage import form_of
-from semkin.engine.text.figure_reader import figures_of
-from semkin.engine.text.figures import FIGURE, LABEL, MEANING, is_digit, read_digits
+from semkin.engine.text.figures.reader import figures_of
+from semkin.engine.text.figures.records import FIGURE, LABEL, MEANING, is_digit, read_digits
+from semkin.engine.text.figures.units import CARDINAL, MULTIPLIER, QuantityTable
 from semkin.engine.text.mentions import DENIAL, DENIED, IS_ID, Mentions
 from semkin.engine.text.terms import PART_OF_SPEECH, PROPER
 from semkin.engine.text.tokens import (
@@ -36,7 +37,6 @@ from semkin.engine.text.tokens import (
     STOP_WORD,
     Tokens,
 )
-from semkin.engine.text.units import CARDINAL, MULTIPLIER, QuantityTable
 
 FUNCTION, IS_DENIED, ID, TERM, PROPER_NAME, UNORDERED = (1 << bit for bit in range(6))
 """A word's flags. A `TERM` names a concept outside a wordnet. An `UNORDERED` word is in a set."""

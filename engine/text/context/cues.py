@@ -17,8 +17,8 @@ from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.keys import empty_slots, joined, slot_of
 from semkin.engine.arrays.tables import Longs
 from semkin.engine.errors import InputError, LimitError, offer
+from semkin.engine.text.context.layout import AFTER_HYPHEN, BEFORE_COLON, POSSESSIVE
 from semkin.engine.text.function_words import base_language
-from semkin.engine.text.layout import AFTER_HYPHEN, BEFORE_COLON, POSSESSIVE
 from semkin.engine.text.tokens import NEGATION, STOP_WORD, tokenize
 
 DENIES, DOUBTS, ATTRIBUTES, AFFIRMS, ENDS, CLAUSE, SHIELDS, COPULA, OBSERVATION, PSEUDO = (

@@ -7,7 +7,7 @@ import numpy as np
 from semkin.engine.arrays.kernels import inner
 from semkin.engine.arrays.keys import Codes
 from semkin.engine.arrays.tables import Longs
-from semkin.engine.text.alphabet import DIGIT, LOWER, SPACE, Alphabet
+from semkin.engine.text.cutting.alphabet import DIGIT, LOWER, SPACE, Alphabet
 
 _BLANK = ord(" ")
 _LONGEST_PACKED = 9

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from semkin.engine.arrays.kernels import inner, kernel, long
 from semkin.engine.arrays.keys import EMPTY_KEY, extended
-from semkin.engine.text.dates import read_numeric_date, read_time, read_worded_date
-from semkin.engine.text.figures import (
+from semkin.engine.text.figures.dates import read_numeric_date, read_time, read_worded_date
+from semkin.engine.text.figures.quantities import read_quantity
+from semkin.engine.text.figures.records import (
     FIGURE,
     LABEL,
     PLAIN,
@@ -23,9 +24,7 @@ from semkin.engine.text.figures import (
     runs_on,
     spelled,
 )
-from semkin.engine.text.quantities import read_quantity
-from semkin.engine.text.tokens import CAPITAL, NUMBER, STOP_WORD, Tokens
-from semkin.engine.text.units import (
+from semkin.engine.text.figures.units import (
     AT_LEAST,
     AT_MOST,
     BOUND,
@@ -35,6 +34,7 @@ from semkin.engine.text.units import (
     VERSION,
     QuantityTable,
 )
+from semkin.engine.text.tokens import CAPITAL, NUMBER, STOP_WORD, Tokens
 
 _DOT, _ZERO, _A, _I, _V, _Z = map(ord, ".0aivz")
 _AT, _OR, _TO, _UP, _AND, _THAN, _PLUS = map(spelled, ("at", "or", "to", "up", "and", "than", "+"))

@@ -16,11 +16,11 @@ from semkin.engine.arrays.kernels import inner, kernel
 from semkin.engine.arrays.keys import empty_slots, scrambled, slot_of
 from semkin.engine.arrays.tables import ABSENT, Ints, Longs, Ragged, offsets_of, owners_of
 from semkin.engine.data.ontology import Ontology
+from semkin.engine.text.loose.vocabulary import NameWords, Vocabulary, may_be_mistyped, roots_of
+from semkin.engine.text.loose.word_table import WordTable, word_table
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.terms import MOST_STEMS, name_weights
 from semkin.engine.text.tokens import ALL_CAPS, CONJUNCTION, NEGATION, STOP_WORD, tokenize
-from semkin.engine.text.vocabulary import NameWords, Vocabulary, may_be_mistyped, roots_of
-from semkin.engine.text.word_table import WordTable, word_table
 
 Bag = tuple[int, ...]
 """A name's roots, by number and sorted."""

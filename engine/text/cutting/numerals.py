@@ -1,8 +1,8 @@
 """How numbers are written: the marks between digits, Roman numerals, and symbols beside them."""
 
 from semkin.engine.arrays.kernels import inner
-from semkin.engine.text.alphabet import DIGIT, LOWER, MARK, SPACE
-from semkin.engine.text.characters import (
+from semkin.engine.text.cutting.alphabet import DIGIT, LOWER, MARK, SPACE
+from semkin.engine.text.cutting.characters import (
     Characters,
     digits_at,
     fold_at,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from semkin.engine.arrays.kernels import inner
-from semkin.engine.text.figures import (
+from semkin.engine.text.figures.records import (
     MEASURED,
     PLAIN,
     RANK,
@@ -20,8 +20,7 @@ from semkin.engine.text.figures import (
     spelled,
     whole_number,
 )
-from semkin.engine.text.tokens import NUMBER, STOP_WORD
-from semkin.engine.text.units import (
+from semkin.engine.text.figures.units import (
     CARDINAL,
     COUNT,
     CURRENCY,
@@ -37,6 +36,7 @@ from semkin.engine.text.units import (
     STERLING,
     UNIT,
 )
+from semkin.engine.text.tokens import NUMBER, STOP_WORD
 
 _SLASH, _TWO, _THREE, _M, _B = map(ord, "/23mb")
 _MINUS, _A, _AN, _AND, _CENT, _POUND, _SECOND = map(spelled, "- a an and cent pound second".split())  # noqa: SIM905

@@ -6,8 +6,8 @@ flags, its role as a cue, and its marks of layout. Applying a cue sets a status 
 
 from semkin.engine.arrays.kernels import inner
 from semkin.engine.arrays.tables import Longs
-from semkin.engine.text import layout
-from semkin.engine.text.cues import (
+from semkin.engine.text.context import layout
+from semkin.engine.text.context.cues import (
     AFFIRMS,
     ATTRIBUTES,
     BACKWARD,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from semkin.engine.arrays.kernels import inner
-from semkin.engine.text.figures import (
+from semkin.engine.text.figures.records import (
     DATE,
     TIME,
     Passage,
@@ -17,8 +17,8 @@ from semkin.engine.text.figures import (
     spelled,
     whole_number,
 )
+from semkin.engine.text.figures.units import HALF_DAY, MONTH, ORDINAL, ORDINAL_ENDING
 from semkin.engine.text.tokens import AFTER_STOP, CAPITAL, STOP_WORD
-from semkin.engine.text.units import HALF_DAY, MONTH, ORDINAL, ORDINAL_ENDING
 
 _DOT, _SLASH, _HYPHEN, _COLON, _ZERO = map(ord, "./-:0")
 _OF = spelled("of")

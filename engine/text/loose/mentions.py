@@ -6,12 +6,12 @@ import numpy as np
 
 from semkin.engine.arrays.kernels import inner, long, monomorphic_kernel
 from semkin.engine.arrays.tables import ABSENT, Ints, Longs
-from semkin.engine.text.loose_names import BagTable, concept_of
+from semkin.engine.text.loose.names import BagTable, concept_of
+from semkin.engine.text.loose.vocabulary import ADVERB
+from semkin.engine.text.loose.word_table import LooseWords
 from semkin.engine.text.mentions import DENIAL, REORDERED, WHOLE_TEXT, Mentions
 from semkin.engine.text.terms import MOST_STEMS, PART_OF_SPEECH
 from semkin.engine.text.tokens import AFTER_BREAK, AFTER_PAUSE, CONJUNCTION, STOP_WORD
-from semkin.engine.text.vocabulary import ADVERB
-from semkin.engine.text.word_table import LooseWords
 
 _LONGEST_CONJUNCT, _MOST_CONJUNCTS = 3, 8
 

@@ -20,8 +20,8 @@ from semkin.engine.arrays.keys import (
     slot_of,
 )
 from semkin.engine.arrays.tables import ABSENT, Ints, Longs
+from semkin.engine.text.loose.vocabulary import Vocabulary
 from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens
-from semkin.engine.text.vocabulary import Vocabulary
 
 _SHORTEST_NEAR, _LONGEST_NEAR, _SHORTEST_STEM, _LONGEST_ENDING = 6, 40, 3, 5
 _MOST_REMEMBERED = 50_000

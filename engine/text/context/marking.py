@@ -8,7 +8,7 @@ import numpy as np
 from semkin.engine.arrays.kernels import inner, monomorphic_kernel
 from semkin.engine.arrays.keys import joined, slot_of
 from semkin.engine.arrays.tables import Ints, Longs
-from semkin.engine.text.cues import (
+from semkin.engine.text.context.cues import (
     CONTINUES,
     DENIES,
     FILLER,
@@ -18,7 +18,7 @@ from semkin.engine.text.cues import (
     TRIGGER,
     CueTrie,
 )
-from semkin.engine.text.layout import (
+from semkin.engine.text.context.layout import (
     AFTER_HYPHEN,
     AFTER_MINUS,
     BEFORE_COLON,
@@ -26,6 +26,7 @@ from semkin.engine.text.layout import (
     POSSESSIVE,
     QUERIED,
 )
+from semkin.engine.text.context.scopes import LAYOUT_SHIFT, apply_cues
 from semkin.engine.text.mentions import (
     DENIAL,
     DENIED,
@@ -34,7 +35,6 @@ from semkin.engine.text.mentions import (
     UNCERTAIN,
     WHOLE_TEXT,
 )
-from semkin.engine.text.scopes import LAYOUT_SHIFT, apply_cues
 from semkin.engine.text.tokens import (
     AFTER_BREAK,
     AFTER_PAUSE,

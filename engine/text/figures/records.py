@@ -6,8 +6,8 @@ import numpy as np
 
 from semkin.engine.arrays.kernels import inner, long
 from semkin.engine.arrays.keys import Codes, key_of, slot_of
+from semkin.engine.text.figures.units import QuantityTable
 from semkin.engine.text.tokens import AFTER_BREAK, Tokens
-from semkin.engine.text.units import QuantityTable
 
 PLAIN, RANK, DATE, TIME, RELEASE, LABEL = range(1, 7)
 """Dimensions that no unit has: of 5, 5th, 5 May, 5 pm, version 5.1 and X5."""

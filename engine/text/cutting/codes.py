@@ -5,8 +5,14 @@ from collections.abc import Iterator
 from itertools import chain, product
 
 from semkin.engine.arrays.kernels import inner
-from semkin.engine.text.alphabet import DIGIT, LOWER, MARK, SPACE
-from semkin.engine.text.characters import Characters, fold_at, kind_at, place_among, short_words
+from semkin.engine.text.cutting.alphabet import DIGIT, LOWER, MARK, SPACE
+from semkin.engine.text.cutting.characters import (
+    Characters,
+    fold_at,
+    kind_at,
+    place_among,
+    short_words,
+)
 
 _PLAIN_WORDS = """
 a i the and or to of in on at by for with from is as it me my we he so no not up out off per vs

@@ -1,10 +1,10 @@
 """Which punctuation is part of a word."""
 
 from semkin.engine.arrays.kernels import inner
-from semkin.engine.text.alphabet import DIGIT, LOWER, MARK, PUNCTUATION, SOLO
-from semkin.engine.text.characters import Characters, fold_at, kind_at
-from semkin.engine.text.codes import is_inside_code
-from semkin.engine.text.numerals import starts_number
+from semkin.engine.text.cutting.alphabet import DIGIT, LOWER, MARK, PUNCTUATION, SOLO
+from semkin.engine.text.cutting.characters import Characters, fold_at, kind_at
+from semkin.engine.text.cutting.codes import is_inside_code
+from semkin.engine.text.cutting.numerals import starts_number
 
 _DOT, _COLON, _QUOTE, _PLUS, _SHARP, _AMPERSAND = map(ord, ".:'+#&")
 _D, _E, _L, _M, _N, _R, _S, _T, _V = map(ord, "delmnrstv")

@@ -1,0 +1,1 @@
+"""What the tokeniser knows of characters, punctuation, numerals and codes."""

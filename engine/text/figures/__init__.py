@@ -1,0 +1,1 @@
+"""Numbers, quantities, dates and codes as values that can be compared."""

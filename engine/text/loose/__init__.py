@@ -1,0 +1,1 @@
+"""Names in other words, mistyped or in parts, which only `annotate` looks for."""

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from numbers import Real
+from typing import Literal
 
 Input = str | tuple[str, ...]
 """A text or a concept's id, or a set of those."""
+Status = Literal["stated", "denied", "uncertain", "other person"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Word:
     """Characters in the input. A set's members count as joined by line breaks."""
     concepts: tuple[ConceptRef, ...] = ()
     denied: bool = False
+    status: Status = "stated"
 
 
 def members_of(given: Input) -> tuple[str, ...]:

@@ -3,29 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
 
 import numpy as np
 
 from semkin.engine.arrays.kernels import long, monomorphic_kernel
 from semkin.engine.arrays.tables import ABSENT, Longs
-from semkin.engine.data.inputs import ConceptRef
+from semkin.engine.data.inputs import ConceptRef, Status
 from semkin.engine.data.records import Record
 from semkin.engine.knowledge.browsing import branches_among
 from semkin.engine.knowledge.ontologies import Knowledge, Taxonomy
 from semkin.engine.text.context.cues import Cue, CueTrie, cue_trie
-from semkin.engine.text.context.marking import STATUS, mark_context
+from semkin.engine.text.context.marking import STATUS, mark_context, status_of
 from semkin.engine.text.loose.look_alikes import LookAlikes, Span
 from semkin.engine.text.loose.mentions import Phrases, coordinated_names, join_loose_names
 from semkin.engine.text.loose.names import LooseNames, loose_names_of
 from semkin.engine.text.loose.vocabulary import Vocabulary
 from semkin.engine.text.loose.word_table import WordReader
 from semkin.engine.text.matcher import Reading
-from semkin.engine.text.mentions import DENIAL, DENIED, OTHER_PERSON, UNCERTAIN, WHOLE_TEXT
+from semkin.engine.text.mentions import DENIAL, DENIED, WHOLE_TEXT
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import STOP_WORD
-
-Status = Literal["stated", "denied", "uncertain", "other person"]
 
 _MOST_SENSES = 10
 _LONGEST_NESTED = 8
@@ -46,12 +43,6 @@ class Annotation(Record):
     status: Status
     exact: bool
     """False for a name that was found in other words, mistyped, or in parts."""
-
-
-def _status(flags: int) -> Status:
-    if flags & OTHER_PERSON:
-        return "other person"
-    return "denied" if flags & DENIED else "uncertain" if flags & UNCERTAIN else "stated"
 
 
 class Annotator:
@@ -99,7 +90,7 @@ class Annotator:
             found[given].append(
                 Annotation(
                     texts[given][start:end], start, end, first.id, first.label, flags & DENIED > 0,
-                    tuple(others), _status(flags), is_exact,
+                    tuple(others), status_of(flags), is_exact,
                 )
             )  # fmt: skip
         return found

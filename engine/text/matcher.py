@@ -14,7 +14,7 @@ from semkin.engine.data.terms import LexiconHeader
 from semkin.engine.errors import InputError
 from semkin.engine.text.context.cues import cue_trie
 from semkin.engine.text.context.layout import read_layout
-from semkin.engine.text.context.marking import mark_context
+from semkin.engine.text.context.marking import mark_context, status_of
 from semkin.engine.text.ids import listed_ids
 from semkin.engine.text.lexicon import Lexicon
 from semkin.engine.text.mentions import (
@@ -56,8 +56,9 @@ class Reading(NamedTuple):
     def word(self, mention: int, concepts: tuple[ConceptRef, ...] = ()) -> Word:
         """A mention as it was written, with its span in its input."""
         [(_, index, start, end, shift)] = self._runs(np.array([mention]), np.array([mention]))
-        denied = bool(self.mentions.flags[mention] & DENIED)
-        return Word(self.texts[index][start:end], start + shift, end + shift, concepts, denied)
+        text, flags = self.texts[index][start:end], int(self.mentions.flags[mention])
+        denied = flags & DENIED > 0
+        return Word(text, start + shift, end + shift, concepts, denied, status_of(flags))
 
     def spans(self, firsts: Longs, lasts: Longs) -> list[tuple[int, int, int]]:
         """The input and characters of each run of mentions."""

@@ -8,6 +8,7 @@ import numpy as np
 from semkin.engine.arrays.kernels import inner, monomorphic_kernel
 from semkin.engine.arrays.keys import joined, slot_of
 from semkin.engine.arrays.tables import Ints, Longs
+from semkin.engine.data.inputs import Status
 from semkin.engine.text.context.cues import (
     CONTINUES,
     DENIES,
@@ -49,6 +50,12 @@ STATUS = DENIED | UNCERTAIN | OTHER_PERSON
 _ROLE = -DENIES
 _TRAILING = BEFORE_COLON | BEFORE_MINUS | POSSESSIVE
 _SIGNS = AFTER_MINUS | BEFORE_MINUS | QUERIED
+
+
+def status_of(flags: int) -> Status:
+    if flags & OTHER_PERSON:
+        return "other person"
+    return "denied" if flags & DENIED else "uncertain" if flags & UNCERTAIN else "stated"
 
 
 @inner

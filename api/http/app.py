@@ -16,7 +16,17 @@ from starlette.exceptions import HTTPException
 from starlette.staticfiles import StaticFiles
 
 from semkin.api import Semkin, SemkinError
-from semkin.api.http import aligning, comparing, datasets, health, jobs, matching, searching, site
+from semkin.api.http import (
+    aligning,
+    comparing,
+    datasets,
+    health,
+    jobs,
+    matching,
+    page,
+    searching,
+    site,
+)
 from semkin.api.http.errors import Failure, error_response
 from semkin.api.http.gate import Gate
 from semkin.api.http.job_folder import expire
@@ -51,7 +61,7 @@ def create_app(
             (SemkinError, HTTPException, RequestValidationError), _answer_error
         ),
     )
-    api.state.kin = Semkin(store, models=models)
+    api.state.kin, api.state.models = Semkin(store, models=models), list(models)
     api.state.lanes, api.state.folder = Lanes(), folder
     api.state.jobs, api.state.warm = jobs.Jobs(store, models, folder / "jobs"), Event()
 
@@ -60,7 +70,7 @@ def create_app(
         "dependencies": [Depends(HTTPBearer(auto_error=False))] if token else [],
         "responses": _FAILURES,
     }
-    for routes in (comparing, searching, matching, aligning, datasets):
+    for routes in (comparing, searching, matching, aligning, datasets, page):
         api.include_router(routes.router, **guarded)
     api.include_router(jobs.router, **guarded)
     api.include_router(health.router)

@@ -11,7 +11,16 @@ from semkin.api import Measure, Semkin
 from semkin.api.http import limits
 from semkin.api.http.answers import JsonRoute, answer, answer_in_turn, schema_of
 from semkin.api.http.errors import CODES
-from semkin.api.http.fields import Body, InputField, NameField, NamesField, TextField, example
+from semkin.api.http.fields import (
+    Body,
+    InputField,
+    NameField,
+    NamesField,
+    TableOptions,
+    TextField,
+    column,
+    example,
+)
 from semkin.api.http.job_folder import Job
 from semkin.api.http.jobs import Jobs
 from semkin.api.http.loads import prepare_load
@@ -133,15 +142,12 @@ async def remove_items(body: RemoveItemsRequest, request: Request) -> Response:
     )
 
 
-class Upload(Body):
+class Upload(TableOptions):
     files: list[UploadFile] = Field(min_length=1, max_length=limits.UPLOAD_FILES)
     name: NameField | None = Field(None, examples=["animals"])
     replace: bool = False
     force: ForceField = False
     wait: bool = Field(False, description="Answer when the load has ended, with no need to poll")
-    header: bool | None = None
-    sheet: NameField | None = None
-    encoding: NameField | None = Field(None, description="Of text files. The default: found")
 
 
 class OntologyUpload(Upload):
@@ -149,40 +155,42 @@ class OntologyUpload(Upload):
 
     append: bool = Field(False, description="Add concepts and synonyms to the stored ontology")
     dry_run: bool = Field(False, description="Make the report, and store nothing")
-    language: NameField | None = None
+    language: NameField | None = Field(None, description="Keep one language, such as de")
     relations: NamesField = Field([], description="Relations that count as hierarchy beside is-a")
-    id: NameField | None = None
-    label: NameField | None = None
-    parent: NameField | None = None
-    child: NameField | None = None
-    synonyms: NameField | None = None
-    definition: NameField | None = None
-    path: NameField | None = None
-    code: NameField | None = None
-    levels: NamesField = Field([], description="A column for each level, from the top")
-    flat: bool = False
-    repeated_names: Repeats | None = None
-    direction: Direction | None = None
+    id: NameField | None = column("Each concept's id")
+    label: NameField | None = column("Its name")
+    parent: NameField | None = column("Its parent")
+    child: NameField | None = column("The child, in a table of edges")
+    synonyms: NameField | None = column("Its other names")
+    definition: NameField | None = column("What it means")
+    path: NameField | None = column("Paths such as A > B > C")
+    code: NameField | None = column("Dotted or prefix codes")
+    levels: NamesField = column("A column for each level, from the top", [])
+    flat: bool = Field(False, description="Accept a list with no hierarchy")
+    repeated_names: Repeats | None = Field(None, description="What a name under two parents is")
+    direction: Direction | None = Field(None, description="Which way a graph's edges point")
 
 
 class CorpusUpload(Upload):
-    append: bool = False
-    language: NameField | None = None
-    split: Literal["sentences", "lines", "rows"] | None = None
-    text: NamesField = Field([], description="A table's columns of text")
+    append: bool = Field(False, description="Add to the stored corpus")
+    language: NameField | None = Field(None, description="Such as de. The default: en")
+    split: Literal["sentences", "lines", "rows"] | None = Field(
+        None, description="What makes one snippet"
+    )
+    text: NamesField = column("A table's columns of text", [])
 
 
 class CollectionUpload(Upload):
     """`id` to `keep` name a table's columns, where its header does not settle them."""
 
-    append: bool = False
+    append: bool = Field(False, description="Add items, and replace those with the same chosen ids")
     ontology: NamesField = Field([], description="The default: wordnet")
-    id: NameField | None = None
+    id: NameField | None = column("Each item's id")
     numbered: bool = Field(False, description="Number the items, whatever their columns are called")
-    text: NamesField = Field([], description="Columns of text")
-    concept: NameField | None = None
-    frequency: NameField | None = None
-    keep: NamesField | None = Field(None, description="Columns to hand back with each hit")
+    text: NamesField = column("Columns of text", [])
+    concept: NameField | None = column("Concepts, in place of text")
+    frequency: NameField | None = column("How often each concept holds")
+    keep: NamesField | None = column("Columns to hand back with each hit")
 
 
 @router.post("/load_ontology", **_LOADING)

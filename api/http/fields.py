@@ -44,6 +44,17 @@ class Body(BaseModel):
         return {name: values[name] for name in given if values[name] is not None}
 
 
+def column(description: str, default: Any = None) -> Any:
+    """A field that names one or more of a table's columns, which the page then offers."""
+    return Field(default, description=description, json_schema_extra={"x-column": True})
+
+
+class TableOptions(Body):
+    header: bool | None = Field(None, description="Whether a table has a row of headings")
+    sheet: NameField | None = Field(None, description="A workbook's sheet")
+    encoding: NameField | None = Field(None, description="Of text files. The default: found")
+
+
 class _Datasets(Body):
     ontology: OntologyField = None
     corpus: NameField | None = None

@@ -39,7 +39,7 @@ class Gate:
             if scope["path"].startswith(_PRIVATE):
                 _check_origin(headers)
                 self._check_token(headers.get(b"authorization", b""))
-            is_upload = scope["path"].startswith("/v1/load_")
+            is_upload = scope["path"].startswith(("/v1/load_", "/v1/page/files/"))
             limit = limits.UPLOAD_BYTES if is_upload else limits.JSON_BYTES
             if int(headers.get(b"content-length", 0)) > limit:
                 raise _too_large(limit)

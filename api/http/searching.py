@@ -51,7 +51,7 @@ WhereField = Annotated[
 class _Searching(ScoringRequest):
     collection: NameField
     k: CountField = 10
-    min_score: float = 0
+    min_score: float = Field(0, description="The least score of a hit")
     where: WhereField = None
     explain: bool = False
 

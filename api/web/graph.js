@@ -1,9 +1,11 @@
 // Draws part of a hierarchy, with parents above their children. dagre does the layout.
 
 import "./dagre.js";
-import { address, fill, go, h, plain } from "./dom.js";
+import { address } from "./addresses.js";
+import { fill, h, plain } from "./dom.js";
 
 const SMALLEST_SCALE = 0.78;
+let drawn = 0;
 
 /** `classOf` gives a concept's CSS class. Each concept is a link to its own page. */
 export function drawGraph(frame, { concepts, edges }, ontology, classOf) {
@@ -37,12 +39,17 @@ export function drawGraph(frame, { concepts, edges }, ontology, classOf) {
   graph.style.minWidth = `${(width + 20) * SMALLEST_SCALE}px`;
   graph.style.height = `${(height + 20) * scale}px`;
 
+  // The library gives every graph's arrowhead one id, and the first may be in a hidden view.
+  const arrow = Object.assign(graph.querySelector("marker"), { id: `arrow-${(drawn += 1)}` });
+  for (const line of graph.querySelectorAll("[marker-end]"))
+    line.setAttribute("marker-end", `url(#${arrow.id})`);
+
   graph.querySelector("svg").setAttribute("role", "group");
   for (const node of graph.querySelectorAll("[data-node-id]")) {
     const { id, label } = concepts[node.dataset.nodeId];
-    const open = () => go(address("concepts", { id, ontology }));
+    const open = () => location.assign(address("concepts", { id, ontology }));
     Object.assign(node, { role: "link", ariaLabel: `${label} (${id})`, tabIndex: 0 });
     node.onclick = open;
-    node.onkeydown = ({ key }) => key === "Enter" && open();
+    node.addEventListener("keydown", ({ key }) => key === "Enter" && open());
   }
 }

@@ -102,6 +102,7 @@ def doubt_other_text(table: Table, others: Sequence[int]) -> None:
 
 def report_use(table: Table, used: int, rows: int, roles: dict[str, Sequence[int]]) -> None:
     """Say what was made of each column. `roles` has such keys as "text from"."""
+    table.roles = {column: role.split()[0] for role, at in roles.items() for column in at}
     unused = sorted(set(range(len(table.columns))).difference(*roles.values()))
     parts = [
         f"{role} {quoted(table, at)}" for role, at in (roles | {"left out": unused}).items() if at

@@ -106,13 +106,13 @@ def open_table(
                 table = _table(path, rows, keys, header, every_row, separator)
         if table is None or not table.columns:
             raise InputError(f"{path} is empty. Check that it is the right file.")
-        yield table
+        yield table.opened()
         table.report()
 
 
 def table_of(records: list[dict[str, Any]], path: Source) -> Table:
     """JSON objects that are already parsed, as a table."""
-    return _keyed_table(path, keyed_rows(lambda: enumerate(records, 1)))
+    return _keyed_table(path, keyed_rows(lambda: enumerate(records, 1))).opened()
 
 
 def _best_sheet(

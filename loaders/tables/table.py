@@ -3,8 +3,10 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 
 from semkin.engine.errors import InputError
 from semkin.engine.messages import Message, Option
@@ -16,6 +18,9 @@ from semkin.loaders.tables.omissions import Omissions
 from semkin.loaders.tables.rows import Row
 
 _TOTAL = re.compile(r"((grand |sub-? ?)?totals?|sum|mean|average):?", re.IGNORECASE)
+_previews: ContextVar[list["Table"] | None] = ContextVar("previews", default=None)
+
+PREVIEWED_ROWS = 5_000
 
 
 @dataclass
@@ -52,9 +57,17 @@ class Table:
     """The first rows. Looking at them does not use them up."""
     _rest: Iterator[Row]
     _omissions: Omissions | None = None
-    _guesses: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
+    roles: dict[int, str] = field(default_factory=dict)
+    """What a loader made of each column that it used, once it has read the table."""
     _is_read: bool = False
     irregular: Irregular | None = None
+
+    def opened(self) -> "Table":
+        if (previews := _previews.get()) is not None:
+            self._rest = islice(self._rest, PREVIEWED_ROWS - len(self.sample))
+            previews.append(self)
+        return self
 
     def __iter__(self) -> Iterator[Row]:
         width, self._is_read = len(self.columns), True
@@ -73,12 +86,12 @@ class Table:
 
     def guessed(self, doubt: str) -> None:
         """Name a choice that could have gone another way, and the option that settles it."""
-        self._guesses.append(Message(f"{self.path}: ", doubt))
+        self.guesses.append(Message(f"{self.path}: ", doubt))
 
     def report(self) -> None:
         """A table that was only looked at has nothing to say."""
         if self._is_read:
-            for guess in self._guesses:
+            for guess in self.guesses:
                 note(guess, "guesses about tables")
             if self._omissions:
                 self._omissions.report()
@@ -163,6 +176,17 @@ class Table:
 
     def error(self, message: str, row: Row | None = None) -> InputError:
         return InputError(f"{self.place(row)}: ", message)
+
+
+@contextmanager
+def previewing() -> Iterator[list[Table]]:
+    """List the tables that are opened meanwhile, and end each after its first rows."""
+    previews: list[Table] = []
+    token = _previews.set(previews)
+    try:
+        yield previews
+    finally:
+        _previews.reset(token)
 
 
 def _has_words_beside(row: Row, place: int) -> bool:

@@ -37,6 +37,10 @@ class Service:
         self._environment = {"SEMKIN_TOKEN": "", "TMPDIR": str(self.scratch), **environment}
 
     def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def start(self) -> None:
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 self._command, env=os.environ | self._environment, stdout=log, stderr=log
@@ -52,7 +56,6 @@ class Service:
         except BaseException:
             self.stop()
             raise
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.client.close()

@@ -56,6 +56,7 @@ class Account:
             reading.options.add("code")
             role = "codes that give the hierarchy" if is_coded else "codes"
             roles[self._code] = f"{roles[self._code]} and {role}" if self._code in roles else role
+        self._table.roles = roles
         for column, heading in enumerate(self._table.columns):
             if column in roles:
                 reading.used[f"{self._name(column)} as {roles[column]}"] = 0

@@ -1,24 +1,20 @@
 // Two texts, their score, and the reasons for it.
 
-import { drawAlignment, weighty, written } from "./alignment.js";
-import { post } from "./api.js";
+import { address, asInput, conceptLink, follow } from "../addresses.js";
+import { drawAlignment } from "../alignment.js";
+import { post } from "../api.js";
+import { offer } from "../controls.js";
+import { bar, byId, card, fill, h, muted, table, titled } from "../dom.js";
+import { drawGraph } from "../graph.js";
+import { notes, unknownNote } from "../messages.js";
 import {
-  address,
-  asInput,
-  bar,
-  byId,
-  card,
-  conceptLink,
-  fill,
-  follow,
-  h,
-  muted,
-  notes,
-  offer,
-  plain,
-  table,
-} from "./dom.js";
-import { drawGraph } from "./graph.js";
+  datasetField,
+  offerOntologies,
+  offerScoring,
+  ontologiesIn,
+  scoringFields,
+} from "../scoring.js";
+import { judged, said } from "../words.js";
 
 const EXAMPLES = {
   sentences: {
@@ -29,17 +25,22 @@ const EXAMPLES = {
   denial: { a: "The patient has a fever and a cough.", b: "A dry cough, but no fever." },
   sets: { a: '["lion.n.01", "eagle.n.01"]', b: '["tiger.n.02", "hawk.n.01"]' },
 };
+/** The rule of thumb in docs/blend.md. Other measures have other scales. */
+const BLEND_BANDS = [
+  [0.75, "Much the same"],
+  [0.3, "Related"],
+  [0, "Not alike"],
+];
 const MOST_ROWS = 12;
 const MOST_ROUTES = 6;
 const form = byId("compare").querySelector("form");
 
-follow(form, (fields) => address("compare", fields));
-form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  if (event.target.matches("textarea")) {
-    event.preventDefault();
-    form.requestSubmit();
-  }
+follow(form, (data) => {
+  const [a, b, corpus] = ["a", "b", "corpus"].map((name) => data.get(name));
+  return address("compare", { a, b, ontology: ontologiesIn(data), corpus, ...scoringFields(form) });
+});
+form.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+  if (key === "Enter" && (ctrlKey || metaKey)) form.requestSubmit();
 });
 fill(
   byId("examples"),
@@ -57,56 +58,59 @@ export function clear() {
   byId("comparison").hidden = true;
 }
 
-export async function show(fields, { measures, ontologies, corpora }, signal) {
-  const corpus = offer(form.corpus, ["", ...corpora], fields.get("corpus"));
-  const usable = measures.filter(({ needs }) => needs === "ontology" || corpus);
-  const measure = offer(
-    form.measure,
-    usable.map(({ name }) => name),
-    fields.get("measure"),
+export async function show(fields, offered, signal) {
+  const corpus = offer(form.corpus, ["", ...offered.corpora], fields.get("corpus"));
+  const usable = offered.measures.filter(({ needs }) => needs === "ontology" || corpus);
+  const counted = datasetField(
+    "collection",
+    "Its items say which words are rare",
+    offered.collections,
   );
-  const ontology = offer(form.ontology, ontologies, fields.getAll("ontology").join());
-  if (!fields.size && ontology === "wordnet" && !form.a.value && !form.b.value) {
+  const { measure, settings } = offerScoring(form, fields, usable, offered.models, counted);
+  const ontology = offerOntologies(form, fields, offered.ontologies);
+  if (!fields.size && ontology[0] === "wordnet" && !form.a.value && !form.b.value) {
     fields = new URLSearchParams(EXAMPLES.sentences);
+    history.replaceState(null, "", address("compare", EXAMPLES.sentences));
     restore(fields);
   }
-  if (!fields.get("a") || !fields.get("b")) return clear();
+  if (!fields.get("a")?.trim() || !fields.get("b")?.trim()) return clear();
 
   const [a, b] = ["a", "b"].map((side) => asInput(fields.get(side)));
-  const pair = { a, b, ontology: ontology.split(","), corpus: corpus || null };
-  const settings = JSON.parse(fields.get("settings"));
+  const pair = { a, b, ontology, corpus: corpus || null };
   const result = await post("compare", { ...pair, measure, settings, explain: true }, signal);
-  const routes = weighty(result.matches)
+  const matches = judged(result).slice(0, MOST_ROWS);
+  const routes = matches
+    .filter(({ good }) => good.length)
     .map(routeOf)
     .filter((route) => route.length)
     .slice(0, MOST_ROUTES);
-  const graph =
-    routes.length && (await post("subgraph", { routes, ontology: pair.ontology }, signal));
+  const graph = routes.length && (await post("subgraph", { routes, ontology }, signal));
 
   byId("comparison").hidden = false;
-  showScore(
-    result,
-    measures.find(({ name }) => name === result.measure),
-  );
+  showScore(result, offered.measures);
   showGraph(graph, routes, result);
-  showReasons(result, drawAlignment(byId("alignment"), a, b, result));
+  showReasons(result, matches, drawAlignment(byId("alignment"), a, b, result, matches));
   const linkTo = (name) =>
     address("compare", { a: fields.get("a"), b: fields.get("b"), measure: name, ontology, corpus });
   await showMeasures(usable, pair, result, linkTo, signal);
 }
 
-function showScore({ score, measure, settings, unknown, notes: remarks }, declared) {
+function showScore({ score, measure, settings, unknown, notes: remarks }, measures) {
+  const declared = measures.find(({ name }) => name === measure);
   const changed = declared.settings.filter((one) => settings[one.name] !== one.default);
-  const datasets = [settings.ontology, settings.corpus].flat().filter(Boolean).join(" + ");
+  const sources = ["ontology", "corpus", "collection", "model"].flatMap(
+    (key) => settings[key] ?? [],
+  );
+  const hasBands = measure === "blend" && !changed.some(({ name }) => name === "combine");
   byId("score").value = score.toFixed(2);
+  fill(byId("in-words"), hasBands && BLEND_BANDS.find(([least]) => score >= least)[1]);
   fill(byId("gauge"), declared.range[1] && bar(score));
   fill(
     byId("settings"),
-    `${measure} on ${datasets}`,
+    `${measure} on ${sources.join(" + ")}`,
     changed.map(({ name }) => `, ${name} ${settings[name]}`),
   );
-  const missed = unknown.length ? [`Unknown words: ${unknown.join(", ")}`] : [];
-  fill(byId("notes"), notes([...remarks, ...missed]));
+  fill(byId("notes"), notes([...remarks, ...unknownNote(unknown)]));
 }
 
 /** A match's concepts from left to right. A measure may name only the one where they meet. */
@@ -137,19 +141,23 @@ function showGraph(graph, routes, { matches, settings, browser_link: link }) {
   drawGraph(byId("graph"), graph, settings.ontology, classOf);
 }
 
-function showReasons({ matches, evidence, settings }, pick) {
-  const shown = weighty(matches).slice(0, MOST_ROWS);
-  const word = (one, className) => one && h("span", { className }, written(one));
-  const rows = shown.map(({ share, left, right, relation, via }) => [
-    h("span", { className: "share" }, share.toFixed(3), bar(share / matches[0].share)),
-    [word(left, "a"), left && right && muted(" ↔ "), word(right, "b")],
-    relation,
-    via.map((concept, index) => [index && muted(" › "), conceptLink(concept, settings.ontology)]),
+function showReasons({ matches, evidence, settings }, shown, pick) {
+  const word = (match, side, colour) =>
+    match[side] && h("span", { className: match.good.length ? colour : "" }, said(match[side]));
+  const rows = shown.map((match) => [
+    h("span", { className: "share" }, match.share.toFixed(3), bar(match.share / shown[0].share)),
+    [
+      word(match, "left", "a"),
+      match.left && match.right && muted(" ↔ "),
+      word(match, "right", "b"),
+    ],
+    [match.relation, match.left && match.right && !match.good.length && muted(", weakly")],
+    match.via.map((one, index) => [index && muted(" › "), conceptLink(one, settings.ontology)]),
   ]);
   const rest = matches.slice(shown.length);
   const restShare = rest.reduce((sum, { share }) => sum + share, 0);
   if (rest.length) rows.push([restShare.toFixed(3), muted(`${rest.length} smaller`), "", ""]);
-  const reasons = table(["Share", "Words", "How", "Through"], rows);
+  const reasons = table("Reasons", ["Share", "Words", "How", "Through"], rows);
   shown.forEach((match, index) => {
     const row = reasons.querySelector("tbody").rows[index];
     for (const event of ["pointerenter", "focusin"]) row.addEventListener(event, () => pick(match));
@@ -167,7 +175,7 @@ function evidenceCard([title, records]) {
   const cell = (value) =>
     typeof value === "number" && value % 1 ? value.toFixed(3) : String(value);
   const rows = records.slice(0, MOST_ROWS).map((record) => Object.values(record).map(cell));
-  return card(plain(title), table(Object.keys(records[0]).map(plain), rows));
+  return card(titled(title), table(titled(title), Object.keys(records[0]).map(titled), rows));
 }
 
 /** One at a time, as each measure's first use derives its tables. */

@@ -191,6 +191,7 @@ def test_the_command_line_and_the_service_take_it(cli, wordnet_home, minilm, var
     found = json.loads(cli("compare", A, B, "--model", minilm, "--json").out)
     assert found["score"] > Semkin().compare(A, B).score
     with Service(wordnet_home, "--model", str(minilm)) as service:
+        assert service.client.get("/v1/page/catalogue").json()["models"] == [str(minilm)]
         answer = service.ask("compare", a=A, b=B, settings=found["settings"])
         assert answer["score"] == pytest.approx(found["score"], abs=1e-6)
         refused = service.post("compare", a=A, b=B, model=str(variant()))

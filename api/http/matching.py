@@ -42,15 +42,15 @@ class MatchRequest(Body):
     k: CountField = 1
     text: NameField | NamesField | None = Field(None, description="The columns to compare")
     to_text: NameField | NamesField | None = Field(None, description="Those of the items")
-    to_id: NameField | None = None
-    one_to_one: bool = False
+    to_id: NameField | None = Field(None, description="The items' column of ids")
+    one_to_one: bool = Field(False, description="No two rows get the same match")
     vote: NameField | None = Field(None, description="A column to take from the nearest items")
     under: NameField | NamesField | None = Field(None, description="Keep to these branches")
     where: WhereField = None
     examples: list[_Columns] | None = Field(
         None, max_length=limits.MATCH_ROWS, description="Rows with the right `match_id`"
     )
-    min_confidence: float = 0
+    min_confidence: float = Field(0, description="Below it, a row gets no match or a broader one")
     write: WriteField = None
     ontology: OntologyField = None
     corpus: NameField | None = None

@@ -7,8 +7,10 @@ import { button, h } from "./dom.js";
 const SIGNS = { "=": "is", "!=": "is not", ">=": "≥", "<=": "≤", ">": ">", "<": "<" };
 let made = 0;
 
+/** Returns the collection's own columns. */
 export async function offerFilters(form, collection, where, signal) {
   const columns = new Map(await post("page/columns", { collection }, signal));
+  const own = [...columns.keys()];
   columns.set("id", columns.get("id") ?? []);
   const place = form.querySelector(".filters");
   const add = button("Add a filter", () => {
@@ -21,13 +23,14 @@ export async function offerFilters(form, collection, where, signal) {
     place.dataset.collection = collection;
     return [conditionsIn(where).map((condition) => filterRow(columns, condition, add)), add];
   });
+  return own;
 }
 
 /** One collection's columns are not another's. */
-export function whereIn(form) {
+export function whereIn(form, collection) {
   const data = new FormData(form);
   const where = new Map();
-  if (form.querySelector(".filters").dataset.collection !== data.get("collection")) return {};
+  if (form.querySelector(".filters").dataset.collection !== collection) return {};
   const [signs, values] = [data.getAll("sign"), data.getAll("cell")];
   data.getAll("column").forEach((column, at) => {
     const [sign, value, tests] = [signs[at], values[at].trim(), where.get(column) ?? {}];

@@ -8,9 +8,10 @@ import * as compare from "./views/compare.js";
 import * as concepts from "./views/concepts.js";
 import * as datasets from "./views/datasets.js";
 import * as duplicates from "./views/duplicates.js";
+import * as match from "./views/match.js";
 import * as search from "./views/search.js";
 
-const VIEWS = { compare, search, duplicates, concepts, datasets };
+const VIEWS = { compare, match, search, duplicates, concepts, datasets };
 const DATASET_FIELDS = ["ontology", "corpus", "collection"];
 const PATIENCE_MS = 2000;
 const RETRY_MS = 1500;

@@ -4,6 +4,6 @@ from fastapi import APIRouter
 
 from semkin.api.http.page import files, forms, lists
 
-router = APIRouter(prefix="/v1/page", include_in_schema=False)
+router = APIRouter(include_in_schema=False)
 for _routes in (files, forms, lists):
     router.include_router(_routes.router)

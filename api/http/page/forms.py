@@ -9,12 +9,19 @@ from pydantic import BaseModel
 from semkin.api import Semkin
 from semkin.api.http.answers import answer
 from semkin.api.http.datasets import CollectionUpload, CorpusUpload, OntologyUpload
+from semkin.api.http.fields import TableOptions
+from semkin.api.http.matching import MatchRequest
 from semkin.api.http.searching import DuplicatesRequest, SearchRequest
 
 UPLOADS = {"ontology": OntologyUpload, "collection": CollectionUpload, "corpus": CorpusUpload}
-_REQUESTS = UPLOADS | {"search": SearchRequest, "duplicates": DuplicatesRequest}
+_REQUESTS = UPLOADS | {
+    "search": SearchRequest,
+    "duplicates": DuplicatesRequest,
+    "match": MatchRequest,
+    "table": TableOptions,
+}
 
-router = APIRouter()
+router = APIRouter(prefix="/v1/page")
 
 
 @router.get("/catalogue")

@@ -18,7 +18,7 @@ _FIRST_CONCEPTS, _MORE_CONCEPTS = 40, 1_000
 _MOST_TIED = 50
 _MOST_VALUES, _LONGEST_VALUE = 50, 200
 
-router = APIRouter(route_class=JsonRoute)
+router = APIRouter(prefix="/v1/page", route_class=JsonRoute)
 
 
 class _Paged(Body):

@@ -20,5 +20,5 @@ export async function offerCollection(form, fields, offered, signal, others = []
 
 export function collectionFields(form) {
   const collection = form.collection.value;
-  return { collection, where: asField(whereIn(form)), ...scoringFields(form) };
+  return { collection, where: asField(whereIn(form, collection)), ...scoringFields(form) };
 }

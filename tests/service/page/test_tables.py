@@ -1,9 +1,11 @@
 """Datasets and Match: the views that take the user's files."""
 
 import os
+import re
 
 from playwright.sync_api import expect
 
+from semkin.loaders.tables.reader import open_table
 from tests.samples import load
 
 TREES = "child,parent\noak,tree\nelm,tree"
@@ -143,3 +145,110 @@ def test_with_a_token_a_dropped_file_is_reported_before_it_is_stored(guarded_use
     expect(user.at(".figures div").first).to_have_text("concepts3")
     expect(user.field("Name")).to_have_value("my-trees")
     assert guarded.post("info", name="my-trees").status_code == 404
+
+
+JOBS = "title,year\nthe cook,2020\na pilot,2021\nzorbly,2022\n=dog,2023\n,2024\nzorbly,2025\n"
+
+
+def start_match(user, content, target):
+    user.visit("match")
+    user.choose("staff.csv", content)
+    expect(user.field("Compare title")).to_be_checked()
+    user.select("Match it to").select_option(target)
+    user.wait()
+
+
+def downloaded(user, ending):
+    user.field("Format").select_option(ending)
+    with user.page.expect_download() as download:
+        user.button("Download").click()
+    assert download.value.suggested_filename == f"staff-matched{ending}"
+    with open_table(download.value.path(), header=True) as table:
+        return [dict(zip(table.columns, row.cells, strict=True)) for row in table]
+
+
+def test_a_table_is_matched_reviewed_by_keyboard_and_downloaded(user, hostile):
+    keys, row = user.page.keyboard, user.at("#row-text")
+    start_match(user, f"{JOBS}{hostile.replace(chr(34), '')},2026", "life")
+    user.check_view()
+    user.button("Match").click()
+    expect(row).to_have_text("zorbly")
+    expect(user.at("#queue")).to_be_focused()
+    keys.press("/")
+    keys.type("pers")
+    expect(user.at("#other button").first).to_have_text("person")
+    keys.press("Enter")
+    expect(user.at("#checked")).to_have_text("2 of 7 checked")
+
+    def review(text, key):
+        user.at("#queue [role=option]").filter(has_text=text).click()
+        expect(row).to_have_text(text)
+        keys.press(key)
+
+    review("a pilot", "0")
+    review("the cook", "0")
+    keys.press("u")
+    expect(row).to_have_text("the cook")
+    expect(user.at("#rivals button").first).to_contain_text(re.compile(r"cook.*cook.*\d+%"))
+    keys.press("Enter")
+    expect(user.at("#checked")).to_have_text("4 of 7 checked")
+    user.check_view()
+
+    user.page.reload()
+    expect(user.at("#checked")).to_have_text("4 of 7 checked")
+    rows = downloaded(user, ".xlsx")
+    assert [row["year"] for row in rows] == list(map(str, range(2020, 2027)))
+    assert [row["match_id"] for row in rows[:6]] == ["cook", "", "person", "dog", "", "person"]
+    assert [row["confidence"] == "1" for row in rows[:4]] == [True, True, True, False]
+    assert rows[3]["title"] == "=dog"
+
+    user.button("Close").click()
+    start_match(user, "title\nchief zorbly\na pilot", "life")
+    expect(user.at("#match-examples")).to_contain_text("3 decisions")
+    user.button("Match").click()
+    expect(row).to_have_text("chief zorbly")
+    expect(user.at("#rivals button").first).to_contain_text(re.compile('person.*example "zorbly"'))
+    assert [row["match_id"] for row in downloaded(user, ".csv")] == ["person", ""]
+
+
+def test_the_target_may_be_a_collections_column_or_another_table(user):
+    start_match(user, "title\nthe pilot landed", "reports")
+    user.unfold("Options")
+    user.field("Vote").select_option("year")
+    user.button("Add a filter").click()
+    user.select("Column").select_option("year")
+    user.select("Comparison").select_option("!=")
+    user.field("Value").fill("2021")
+    user.field("Value").press("Enter")
+    expect(user.at("#rivals strong").first).to_have_text("2024")
+
+    user.button("Change").click()
+    user.select("Match it to").select_option("another table")
+    file = {"name": "b.csv", "mimeType": "text/csv", "buffer": b"no,text\nA,a dog\nB,a pilot"}
+    user.at("#match-items [type=file]").set_input_files(file)
+    user.field("Id of the other table").select_option("no")
+    user.field("Ontology").select_option("life")
+    user.field("One to one").check()
+    user.button("Match").click()
+    expect(user.at("#rivals button").first).to_contain_text("a pilot B")
+
+
+def test_ten_thousand_rows_run_as_a_job_and_only_a_few_are_ever_in_the_page(user):
+    texts = [f"{('cook', 'pilot', 'dog')[number % 3]} {number}" for number in range(10_000)]
+    start_match(user, "\n".join(["title", *texts]), "life")
+    user.button("Match").click()
+    expect(user.at("#match-progress")).to_contain_text(re.compile("Starting|Waiting|Matching"))
+    user.button("Cancel").click()
+    expect(user.at("#match-progress")).to_be_empty()
+    expect(user.at("#review")).to_be_hidden()
+    user.button("Match").click()
+    expect(user.at("#match-progress")).to_contain_text(re.compile("Starting|Waiting|Matching"))
+    user.page.reload()
+    expect(user.at("#checked")).to_have_text("0 of 10,000 checked")
+    for key in ("Enter", "1", "End", "Enter"):
+        user.page.keyboard.press(key)
+    expect(user.at("#checked")).to_have_text("3 of 10,000 checked")
+    last = user.at("#queue [aria-selected=true]")
+    expect(last).to_have_attribute("aria-posinset", "10000")
+    expect(last).to_contain_text("checked")
+    assert user.at("#review *").count() < 300

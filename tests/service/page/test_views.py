@@ -166,6 +166,20 @@ def test_every_setting_has_a_control_and_ontologies_can_be_joined(user, site):
     user.check_view()
 
 
+def test_the_services_models_are_offered_to_the_measures_that_take_one(user):
+    def with_a_model(route):
+        route.fulfill(json=route.fetch().json() | {"models": ["tiny"]})
+
+    user.page.route("**/catalogue", with_a_model)
+    user.visit("compare", a="cook", b="pilot", ontology="life", measure="wup")
+    user.unfold("Settings")
+    expect(user.field("Model")).to_have_count(0)
+    user.select("Measure").select_option("blend")
+    user.field("Model").select_option("tiny")
+    expect(user.at("#problem")).to_contain_text("'tiny' is not among those named at the start")
+    expect(user.at("#comparison")).to_be_hidden()
+
+
 def test_every_list_of_a_concept_can_be_seen_whole(user, site, tmp_path):
     rows = [f"town{n},land,land" for n in range(130)] + ["land,region,", "region,place,"]
     rows += [f"isle{n},," for n in range(60)]

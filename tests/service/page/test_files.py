@@ -1,9 +1,10 @@
-"""What the page is told of a file before it is loaded."""
+"""The files that are read and written for the page."""
 
 import json
 
 import pytest
 
+from semkin.api.http import limits
 from semkin.api.previews import likely_kind
 from semkin.loaders.tables.table import PREVIEWED_ROWS
 
@@ -51,3 +52,22 @@ def test_a_preview_names_the_file_as_the_client_does(service):
     assert preview(service, "", "ontology").json()["problem"].startswith("mine.csv is empty")
     assert preview(service, "a", "corpus", snippets_from="x").status_code == 422
     assert not list(service.scratch.rglob("upload-*"))
+
+
+def test_a_table_too_long_to_match_is_refused_by_its_name(service):
+    files = {"file": ("mine.csv", "text\n" + "a guitar\n" * (limits.MATCH_ROWS + 1))}
+    response = service.client.post("/v1/page/files/rows", files=files)
+    assert response.status_code == 413
+    assert response.json()["error"]["message"].startswith("mine.csv has over")
+
+
+def test_a_download_keeps_the_users_columns_and_their_text_as_text(service):
+    def download(cells):
+        files = {"file": ("mine.csv", "text,score\n=1+1,7"), "cells": ("cells", json.dumps(cells))}
+        return service.client.post("/v1/page/files/matched", files=files, data={"format": ".csv"})
+
+    assert download([["a", "@b", None, 1, "why"]]).text.splitlines() == [
+        "text,score,match_id,match_label,semkin_score,confidence,why",
+        "'=1+1,7,a,'@b,,1.000000,why",
+    ]
+    assert download([]).status_code == download([["a"]]).status_code == 422

@@ -12,6 +12,7 @@ from semkin.api.facade import Semkin
 from semkin.engine.data.collection import Collection, ItemLayout
 from semkin.engine.errors import InputError, NotFoundError
 from semkin.engine.knowledge.opened import Opened
+from semkin.loaders.corpora.sources import TEXT_COLUMNS
 from semkin.loaders.files import open_text, reading, suffix_of
 from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.tables.reader import TABLE_SUFFIXES
@@ -22,7 +23,8 @@ _ANNOTATIONS = (".hpoa", ".gaf")
 _PLAIN = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".log")
 _OUTLINE_LINE = re.compile(r"\s+\S|.+ > .")
 _WORDS_IN_PROSE = 15
-_HIERARCHY = re.compile(r"parents|children|paths|depths|.*give the hierarchy")
+_HIERARCHY = {"parents", "children", "paths", "depths"}
+_CODED = "codes that give the hierarchy"
 
 
 def preview(
@@ -79,11 +81,16 @@ def _previewed(
 
 
 def _is_hierarchy(table: Table) -> bool:
-    """Any table of things may have a category, so levels count only if little else is there."""
+    """Any table of things may have a category, so levels count only if nothing else is there.
+    And running numbers begin with each other, as a hierarchy's codes do."""
     roles = table.roles.values()
+    if table.find(TEXT_COLUMNS) not in (None, *table.roles):
+        return False
+    if any(role.endswith(_CODED) and at != table.find(["id"]) for at, role in table.roles.items()):
+        return True
     levels = sum(role.startswith("level") for role in roles)
     is_of_levels = levels > 1 and len(roles) == len(table.columns) and "definitions" not in roles
-    return is_of_levels or any(map(_HIERARCHY.fullmatch, roles))
+    return is_of_levels or not _HIERARCHY.isdisjoint(roles)
 
 
 def _is_table(path: Path) -> bool:

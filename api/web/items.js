@@ -4,8 +4,8 @@ import { address } from "./addresses.js";
 import { emptyCard, h, muted } from "./dom.js";
 import { charactersOf, judged, marked } from "./words.js";
 
-const NAMING = /(^|[\W_])(name|title|subject|label|headline|heading)$/i;
-const PASSAGE = 260;
+const NAMING = /(^|[\W_])(name|title|subject|headline|heading)$/i;
+const PASSAGE = 220;
 const LEAD = 50;
 const MOST_MEMBERS = 10;
 const LONGEST_CELL = 80;
@@ -21,10 +21,12 @@ export function noCollection(purpose) {
 export function itemCard(item) {
   const input = inputOf(item);
   const cells = Object.entries(item.columns).filter(([, cell]) => cell);
-  const name = cells.find(([column]) => NAMING.test(column))?.[1] ?? "";
+  const isText = !Array.isArray(input);
+  // A text's label is more often its class than its name.
+  const isName = ([column]) => NAMING.test(column) || (!isText && /label$/i.test(column));
+  const name = cells.find(isName)?.[1] ?? "";
   const matches = item.matches ? judged(item).filter(({ good }) => good.includes("right")) : [];
   const words = matches.map(({ right }) => right);
-  const isText = !Array.isArray(input);
   const isHeading = isText && name && `${input}\n`.startsWith(`${name}\n`);
   const start = isHeading ? charactersOf(name).length : 0;
   const fields = isHeading ? input.split("\n") : [];
@@ -73,7 +75,7 @@ function passage(text, matches, first) {
   [start, end] = [Math.max(first, toSpace(start, -1)), toSpace(end, 1)];
   const words = matches.map(({ right }) => right);
   const { parts } = highlighted(text, words, { start, end });
-  return [start > first && "…", parts, end < characters.length && " …"];
+  return [start > first && "…", parts, end < characters.length && "\u00a0…"];
 }
 
 /** A set shows its matches first, as only a few members fit. */

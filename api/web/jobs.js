@@ -12,7 +12,7 @@ export function showProgress(place, stage, onCancel) {
   fill(place, card("", h("div", { className: "working" }, h("div", {}, label, progress), cancel)));
   if (place.checkVisibility()) place.scrollIntoView({ block: "nearest" });
   return ({ stage, done, total }) => {
-    label.textContent = stage ?? "Waiting its turn";
+    label.textContent = stage ?? "Waiting to start";
     if (total) Object.assign(progress, { max: total, value: done });
     else progress.removeAttribute("value");
   };

@@ -193,11 +193,12 @@ async function exclusively(action) {
 async function load() {
   if (!form.reportValidity()) return;
   const signal = lookAgain();
+  clear();
   await exclusively(async () => {
     if (!kindField.value) await preview(signal);
     offered = await catalogue();
     const mode = await modeFor(inUse(), options());
-    if (!mode) return fill(outcome);
+    if (!mode) return;
     try {
       await finish(await send(mode));
     } catch (error) {

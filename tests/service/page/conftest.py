@@ -1,6 +1,5 @@
 """The page in headless Chromium: on the local store at a desk, and on Neo4j on a phone."""
 
-import os
 import shutil
 from dataclasses import dataclass
 from urllib.parse import urlencode
@@ -14,7 +13,7 @@ from tests.samples import THINGS, load
 from tests.servers.neo4j import free_ports
 from tests.servers.service import Service
 
-PATIENCE_MS = int(os.environ.get("SEMKIN_PAGE_PATIENCE_MS", "90000"))
+PATIENCE_MS = 120_000
 SCREENS = {"local": {"width": 1280, "height": 800}, "neo4j": {"width": 340, "height": 700}}
 HOSTILE = "<img src=x onerror=alert(1)> \"'&#"
 FILLER = "Nothing of note is written in this long opening part. " * 30

@@ -226,7 +226,7 @@ def test_the_target_may_be_a_collections_column_or_another_table(user):
     user.select("Match it to").select_option("another table")
     file = {"name": "b.csv", "mimeType": "text/csv", "buffer": b"no,text\nA,a dog\nB,a pilot"}
     user.at("#match-items [type=file]").set_input_files(file)
-    user.field("Id of the other table").select_option("no")
+    user.select("Id of the other table").select_option("no")
     user.field("Ontology").select_option("life")
     user.field("One to one").check()
     user.button("Match").click()

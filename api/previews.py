@@ -12,7 +12,6 @@ from semkin.api.facade import Semkin
 from semkin.engine.data.collection import Collection, ItemLayout
 from semkin.engine.errors import InputError, NotFoundError
 from semkin.engine.knowledge.opened import Opened
-from semkin.loaders.corpora.sources import TEXT_COLUMNS
 from semkin.loaders.files import open_text, reading, suffix_of
 from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.tables.reader import TABLE_SUFFIXES
@@ -81,16 +80,13 @@ def _previewed(
 
 
 def _is_hierarchy(table: Table) -> bool:
-    """Any table of things may have a category, so levels count only if nothing else is there.
-    And running numbers begin with each other, as a hierarchy's codes do."""
-    roles = table.roles.values()
-    if table.find(TEXT_COLUMNS) not in (None, *table.roles):
-        return False
-    if any(role.endswith(_CODED) and at != table.find(["id"]) for at, role in table.roles.items()):
-        return True
+    """Running ids begin with each other, as a hierarchy's codes do. And any table of things may
+    have a category, so levels count only if nothing else is there."""
+    roles, ids = table.roles.values(), table.find(["id"])
+    is_coded = any(role.endswith(_CODED) and at != ids for at, role in table.roles.items())
     levels = sum(role.startswith("level") for role in roles)
     is_of_levels = levels > 1 and len(roles) == len(table.columns) and "definitions" not in roles
-    return is_of_levels or not _HIERARCHY.isdisjoint(roles)
+    return is_coded or is_of_levels or not _HIERARCHY.isdisjoint(roles)
 
 
 def _is_table(path: Path) -> bool:

@@ -4,16 +4,19 @@ from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel
 
 from semkin.api import Semkin
 from semkin.api.http.answers import answer
 from semkin.api.http.datasets import CollectionUpload, CorpusUpload, OntologyUpload
-from semkin.api.http.fields import TableOptions
+from semkin.api.http.fields import Body, TableOptions
 from semkin.api.http.matching import MatchRequest
 from semkin.api.http.searching import DuplicatesRequest, SearchRequest
 
-UPLOADS = {"ontology": OntologyUpload, "collection": CollectionUpload, "corpus": CorpusUpload}
+UPLOADS: dict[str, type[Body]] = {
+    "ontology": OntologyUpload,
+    "collection": CollectionUpload,
+    "corpus": CorpusUpload,
+}
 _REQUESTS = UPLOADS | {
     "search": SearchRequest,
     "duplicates": DuplicatesRequest,
@@ -38,7 +41,7 @@ async def catalogue(request: Request) -> Response:
 
 
 @cache
-def _declarations(body: type[BaseModel]) -> list[dict[str, Any]]:
+def _declarations(body: type[Body]) -> list[dict[str, Any]]:
     """Each field, in the shape of a measure's setting, with its JSON `type`."""
     declared = []
     for name, field in body.model_json_schema()["properties"].items():

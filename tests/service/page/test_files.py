@@ -20,7 +20,7 @@ PROSE = "It was late when the ship came in, and nobody on the quay had thought t
         ("a.csv", "id,name,category,price\n1,Saw,Tools,9\n2,Drill,Tools,80", "collection"),
         ("a.csv", "id,text\n1,My card is lost\n2,No parcel came", "collection"),
         ("a.csv", "id,label" + "".join(f"\nt{n},Fault {n}" for n in range(1, 150)), "collection"),
-        ("a.csv", "id,text,parent\n1,My card is lost,\n2,Mine is too,1", "collection"),
+        ("a.csv", "id,name,parent,notes\n1,tree,,Tall\n2,oak,1,Old", "ontology"),
         ("a.obo", "[Term]\nid: A:1", "ontology"),
         ("a.json", '{"graphs": []}', "ontology"),
         ("a.json", '[{"id": 1, "text": "No parcel came"}]', "collection"),

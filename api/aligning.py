@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from semkin.api.session import WORDNET, Session
+from semkin.api.writing import LinkWriter
+from semkin.engine.data.links import Link, Written
 from semkin.engine.data.records import Record, lazy, record
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.ontologies import Knowledge
@@ -44,6 +46,7 @@ class Alignment(Record, list[Correspondence]):
     target_concepts: int
     notes: list[str]
     pairs: list[Correspondence] = lazy(list)
+    written: Written | None = None
 
     def __post_init__(self, found: list[Correspondence]) -> None:
         self.extend(found)
@@ -72,7 +75,12 @@ def resources_for(session: Session, knowledge: Knowledge) -> Resources:
 
 
 def align(
-    session: Session, source: Source, target: Source, least: float, stored_only: bool
+    session: Session,
+    source: Source,
+    target: Source,
+    least: float,
+    stored_only: bool,
+    write: str | None,
 ) -> Alignment:
     from semkin.engine.matching.alignment.pairing import Pairing
 
@@ -87,6 +95,7 @@ def align(
         _read(own, notes) if isinstance(own, Path) else session.knowledge(session.ontologies(own))
         for own in given
     ]
+    writer = None if write is None else _writer(session, write, sides)
     here, there = (side.whole for side in sides)
     if base_language(here.language) != base_language(there.language):
         notes.append(
@@ -102,7 +111,17 @@ def align(
     ]
     if not found:
         notes.append(_why_none(least, len(pairing.chosen(0))))
-    return Alignment(found, str(given[0]), str(given[1]), len(here), len(there), notes)
+    links = (Link(p.source_id, p.target_id, p.score, p.confidence, p.why) for p in found)
+    written = writer.write(links) if writer else None
+    return Alignment(found, str(given[0]), str(given[1]), len(here), len(there), notes, written)
+
+
+def _writer(session: Session, kind: str, sides: list[Knowledge]) -> LinkWriter:
+    source, target = (side.origin for side in sides)
+    if source is None or target is None:
+        fix = " joins stored concepts. Store each file with ", Call("load_ontology")
+        raise InputError(Option("write"), *fix, ", and give its name.")
+    return LinkWriter(session, kind, "align", source.dataset, target.dataset)
 
 
 def _why_none(least: float, weaker: int) -> str:

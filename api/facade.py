@@ -426,13 +426,15 @@ class Semkin:
         *,
         min_confidence: float = arguments.LIKELIER_THAN_NOT,
         stored_only: bool = False,
+        write: str | None = None,
     ) -> Alignment:
         """Pair two ontologies' concepts one to one, by their names, parents and children.
 
-        Each is a stored ontology's name or, unless `stored_only`, a file.
+        Each is a stored ontology's name or, unless `stored_only`, a file. In Neo4j, `write`
+        stores the pairs as relationships of that type.
         """
         least = float(arguments.MIN_CONFIDENCE.parse(min_confidence))
-        return aligning.align(self._session, source, target, least, stored_only)
+        return aligning.align(self._session, source, target, least, stored_only, write)
 
     def _knowledge(self, ontology: OneOrMore | None) -> Knowledge:
         return self._session.knowledge(self._session.ontologies(ontology))

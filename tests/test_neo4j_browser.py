@@ -28,6 +28,9 @@ SHOWN = {
     "A co-occurrence neighbourhood": "instruments",
     "The snippets behind an edge": "a bow used in playing the violin",
     "What two words are both seen with": "cup",
+    "What lies under a branch": "claw hammer",
+    "The least sure matches": "rye bread",
+    "An alignment": "stock",
 }
 
 
@@ -45,6 +48,18 @@ def remote(neo4j_server, wordnet):
         kin.drop("odd")
 
 
+@pytest.fixture(scope="module")
+def written(remote):
+    """What a match has stored, beside an alignment."""
+    for name in ("aisles", "stock"):
+        load(remote, name, "hammer>Tools saw>Tools Tools>goods bread>goods")
+    remote.load_collection(items=["claw hammer", "rye bread"], name="wares", ontology="aisles")
+    remote.align("aisles", "stock", write="SAME_AS")
+    yield remote.match("wares", "aisles", write="IN & #1").written
+    for name in ("wares", "aisles", "stock"):
+        remote.drop(name, force=True)
+
+
 def parameters_of(url):
     return {name: value for name, [value] in parse_qs(urlsplit(url).query).items()}
 
@@ -58,7 +73,7 @@ def graph_of(server, cypher):
 
 
 @pytest.mark.parametrize("query", guide_queries(), ids=lambda query: query.title)
-def test_each_query_of_the_guide_shows_what_it_says(neo4j_server, remote, query):
+def test_each_query_of_the_guide_shows_what_it_says(neo4j_server, written, query):
     assert repr(SHOWN[query.title]) in repr(neo4j_server.query(query.cypher))
 
 
@@ -142,7 +157,7 @@ def page(neo4j_server, service_port):
 
 
 def test_a_link_and_the_guide_work_in_neo4j_browser(
-    neo4j_server, remote, service_port, page, monkeypatch
+    neo4j_server, written, service_port, page, monkeypatch
 ):
     def run_and_wait_for(selector, text):
         page.get_by_test_id("editor-Run").click()
@@ -169,3 +184,14 @@ def test_a_link_and_the_guide_work_in_neo4j_browser(
         page.get_by_test_id("nextSlide").first.click()
     page.locator("pre.runnable", has_text="'bank'").click()
     run_and_wait_for("td", "depository_financial_institution.n.01")
+
+    for _ in range(len(guide_queries()) - 3):
+        page.get_by_test_id("nextSlide").first.click()
+    page.locator("pre.runnable", has_text="ORDER BY confidence").click()
+    run_and_wait_for("td", "rye bread")
+
+    page.goto(link(neo4j_server.url, parameters_of(written.browser_link)["arg"]))
+    page.get_by_text("Try Neo4j with live data").wait_for()
+    run_and_wait_for("g.relationship", "")
+    # Browser also draws the ABOUT edges between the same nodes.
+    expect(page.locator("g.relationship", has_text="IN")).to_have_count(written.relationships)

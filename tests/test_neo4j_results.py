@@ -231,3 +231,21 @@ def test_http_writes_too(notes, edges, neo4j_server):
         assert service.post("match", rows=neo4j_server.url, to="aisles").is_client_error
     assert len(edges("IN")) == 5
     assert (found["written"]["relationships"], edges("LIKE")) == (2, ["a>b", "c>d"])
+
+
+def test_an_alignment_joins_concepts_and_outlives_both_ontologies(
+    shop, aisles, edges, cli, tmp_path
+):
+    other = AISLES.replace("saws,Saws", "s,Saw").replace("bread,Bread,food\n", "")
+    aisles(shop, other, name="stock")
+    told = cli("align", "aisles", "stock", "--write", "IS_A", "--store", shop.store.address).err
+    assert "/browser/?" in told.splitlines()[-1]
+    found = shop.align("aisles", "stock", write="SAME")
+    pairs = sorted(f"{pair.source_id}>{pair.target_id}" for pair in found)
+    assert "saws>s" in pairs
+    aisles(shop)
+    aisles(shop, other, name="stock")
+    assert edges("SAME") == pairs
+    assert [parent.id for parent in shop.concept("saws", "aisles").ancestors] == ["tools", "all"]
+    with pytest.raises(InputError, match="load_ontology"):
+        shop.align("aisles", tmp_path / "aisles.csv", write="SAME")

@@ -6,7 +6,15 @@ import typer
 
 from semkin.api import Semkin
 from semkin.api.arguments import LIKELIER_THAN_NOT
-from semkin.api.cli.base import Json, Output, check_json, command, print_json
+from semkin.api.cli.base import (
+    Json,
+    Output,
+    Write,
+    announce_written,
+    check_json,
+    command,
+    print_json,
+)
 from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
 from semkin.engine.messages import with_worded_notes
@@ -24,12 +32,13 @@ def align(
         float, typer.Option(help="Leave out pairs that are less likely than this to be right.")
     ] = LIKELIER_THAN_NOT,
     output: Output = None,
+    write: Write = None,
     as_json: Json = False,
 ) -> None:
     """Pair the concepts of two ontologies. An output named FILE.sssom.tsv is SSSOM."""
     check_json(output, as_json)
     TableOutput(output, inputs=[source, target])  # Refuses a bad name before the work.
-    found = kin.align(source, target, min_confidence=min_confidence)
+    found = kin.align(source, target, min_confidence=min_confidence, write=write)
     report = with_worded_notes(found.as_dict(), in_flags)
     if as_json and not output:
         print_json(report)
@@ -41,3 +50,4 @@ def align(
         f"Paired {len(found):,} of the {found.source_concepts:,} concepts in {found.source} "
         f"and the {found.target_concepts:,} in {found.target}."
     )
+    announce_written(found.written)

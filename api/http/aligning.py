@@ -7,7 +7,7 @@ from semkin.api import Alignment, Semkin
 from semkin.api.arguments import LIKELIER_THAN_NOT
 from semkin.api.http import limits
 from semkin.api.http.answers import JsonRoute, answer, schema_of
-from semkin.api.http.fields import Body, NameField, example
+from semkin.api.http.fields import Body, NameField, WriteField, example
 from semkin.api.http.wording import in_fields
 from semkin.engine.errors import LimitError
 from semkin.engine.messages import with_worded_notes
@@ -21,6 +21,7 @@ class AlignRequest(Body):
     source: NameField
     target: NameField
     min_confidence: float = Field(LIKELIER_THAN_NOT, ge=0, le=1)
+    write: WriteField = None
 
 
 @router.post("/align", response_model=schema_of(Alignment), tags=["Concepts"])

@@ -58,6 +58,11 @@ async def answer(
         abandoned.set()
 
 
+def answer_at_once(request: Request, work: Work) -> Response:
+    """On the event loop, for work that is known to be brief and to wait for nothing."""
+    return Response(_as_json(request.app.state.kin, work), media_type="application/json")
+
+
 async def answer_in_turn(request: Request, name: str, work: Work) -> Response:
     """For a change to a dataset, which is made whether or not its client stays."""
     state = request.app.state

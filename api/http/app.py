@@ -5,7 +5,7 @@ import gc
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from threading import Event, Thread
+from threading import Thread
 from typing import Any
 
 from fastapi import Depends, FastAPI, Request, Response
@@ -63,7 +63,8 @@ def create_app(
     )
     api.state.kin, api.state.models = Semkin(store, models=models), list(models)
     api.state.lanes, api.state.folder = Lanes(), folder
-    api.state.jobs, api.state.warm = jobs.Jobs(store, models, folder / "jobs"), Event()
+    api.state.jobs = jobs.Jobs(store, models, folder / "jobs")
+    api.state.warmth = health.Warmth(api.state.kin)
 
     # The gate checks the token. This gives the docs their button for it.
     guarded: dict[str, Any] = {
@@ -84,7 +85,7 @@ def create_app(
 @asynccontextmanager
 async def _lifespan(api: FastAPI) -> AsyncIterator[None]:
     state = api.state
-    Thread(target=health.warm_up, args=(state.kin, state.folder, state.warm), daemon=True).start()
+    Thread(target=state.warmth.warm_up, args=(state.folder,), daemon=True).start()
     tidying = asyncio.create_task(_keep_tidy(api))
     yield
     tidying.cancel()

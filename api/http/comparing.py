@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, create_model
 
 from semkin.api import Comparison, Evaluation, Matrix, Rule, Semkin
 from semkin.api.http import limits
-from semkin.api.http.answers import JsonRoute, answer, schema_of
+from semkin.api.http.answers import JsonRoute, answer, answer_at_once, schema_of
 from semkin.api.http.fields import (
     BatchField,
     Body,
@@ -23,6 +23,8 @@ from semkin.engine.data.inputs import Input
 from semkin.engine.errors import LimitError
 from semkin.engine.messages import with_worded_notes
 from semkin.engine.scoring.bound import Keywords, unscored_notes
+
+_BRIEF_CHARACTERS = 1_000
 
 router = APIRouter(prefix="/v1", route_class=JsonRoute, tags=["Comparing"])
 
@@ -65,7 +67,17 @@ async def compare(body: CompareRequest, request: Request) -> Response:
         link = {"browser_link": kin.browser_link(comparison)} if body.explain else {}
         return comparison.as_dict(body.explain) | link
 
+    # Handing over to a thread and back costs about as much as a short comparison.
+    if _is_brief(body) and request.app.state.warmth.is_at_hand():
+        return answer_at_once(request, work)
     return await answer(request, work)
+
+
+def _is_brief(body: CompareRequest) -> bool:
+    """Two short texts, with the defaults."""
+    a, b = body.a, body.b
+    is_plain = len(body.model_fields_set) == 2 and isinstance(a, str) and isinstance(b, str)
+    return is_plain and len(a) + len(b) <= _BRIEF_CHARACTERS
 
 
 class ScoreRequest(ScoringRequest):

@@ -3,7 +3,6 @@
 import os
 from contextlib import ExitStack
 from pathlib import Path
-from threading import Event
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
@@ -17,9 +16,15 @@ from semkin.api import Semkin
 from semkin.api.http import journal
 from semkin.api.http.errors import Failure, refusal_for
 from semkin.api.session import WORDNET
+from semkin.engine.data.store import Dataset
 from semkin.loaders.store.local import LocalStore
 
 _SPARE_FILES = 16
+_WARMING = [
+    ("a small cat", "the large dog"),
+    ("dog.n.01", "a misspeled zqxjk, not 5 mg"),
+    ("The cat sat on a warm mat. " * 40, "A dog ran to the old gate. " * 40),
+]
 
 router = APIRouter(tags=["Health"])
 
@@ -44,7 +49,7 @@ def readyz(request: Request) -> Health:
     except OSError:
         raise HTTPException(503, "The service has too many files open.") from None
     request.app.state.kin.datasets()
-    if not request.app.state.warm.is_set():
+    if not request.app.state.warmth.is_tried:
         raise HTTPException(503, "The service is still warming up.", {"Retry-After": "2"})
     return Health()
 
@@ -55,15 +60,32 @@ def metrics() -> Response:
     return Response(journal.metrics(), media_type=CONTENT_TYPE_LATEST)
 
 
-def warm_up(kin: Semkin, folder: Path, warm: Event) -> None:
-    """Make the first answer a quick one, but add WordNet to no store that is shared or in use."""
-    try:
-        names = {info["name"] for info in kin.datasets()}
-        if WORDNET in names or (not names and isinstance(kin.store, LocalStore)):
-            # Workers take turns, so that the first derives the tables and the others find them.
-            with FileLock(folder / "warming.lock"):
-                kin.compare("a small cat", "the large dog").as_dict(explain=True)
-    except Exception as error:
-        refusal_for(error)  # This logs it. Requests will meet it again, unless it has passed.
-    finally:
-        warm.set()
+class Warmth:
+    """Whether the default measure has been made ready, and on which version of WordNet."""
+
+    def __init__(self, kin: Semkin) -> None:
+        self.is_tried = False
+        self._kin = kin
+        self._wordnet: Dataset | None = None
+
+    def warm_up(self, folder: Path) -> None:
+        """Make the first answer quick, but add WordNet to no store that is shared or in use."""
+        kin = self._kin
+        try:
+            names = {info["name"] for info in kin.datasets()}
+            is_local = isinstance(kin.store, LocalStore)
+            if WORDNET in names or (is_local and not names):
+                # Workers take turns: the first derives the tables, and the others find them.
+                with FileLock(folder / "warming.lock"):
+                    scoring = kin.scoring()
+                    for pair in _WARMING:
+                        scoring.compare(*pair).as_dict(explain=True)
+                self._wordnet = scoring.datasets[0] if is_local else None
+        except Exception as error:
+            refusal_for(error)  # This logs it. Requests will meet it again, unless it has passed.
+        finally:
+            self.is_tried = True
+
+    def is_at_hand(self) -> bool:
+        """Whether a plain comparison has no table to derive, and no server to wait for."""
+        return self._wordnet is not None and self._kin.store.find(WORDNET) == self._wordnet

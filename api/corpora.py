@@ -126,7 +126,7 @@ def _name_to_load(
 def _workers(session: Session, scheduler: str | None) -> AbstractContextManager[Workers]:
     if not scheduler:
         return nullcontext(Threads(session.threads))
-    from semkin.loaders.corpora.cluster import open_cluster
+    from semkin.loaders.cluster import open_cluster
 
     return open_cluster(scheduler)
 

@@ -153,15 +153,25 @@ class Semkin:
         measure: str | None = None,
         *,
         details: bool = False,
+        scheduler: str | None = None,
         **options: Any,
     ) -> Floats | Scores:
         """One score a pair. With `details`, also each pair's unknown words.
 
         A pair with a side that is empty, None or NaN scores NaN, and a warning counts those.
+        `scheduler` is the address of a Dask cluster to score on.
         """
         lefts, rights = reusable(lefts), reusable(rights)
-        score = Scoring.score_in_detail if details else Scoring.score
-        found = self.restarting(lambda: score(self.scoring(measure, **options), lefts, rights))
+
+        def score(scoring: Scoring) -> Floats | Scores:
+            if not scheduler:
+                return (scoring.score_in_detail if details else scoring.score)(lefts, rights)
+            from semkin.api import cluster
+
+            found = cluster.score(scheduler, scoring, lefts, rights, details)
+            return found if details else found.scores
+
+        found = self.restarting(lambda: score(self.scoring(measure, **options)))
         for note in unscored_notes(found.scores if isinstance(found, Scores) else found):
             warnings.warn(note, stacklevel=2)
         return found
@@ -277,7 +287,7 @@ class Semkin:
         Below `min_confidence` a row gets a broader concept, or no hit. `examples` are a corrected
         output, or a dict of ids by text. `rows` may also be a collection's name, or a Neo4j URL
         with a `node_label`; `write` then stores their hits as relationships of that type.
-        Other `options` are `ontology`, `corpus` and `model`.
+        Other `options` are `ontology`, `corpus`, `model` and Dask's `scheduler`.
         """
         from semkin.api.matching import MatchOptions, match
 

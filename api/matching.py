@@ -2,19 +2,28 @@
 
 import os
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from semkin.api.arguments import MIN_CONFIDENCE, OneOrMore, listed, reusable
+from semkin.api.examples import Examples, cells_in, read_examples
 from semkin.api.graph_rows import GraphRows, graph_rows, match_writer
 from semkin.api.matches import SUMMARY, MatchedPart, MatchHit, Matching, cells_of
 from semkin.api.scoring import Provenance, Scoring
 from semkin.api.session import Info, Session
-from semkin.api.targets import counterparts, passing_scoring, stored_scoring, stored_target
+from semkin.api.targets import (
+    counterparts,
+    passing_scoring,
+    scoring_on,
+    stored_scoring,
+    stored_target,
+)
 from semkin.api.writing import LinkWriter
+from semkin.engine.data.store import Dataset
 from semkin.engine.errors import InputError
-from semkin.engine.matching.examples import Reviewed, learn_from
+from semkin.engine.matching.examples import learn_from
 from semkin.engine.matching.fields import Cells, Fields
 from semkin.engine.matching.matcher import RowMatcher
 from semkin.engine.matching.targets import ConceptTarget, ItemTarget, Target, VoteTarget
@@ -26,7 +35,6 @@ from semkin.engine.search.filters import Where, chosen_by
 from semkin.loaders.collections.columns import ColumnChoices
 from semkin.loaders.files import Source, reading
 from semkin.loaders.tables import matches
-from semkin.loaders.tables.lists import TEXT_HEADINGS
 from semkin.loaders.tables.matches import is_file, is_frame, open_rows, records_of
 from semkin.loaders.tables.reader import Table
 from semkin.loaders.tables.rows import Row
@@ -56,6 +64,7 @@ class MatchOptions:
     sheet: str | None = None
     header: bool | None = None
     encoding: str | None = None
+    scheduler: str | None = None
     scoring: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
@@ -97,6 +106,8 @@ class Prepared(NamedTuple):
     columns: list[int]
     """Those of the rows' table that are compared."""
     notes: list[str]
+    remake: Callable[[], RowMatcher]
+    """Can be pickled, and makes an equal matcher in another process."""
 
 
 def prepare(session: Session, table: Table, options: MatchOptions) -> Prepared:
@@ -113,8 +124,40 @@ def prepare(session: Session, table: Table, options: MatchOptions) -> Prepared:
         chosen = ColumnChoices(options.to_id, text=options.to_text)
         own = [table.columns[column] for column in columns]
         scoring, notes = passing_scoring(session, options.to, chosen, own, options.scoring)
-    names, target = [table.columns[column] for column in columns], _target(scoring, options)
-    fields = None
+    names, examples = [table.columns[column] for column in columns], None
+    matcher = _matcher(scoring, names, options, notes)
+    if options.examples is not None:
+        examples = read_examples(options.examples, names, options.vote, notes)
+        notes += learn_from(matcher, *examples) if examples else []
+    items = scoring.resources.collection
+    target = items.whole if items and not dataset else dataset
+    bare = replace(options, to="", examples=None)  # Those may be files of this machine.
+    return Prepared(
+        matcher, scoring, columns, notes, partial(_remade, session, target, names, bare, examples)
+    )
+
+
+def _remade(
+    session: Session,
+    target: Any,
+    names: list[str],
+    options: MatchOptions,
+    examples: Examples | None,
+) -> RowMatcher:
+    if isinstance(target, Dataset):
+        scoring, _ = stored_scoring(session, target, options.scoring)
+    else:
+        scoring = scoring_on(session, target, options.scoring)
+    matcher = _matcher(replace(scoring, threads=1), names, options, [])
+    if examples:
+        learn_from(matcher, *examples)
+    return matcher
+
+
+def _matcher(
+    scoring: Scoring, names: list[str], options: MatchOptions, notes: list[str]
+) -> RowMatcher:
+    target, fields = _target(scoring, options), None
     if isinstance(target, ItemTarget):
         pairs = counterparts(target.collection, names, in_order=bool(options.to_text))
         fields = Fields(target.ranker, pairs) if pairs else None
@@ -122,12 +165,10 @@ def prepare(session: Session, table: Table, options: MatchOptions) -> Prepared:
         apart = f"apart: {'; '.join(pair.name for pair in pairs)}" if fields else "as one text"
         notes.append(f"The rows' fields are compared {apart}.")
     matcher = RowMatcher(
-        target, options.k, options.one_to_one, options.min_confidence, fields, session.threads
+        target, options.k, options.one_to_one, options.min_confidence, fields, scoring.threads
     )
     matcher.shortlist([("a",) * len(names)])  # Whatever is read from the store is read now.
-    if options.examples is not None:
-        notes += _learn(matcher, options.examples, names, options.vote)
-    return Prepared(matcher, scoring, columns, notes)
+    return matcher
 
 
 def _target(scoring: Scoring, options: MatchOptions) -> Target:
@@ -146,58 +187,8 @@ def _target(scoring: Scoring, options: MatchOptions) -> Target:
     )
 
 
-def _learn(matcher: RowMatcher, given: Any, names: list[str], vote: str | None) -> list[str]:
-    if isinstance(given, Matching):
-        given = given.to_records()
-    if not is_file(given):
-        if not is_frame(given):
-            rows = given.items() if isinstance(given, Mapping) else listed(given)
-            keys = *names, "match_id"
-            given = [
-                dict(zip(keys, r, strict=False)) if isinstance(r, tuple | list) else r for r in rows
-            ]
-        if not (given := records_of(given, "examples")):
-            return []
-    with (
-        reading([given] if is_file(given) else []) as notes,
-        open_rows(given, header=True, name="The examples") as table,
-    ):
-        id, label, score, confidence = (
-            matches.added_column(table, c.name) for c in matches.ADDED[:4]
-        )
-        if id is None:
-            id = table.find([*filter(None, [vote]), "answer", "answers"])
-        if id is None:
-            raise table.error(f"there is no column 'match_id' for the right ids. {table.listing()}")
-        if len(names) == 1 and names[0] not in table.columns:
-            others = [column for column in range(len(table.columns)) if column != id]
-            usual = table.find([*names, *TEXT_HEADINGS])
-            columns = [usual] if usual in others else others[:1] or [table.column(names[0])]
-        else:
-            columns = list(map(table.column, names))
-        reviewed = [
-            Reviewed(
-                row.number,
-                _cells(table, row, columns),
-                row.text(id),
-                "" if label is None else row.text(label),
-                matches.number_at(table, row, score),
-                matches.number_at(table, row, confidence),
-            )
-            for row in table
-        ]
-    return [*notes, *learn_from(matcher, reviewed, str(table.path))]
-
-
-def _cells(table: Table, row: Row, columns: Any) -> Cells:
-    """Empty for a row whose cells cannot be told apart."""
-    if table.irregular and row.number in table.irregular.overlong:
-        return ("",) * len(columns)
-    return tuple(map(row.text, columns))
-
-
 def matched(
-    prepared: Prepared, table: Table, total: int | None
+    prepared: Prepared, table: Table, total: int | None, scheduler: str | None
 ) -> Iterator[tuple[list[Row], MatchedPart]]:
     """The table's rows in order, a partition at a time."""
     waiting: deque[Row] = deque()
@@ -205,16 +196,22 @@ def matched(
     def read() -> Iterator[Cells]:
         for row in table:
             waiting.append(row)
-            if not any(cells := _cells(table, row, prepared.columns)):
+            if not any(cells := cells_in(table, row, prepared.columns)):
                 is_overlong = table.irregular and row.number in table.irregular.overlong
                 fate = f"with {_OVERLONG}" if is_overlong else "for want of a text"
                 table.leave(row, f"left unmatched {fate}")
             yield cells
 
     source = Provenance(prepared.scoring)
-    for verdicts in prepared.matcher.run(read(), total):
-        rows = [waiting.popleft() for _ in verdicts.rows]
-        yield rows, MatchedPart(prepared.matcher, verdicts, source)
+    if scheduler:
+        from semkin.api.cluster import matched_parts
+
+        parts = matched_parts(scheduler, prepared, read(), total)
+    else:
+        every = prepared.matcher.run(read(), total)
+        parts = (MatchedPart(prepared.matcher, verdicts, source) for verdicts in every)
+    for part in parts:
+        yield [waiting.popleft() for _ in part.verdicts.rows], part
 
 
 def _in_graph(
@@ -246,7 +243,7 @@ def match(session: Session, given: Any, options: MatchOptions) -> Matching:
         ) as table,
     ):
         prepared = session.restarting(lambda: prepare(session, table, options))
-        found = list(matched(prepared, table, total)) if total != 0 else []
+        found = list(matched(prepared, table, total, options.scheduler)) if total != 0 else []
     if is_file(given):
         source = [dict(zip(table.columns, r.cells, strict=True)) for rows, _ in found for r in rows]
     parts = [part for _, part in found]
@@ -279,7 +276,7 @@ def match_file(
 
     def rows(table: Table, total: int | None) -> Iterator[list[Any]]:
         overlong = table.irregular.overlong if table.irregular else ()
-        for own, part in matched(prepared, table, total):
+        for own, part in matched(prepared, table, total, options.scheduler):
             counts.append(part.summary())
             for row, hits, grounds in zip(own, part.hits(), part.grounds, strict=True):
                 why = _OVERLONG if row.number in overlong else grounds[0].why

@@ -98,10 +98,14 @@ def passing_scoring(
         name = f"The target {os.fspath(to)}" if is_file(to) else "The target"
         raise InputError(f"{name} is empty. Give it at least one row with some text.")
     collection = with_items(None, items, base.options["ontology"], reader.layout)
+    return scoring_on(session, collection, options), [*map(_of_target, (*notes, *roster.notes()))]
+
+
+def scoring_on(session: Session, collection: Collection, options: dict[str, Any]) -> Scoring:
+    base = scoring_for(session, None, options | _RANKING)
     resources = replace(base.resources, collection=Opened(lambda: collection))
     settings = {setting.name: base.options[setting.name] for setting in base.measure.settings}
-    scoring = replace(base, resources=resources, scorer=base.measure.scorer(resources, settings))
-    return scoring, [*map(_of_target, (*notes, *roster.notes()))]
+    return replace(base, resources=resources, scorer=base.measure.scorer(resources, settings))
 
 
 def _filled(item: object) -> object:

@@ -39,6 +39,9 @@ Write = Annotated[
         metavar="TYPE", help="In Neo4j, store what is found as relationships of this type."
     ),
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Share the work on this Dask cluster.")
+]
 Force = Annotated[
     bool, typer.Option("--force", help="Go on, though it harms a collection or your own graph.")
 ]

@@ -1,5 +1,6 @@
 """The commands `compare`, `score` and `measures`."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from semkin.api.cli.base import (
     Json,
     MeasureOption,
     Output,
+    Scheduler,
     ScoringOptions,
     Sheet,
     as_given,
@@ -32,7 +34,9 @@ from semkin.engine.measures import DEFAULT_MEASURE, MEASURES
 
 if TYPE_CHECKING:
     from semkin.loaders.tables.pairs import PairFile
+    from semkin.loaders.tables.rows import Row
 
+_Batches = Iterator[tuple[list["Row"], Scores]]
 InputArgument = Annotated[
     str, typer.Argument(help='A text, a concept\'s id, or a set: \'["a", "b"]\'.')
 ]
@@ -81,6 +85,7 @@ def score(
     header: HasHeader = None,
     encoding: Encoding = None,
     measure: MeasureOption = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Add "similarity" and "unknown" columns to a table of pairs."""
@@ -92,13 +97,34 @@ def score(
     with noting([file], encoding, sheet), open_pairs(file, a, b, None, sheet, header) as pairs:
         default = ".json" if as_json else ".tsv" if pairs.table.separator == "\t" else ".csv"
         added = Column("similarity", float), Column("unknown", list)
+        today = partial(kin.scoring, measure, **options)
+        batches = _on_cluster(scheduler, pairs, today) if scheduler else _here(kin, pairs, today)
         TableOutput(output, inputs=[file], default=default).write(
             added_to(pairs.table.columns, *added),
-            _scored(kin, pairs, partial(kin.scoring, measure, **options)),
+            (
+                [*row.cells, value, words]
+                for rows, (scores, unknown) in batches
+                for row, value, words in zip(rows, scores.tolist(), unknown, strict=True)
+            ),
         )
 
 
-def _scored(kin: Semkin, pairs: "PairFile", today: Callable[[], Scoring]) -> Iterator[list[object]]:
+def _on_cluster(scheduler: str, pairs: "PairFile", today: Callable[[], Scoring]) -> _Batches:
+    """Only the rows that the workers are busy with are held here."""
+    from semkin.api import cluster
+
+    waiting: deque[list[Row]] = deque()
+
+    def partitions() -> Iterator[tuple[list[str], list[str]]]:
+        for lefts, rights, rows in pairs.batches(cluster.PAIRS_A_PARTITION):
+            waiting.append(rows)
+            yield lefts, rights
+
+    for scores in cluster.scores_by_partition(scheduler, today(), partitions()):
+        yield waiting.popleft(), scores
+
+
+def _here(kin: Semkin, pairs: "PairFile", today: Callable[[], Scoring]) -> _Batches:
     """The first batch may start again. The rest keep to its versions, as it has been written."""
 
     def start(lefts: list[str], rights: list[str]) -> tuple[Scoring, Scores]:
@@ -109,11 +135,10 @@ def _scored(kin: Semkin, pairs: "PairFile", today: Callable[[], Scoring]) -> Ite
     scoring = None
     for lefts, rights, rows in pairs.batches():
         if scoring is None:
-            scoring, (scores, unknown) = kin.restarting(partial(start, lefts, rights))
+            scoring, scores = kin.restarting(partial(start, lefts, rights))
         else:
-            scores, unknown = scoring.score_in_detail(lefts, rights)
-        for row, value, words in zip(rows, scores.tolist(), unknown, strict=True):
-            yield [*row.cells, value, words]
+            scores = scoring.score_in_detail(lefts, rights)
+        yield rows, scores
 
 
 @command("measures")

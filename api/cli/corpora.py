@@ -12,6 +12,7 @@ from semkin.api.cli.base import (
     Force,
     Json,
     Replace,
+    Scheduler,
     as_given,
     command,
     load_app,
@@ -67,9 +68,7 @@ def load_corpus(
     snippets: Annotated[
         int | None, typer.Option(help=f"The results to fetch for each term. [default: {SNIPPETS}]")
     ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Count on this Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Cut text files, folders or tables into snippets, and count which words occur together."""

@@ -11,6 +11,7 @@ from semkin.api.cli.base import (
     HasHeader,
     Json,
     Output,
+    Scheduler,
     ScoringOptions,
     Sheet,
     Write,
@@ -66,6 +67,7 @@ def match(
     sheet: Sheet = None,
     header: HasHeader = None,
     encoding: Encoding = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Add to each row of a table its match, with a score, a confidence and a reason."""
@@ -89,6 +91,7 @@ def match(
         sheet=sheet,
         header=header,
         encoding=encoding,
+        scheduler=scheduler,
         format=".json" if as_json else None,
         **options,
     )

@@ -75,8 +75,10 @@ class RowMatcher:
         return self.fields.query(row) if self.fields else "\n".join(filter(None, row))
 
     def run(self, rows: Iterable[Cells], total: int | None = None) -> Iterator[Verdicts]:
+        return self.verdicts(self.shortlists(rows, total))
+
+    def verdicts(self, parts: Iterable[tuple[list[Cells], Shortlist]]) -> Iterator[Verdicts]:
         """A partition at a time. One to one, the first comes only when all have been ranked."""
-        parts = self.shortlists(rows, total)
         if not self.one_to_one:
             yield from (self.judge(*part) for part in parts)
         elif ranked := list(parts):

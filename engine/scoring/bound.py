@@ -73,10 +73,10 @@ class BoundMeasure:
         return bool((tokenize(texts, str(summary.get("language", "en"))).flags & NEGATION).any())
 
     def score(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Floats:
-        return self._score(*_paired(lefts, rights))
+        return self._score(*paired(lefts, rights))
 
     def score_in_detail(self, lefts: Iterable[Given], rights: Iterable[Given]) -> Scores:
-        inputs, left, right = _paired(lefts, rights)
+        inputs, left, right = paired(lefts, rights)
         unknown: dict[int, list[str]] = defaultdict(list)
         scores = self._score(inputs, left, right, unknown)
         pairs = zip(left.tolist(), right.tolist(), strict=True)
@@ -114,7 +114,7 @@ def is_explainable(*sides: Input) -> bool:
     return sum(len(text) for side in sides for text in members_of(side)) <= MOST_EXPLAINED
 
 
-def _paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input], Longs, Longs]:
+def paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input], Longs, Longs]:
     inputs, (left, right) = numbered(as_side, lefts=lefts, rights=rights)
     if len(left) != len(right):
         raise InputError(

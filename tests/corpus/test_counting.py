@@ -12,7 +12,7 @@ from semkin.api import SemkinError
 from semkin.engine.arrays.keys import keys_of
 from semkin.engine.knowledge.corpora import build, counting
 from semkin.engine.knowledge.corpora.cutting import LONGEST_SENTENCE, sentences
-from semkin.loaders.corpora import cluster
+from semkin.loaders import cluster
 from tests.corpus.samples import KITCHEN, TEXTS, WORDS, corpus_of, pair_counts, whole
 from tests.stores import flattened
 

@@ -1,5 +1,6 @@
-"""Count a corpus on a Dask cluster, whose workers must have the same Semkin installed."""
+"""Share work on a Dask cluster, whose workers must have the same Semkin installed."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -23,12 +24,18 @@ class Cluster:
         self, work: Callable[..., Result], partitions: Iterable[Any], shared: Any
     ) -> Iterator[Result]:
         client = self._client
-        with _failing():
-            [sent] = client.scatter([shared], broadcast=True, hash=False)
+        with _failing(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            # What is scattered dies with the workers that hold it. A task's result is made again.
+            sent = client.submit(partial(_itself, shared), pure=False)
             threads = sum(client.nthreads().values())
         # Inside a partial, Dask does not look through a partition's texts for keys of its own.
         jobs = (_DaskJob(client, partial(work, partition), sent) for partition in partitions)
         yield from in_order(jobs, 2 * threads)
+
+
+def _itself(shared: Any) -> Any:
+    return shared
 
 
 class _DaskJob:
@@ -50,6 +57,8 @@ class _DaskJob:
 def _failing(what: str = "The Dask cluster failed") -> Iterator[None]:
     try:
         yield
+    except SemkinError:
+        raise
     except Exception as error:  # A worker's error arrives as whatever it raised.
         raise SemkinError(
             f"{what} ({one_line(error)}). Check that its scheduler and workers are running, with "

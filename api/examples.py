@@ -1,0 +1,71 @@
+"""Read the rows whose right matches a person has given."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from semkin.api.arguments import listed
+from semkin.api.matches import Matching
+from semkin.engine.matching.examples import Reviewed
+from semkin.engine.matching.fields import Cells
+from semkin.loaders.files import reading
+from semkin.loaders.tables import matches
+from semkin.loaders.tables.lists import TEXT_HEADINGS
+from semkin.loaders.tables.matches import is_file, is_frame, open_rows, records_of
+from semkin.loaders.tables.reader import Table
+from semkin.loaders.tables.rows import Row
+
+Examples = tuple[list[Reviewed], str]
+"""Their rows, and what to call them."""
+
+
+def read_examples(
+    given: Any, names: list[str], vote: str | None, notes: list[str]
+) -> Examples | None:
+    if isinstance(given, Matching):
+        given = given.to_records()
+    if not is_file(given):
+        if not is_frame(given):
+            rows = given.items() if isinstance(given, Mapping) else listed(given)
+            keys = *names, "match_id"
+            given = [
+                dict(zip(keys, r, strict=False)) if isinstance(r, tuple | list) else r for r in rows
+            ]
+        if not (given := records_of(given, "examples")):
+            return None
+    with (
+        reading([given] if is_file(given) else []) as own_notes,
+        open_rows(given, header=True, name="The examples") as table,
+    ):
+        id, label, score, confidence = (
+            matches.added_column(table, c.name) for c in matches.ADDED[:4]
+        )
+        if id is None:
+            id = table.find([*filter(None, [vote]), "answer", "answers"])
+        if id is None:
+            raise table.error(f"there is no column 'match_id' for the right ids. {table.listing()}")
+        if len(names) == 1 and names[0] not in table.columns:
+            others = [column for column in range(len(table.columns)) if column != id]
+            usual = table.find([*names, *TEXT_HEADINGS])
+            columns = [usual] if usual in others else others[:1] or [table.column(names[0])]
+        else:
+            columns = list(map(table.column, names))
+        reviewed = [
+            Reviewed(
+                row.number,
+                cells_in(table, row, columns),
+                row.text(id),
+                "" if label is None else row.text(label),
+                matches.number_at(table, row, score),
+                matches.number_at(table, row, confidence),
+            )
+            for row in table
+        ]
+    notes += own_notes
+    return reviewed, str(table.path)
+
+
+def cells_in(table: Table, row: Row, columns: Any) -> Cells:
+    """Empty for a row whose cells cannot be told apart."""
+    if table.irregular and row.number in table.irregular.overlong:
+        return ("",) * len(columns)
+    return tuple(map(row.text, columns))

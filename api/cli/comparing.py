@@ -31,6 +31,7 @@ from semkin.api.cli.base import (
 from semkin.api.cli.explaining import print_explanation
 from semkin.api.display import announce
 from semkin.engine.measures import DEFAULT_MEASURE, MEASURES
+from semkin.engine.scoring.bound import check_explainable
 
 if TYPE_CHECKING:
     from semkin.loaders.tables.pairs import PairFile
@@ -58,6 +59,8 @@ def compare(
     """Score two words, sentences, documents or sets of concepts."""
     with noting([a, b] if files else [], encoding):
         first, second = (read_text(side) if files else as_given(side) for side in (a, b))
+    if explain:
+        check_explainable(first, second)
     result = worked_out(kin, lambda: kin.compare(first, second, measure, **options), explain)
     if as_json:
         print_json(result.as_dict(explain))

@@ -49,11 +49,7 @@ class BoundMeasure:
         return self.scorer.score(encoded, encoded, _FIRST, _SECOND).item(), encoded
 
     def explain(self, a: Input, b: Input) -> Explanation:
-        if not is_explainable(a, b):
-            raise LimitError(
-                f"The two sides have over {MOST_EXPLAINED:,} characters, too many to explain. "
-                "Ask for the score alone, or compare them in parts."
-            )
+        check_explainable(a, b)
         explanation = self.scorer.explain(a, b)
         if self.measure.heeds_denial or not self._has_denial(a, b):
             return explanation
@@ -110,8 +106,16 @@ class BoundMeasure:
         return [words for encoded in batches for words in self.scorer.unknown(encoded)]
 
 
-def is_explainable(*sides: Input) -> bool:
-    return sum(len(text) for side in sides for text in members_of(side)) <= MOST_EXPLAINED
+def is_explainable(*sides: Given) -> bool:
+    return sum(len(s) if isinstance(s, str) else sum(map(len, s)) for s in sides) <= MOST_EXPLAINED
+
+
+def check_explainable(*sides: Given) -> None:
+    if not is_explainable(*sides):
+        raise LimitError(
+            f"The two sides have over {MOST_EXPLAINED:,} characters, too many to explain. "
+            "Ask for the score alone, or compare them in parts."
+        )
 
 
 def paired(lefts: Iterable[Given], rights: Iterable[Given]) -> tuple[list[Input], Longs, Longs]:

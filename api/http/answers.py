@@ -48,7 +48,8 @@ async def answer(
         pending = asyncio.wrap_future(started)
     leaving = asyncio.create_task(_disconnection(request))
     try:
-        await asyncio.wait([pending, leaving], return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [pending, leaving]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         if not pending.done():
             raise ClientDisconnect
         return Response(pending.result(), media_type="application/json")

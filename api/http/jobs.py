@@ -12,6 +12,7 @@ import shutil
 import signal
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import Annotated, Any, NamedTuple
@@ -186,16 +187,13 @@ async def answer_or_start(request: Request, work: Work, wait: bool) -> Response:
     if wait:
         return await answer(request, work, is_long=True)
     jobs: Jobs = request.app.state.jobs
-    job = await jobs.start(request.scope["route"].name, lambda _: _Restarting(work))
+    job = await jobs.start(request.scope["route"].name, lambda _: partial(_restarting, work))
     headers = {"Location": f"{router.prefix}/jobs/{job.id}"}
     return Response(job.model_dump_json(), 202, headers, "application/json")
 
 
-class _Restarting(NamedTuple):
-    work: Work
-
-    def __call__(self, kin: Semkin) -> object:
-        return kin.restarting(lambda: self.work(kin))
+def _restarting(work: Work, kin: Semkin) -> object:
+    return kin.restarting(lambda: work(kin))
 
 
 @router.get("/loads/{id}", name="loads")

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from semkin.api.http import limits
 
-Call = Callable[[], bytes]
+Answering = Callable[[], bytes]
 
 _PATIENCE_SECONDS = 0.002
 _SMALL_THREADS = 64
@@ -23,7 +23,7 @@ class SmallLane:
         self._latest: Future[bytes] = self._favourite.submit(lambda: b"")
         self._others = ThreadPoolExecutor(_SMALL_THREADS)
 
-    def start(self, call: Call) -> Future[bytes]:
+    def start(self, call: Answering) -> Future[bytes]:
         """Most calls finish sooner than the loop could turn to other work and be woken again."""
         if not self._latest.done():
             return self._others.submit(call)
@@ -40,7 +40,7 @@ class LargeLane:
         self._threads = ThreadPoolExecutor(limits.LARGE_REQUESTS)
         self._starting = asyncio.Semaphore(_STARTING)
 
-    async def __call__(self, call: Call) -> bytes:
+    async def __call__(self, call: Answering) -> bytes:
         async with self._starting:
             future = asyncio.wrap_future(self._threads.submit(call))
             try:
@@ -58,7 +58,7 @@ class EditLane:
         self._threads = ThreadPoolExecutor(_SMALL_THREADS)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def __call__(self, name: str, call: Call) -> bytes:
+    async def __call__(self, name: str, call: Answering) -> bytes:
         async with self._turns.setdefault(name.lower(), asyncio.Lock()):
             return await asyncio.wrap_future(self._threads.submit(call))
 

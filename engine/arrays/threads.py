@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from semkin.engine.progress import stoppable
 
-Job = TypeVar("Job")
+Piece = TypeVar("Piece")
 
 Result = TypeVar("Result")
 
 
-def in_threads(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int) -> list[Result]:
+def in_threads(
+    work: Callable[[Piece], Result], jobs: Sequence[Piece], threads: int
+) -> list[Result]:
     """Kernels release the GIL, so threads use every core."""
     work = stoppable(work)
     if threads == 1 or len(jobs) < 2:

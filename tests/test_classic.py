@@ -153,10 +153,10 @@ def test_concepts_that_were_never_counted_stay_in_range_and_apart():
 
 
 @pytest.mark.parametrize(
-    ("ic", "mend"), [("counts", "ic=seco"), ("corpus", "--corpus"), ("collection", "--collection")]
+    ("ic", "fix"), [("counts", "ic=.seco."), ("corpus", "corpus="), ("collection", "collection=")]
 )
-def test_a_model_with_nothing_to_count_says_what_it_needs(things, ic, mend):
-    with pytest.raises(InputError, match=mend):
+def test_a_model_with_nothing_to_count_says_what_it_needs(things, ic, fix):
+    with pytest.raises(InputError, match=fix):
         scorer_of(things, "lin", ic=ic)
 
 

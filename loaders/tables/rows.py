@@ -109,7 +109,8 @@ def _is_quoted(text: IO[str], path: Source, separator: str) -> bool:
             return False
         fault = "a cell opens with a quotation mark that does not close at its end"
         raise malformed(f"{path}, row {error.args[0]}", fault) from None
-    return not separator or quoted <= plain
+    # Only TSV is often written with no quoting, so only there do lost rows tell against it.
+    return not separator or (quoted <= plain if separator == "\t" else quoted[0] <= plain[0])
 
 
 def _untidiness(rows: Iterable[tuple[int, list[str]]]) -> tuple[int, int]:

@@ -82,7 +82,7 @@ def test_two_lists_with_labels_that_stay_text(cli, words, tmp_path):
     outcome = cli("matrix", tmp_path / "items.csv", words, *PATH)
     rows = list(csv.reader(io.StringIO(outcome.out)))
     assert [(row[0], row[-1]) for row in rows[1:]] == [("'=1+1", "1.000000"), ('a,"b"', "0.000000")]
-    assert outcome.err == "Unknown: qwzx\n"
+    assert outcome.err.endswith("1 line skipped as empty (line 2).\nUnknown: qwzx\n")
 
 
 def test_the_heat_map_puts_alike_items_together(cli, words, tmp_path):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from math import nan
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -19,7 +20,8 @@ _AMOUNT = re.compile(
     r"(?P<whole>-?(?:0|[1-9]\d{0,6}|[1-9]\d{0,2}(?P<gap>[,. '])\d{3}(?:(?P=gap)\d{3})*))"
     r"(?:(?P<point>[.,])(?P<part>\d+))? ?(?:[$€£¥₹%]|USD|EUR|GBP|CHF)?"
 )
-_MOSTLY = 0.9
+_SCIENTIFIC = re.compile(r"-?\d([.,]\d+)?[eE][+-]\d\d?")
+_MOSTLY = 0.75
 _MOST_WORDS = 9
 _SAMPLE = 5000
 _LEAST_SPREAD = 1e-4
@@ -30,7 +32,9 @@ def amount_in(cell: str) -> float:
 
     A leading zero, or eight digits in a row, make a code and not an amount.
     """
-    text = " ".join(cell.split()) if len(cell) < 40 else ""
+    text = " ".join(normalize("NFKC", cell).replace("−", "-").split()) if len(cell) < 40 else ""
+    if _SCIENTIFIC.fullmatch(text):
+        return float(text.replace(",", "."))
     if not (found := _AMOUNT.fullmatch(text)):
         return nan
     whole, part = found["whole"], found["part"] or ""

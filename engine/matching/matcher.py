@@ -148,7 +148,8 @@ class RowMatcher:
         is_kept = (places >= 0) & ~(are_examples & (places == np.arange(len(rows))[:, None]))
         answers, scores = np.where(is_kept, known[places], ABSENT), scores * is_kept
         more = answers, len(target.catalogue) + places, scores, scores
-        return self._best(Shortlist(*map(np.hstack, zip(found.arrays, more, strict=True))))
+        joined: list[Any] = [np.hstack(pair) for pair in zip(found.arrays, more, strict=True)]
+        return self._best(Shortlist(*joined))
 
     def _best(self, found: Shortlist) -> Shortlist:
         merits = np.where(found.answers >= 0, found.merits.round(9), -1)

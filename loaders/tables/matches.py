@@ -20,6 +20,7 @@ ADDED = (
     Column("confidence", float),
     Column("why"),
 )
+_HEADINGS = ("id", "match_id", "job title", "job", "occupation", "product", "product name")
 
 
 def added_columns(k: int) -> list[Column]:
@@ -65,7 +66,7 @@ def open_rows(
     elif (texts := None if text or header else _texts_in(given)) is not None:
         yield table_of([{"text": own} for own in texts], given)
     else:
-        known, has_header = [*text, *TEXT_HEADINGS, "id", "match_id"], header_given(header, *text)
+        known, has_header = [*text, *TEXT_HEADINGS, *_HEADINGS], header_given(header, *text)
         with open_table(given, known, header=has_header, sheet=sheet, every_row=True) as table:
             table.check_header(header)
             yield table

@@ -11,6 +11,8 @@ from semkin.engine.matching.confidence import log_odds
 from semkin.engine.matching.targets import ConceptTarget
 
 _LEAST_SHARE = 0.5
+_LEAST_TOTAL = 1 / 3
+"""With less confidence in all, a row has no likely concepts, and what they share is chance."""
 
 
 class Ancestors(NamedTuple):
@@ -29,7 +31,7 @@ def shared_ancestors(
     ontology, allowed, lineages = target.ontology, target.allowed, dict[int, list[int]]()
     top = _sole_top(target)
     found: list[tuple[int, int, float, float]] = []
-    for row in rows.tolist():
+    for row in rows[confidences[rows].sum(axis=1) >= _LEAST_TOTAL].tolist():
         total, under = confidences[row].sum(), defaultdict[int, list[float]](list)
         for concept, own in zip(answers[row].tolist(), confidences[row].tolist(), strict=True):
             if own > 0:

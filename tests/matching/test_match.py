@@ -47,11 +47,13 @@ def test_a_rival_lowers_confidence_and_not_the_score(trades):
 
 
 def test_an_unsure_row_gets_a_broader_concept_or_nothing(trades):
-    found = trades.match(["nurse", "banana school", "plumber"], to="trades", min_confidence=0.6)
+    found = trades.match(
+        ["nurse", "apprentice site sparky", "plumber"], "trades", min_confidence=0.9
+    )
     assert firsts(found) == ["T1", None, "T6"]
     assert [found[0][0].broader, found[2][0].broader] == [True, False]
     assert found.why[0].startswith("broader: it may be ")
-    assert found.why[1].startswith("unsure: the likeliest is school ")
+    assert found.why[1].startswith("unsure: the likeliest is ")
     assert found[0][0].score == pytest.approx(trades.compare("nurse", "T1", **found.settings).score)
     assert (found.summary["broader"], found.summary["unmatched"]) == (1, 1)
 

@@ -8,6 +8,7 @@ and `monomorphic_kernel` on single calls.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
+from pathlib import Path
 from types import CodeType
 from typing import Any, TypeVar, cast
 
@@ -51,6 +52,13 @@ def _numba() -> Any:
     return numba
 
 
+@cache
+def _layout() -> bytes:
+    """Numba's cache names argument types by their modules, and fails if one of those has moved."""
+    engine = Path(__file__).parent.parent
+    return b" ".join(sorted(bytes(path.relative_to(engine)) for path in engine.rglob("*.py")))
+
+
 class _Deferred:
     def __init__(self, function: Any, cache: bool, **options: bool) -> None:
         self._function = function
@@ -72,7 +80,7 @@ class _Deferred:
     @cached_property
     def _digest(self) -> str:
         """Changes with any function or constant that is compiled in."""
-        return xxh3_64_hexdigest(b"\0".join(self._parts(self._function.__code__)))
+        return xxh3_64_hexdigest(b"\0".join([_layout(), *self._parts(self._function.__code__)]))
 
     def _parts(self, code: CodeType) -> Iterator[bytes]:
         yield code.co_code + " ".join(code.co_names).encode()

@@ -43,7 +43,7 @@ SCORED, SCORED_A_HIT = 6, 2.6
 """Those are ranked by the links that are already known, and so many are scored in full."""
 VISITS = 10_000
 """The most items that one word of a query leads to."""
-BEST_MATCH_OFFERS = 100
+BEST_MATCH_OFFERS = 160
 
 _USUAL_QUERY, _WIDER = 8, 4
 _WEAKEST_LINK = 0.03

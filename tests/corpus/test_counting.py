@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from semkin.api import SemkinError
 from semkin.engine.arrays.keys import keys_of
+from semkin.engine.arrays.threads import Threads
 from semkin.engine.knowledge.corpora import build, counting
 from semkin.engine.knowledge.corpora.cutting import LONGEST_SENTENCE, sentences
 from semkin.loaders import cluster
@@ -61,10 +62,10 @@ def test_more_pairs_than_terms_are_all_kept():
     assert list(pair_counts(corpus_of([text] * 3)).values()) == [3] * (60 * 59 // 2)
 
 
-def test_function_words_pair_only_in_other_languages():
-    texts = ["an alten Tagen", "an alten Orten"]
-    assert pair_counts(corpus_of(texts)) == {}
-    assert pair_counts(corpus_of(texts, language="de")) == {frozenset(("an", "alten")): 2}
+def test_function_words_are_those_of_the_corpuss_language():
+    texts = ["die Katze", "die Katze schläft"]
+    assert pair_counts(corpus_of(texts)) == {frozenset(("die", "katze")): 2}
+    assert pair_counts(corpus_of(texts, language="de")) == {}
 
 
 @pytest.fixture
@@ -80,7 +81,7 @@ def many_partitions(monkeypatch):
 
 def test_partitions_and_threads_change_no_count(many_partitions):
     texts, expected = many_partitions
-    assert flattened(corpus_of(texts, workers=counting.Threads(3))) == expected
+    assert flattened(corpus_of(texts, workers=Threads(3))) == expected
 
 
 def test_two_dask_workers_give_equal_counts(local, many_partitions, monkeypatch):

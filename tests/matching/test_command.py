@@ -86,7 +86,7 @@ def test_the_route_gives_the_facades_answer_and_opens_no_file(trades, tmp_path, 
     write("shop.csv", PRODUCTS)
     for body, status in (
         ({"to": "shop.csv"}, 404),
-        ({"rows": "shop.csv"}, 422),
+        ({"rows": "shop.csv"}, 404),
         ({"examples": "shop.csv"}, 422),
         ({"rows": ["a"] * 200, "k": 1000}, 413),
     ):

@@ -171,6 +171,9 @@ class JarServer(Server):
     def frozen(self):
         process = psutil.Process(self._process.pid)
         process.suspend()
+        # The signal takes a moment to reach every thread on a busy machine.
+        while any(psutil.Process(t.id).status() != "stopped" for t in process.threads()):
+            time.sleep(0.01)
         try:
             yield
         finally:

@@ -238,3 +238,11 @@ def test_any_tree_reads_back_from_its_outline(read, tmp_path_factory, picks, ind
     path = tmp_path_factory.getbasetemp() / "outline.txt"
     path.write_text("\n".join(indent * depths[c] + c for c in nx.dfs_preorder_nodes(tree, "c0")))
     assert read(path).edges == {f"{child}>{parent}" for parent, child in tree.edges}
+
+
+@pytest.mark.parametrize("prefix", ["", "t", "ID-"])
+def test_running_ids_are_no_hierarchy(local, tmp_path, prefix):
+    rows = "".join(f"{prefix}{number},thing {number}\n" for number in range(1, 120))
+    (tmp_path / "things.csv").write_text(f"id,label\n{rows}")
+    with pytest.raises(InputError, match="flat"):
+        local.load_ontology(tmp_path / "things.csv", name="things")

@@ -126,6 +126,17 @@ def test_a_term_keeps_the_synonyms_of_the_word_that_it_hides(wordnet_home, local
     assert local.compare("smartphone", "cellphone", **joined).score < 1
 
 
+def test_an_id_that_is_its_label_is_read_by_its_words(local, tmp_path):
+    (tmp_path / "trades.txt").write_text("Road\n  Lorry driver\n  Courier\nCare\n  Doctor\n")
+    local.load_ontology(tmp_path / "trades.txt", name="trades")
+    queries = ["driver", "Truck driver", "physician", "courier", "Courier"]
+    firsts = [hits[0] for hits in local.match(queries, to="trades")]
+    assert ids(firsts) == ["Lorry driver", "Lorry driver", "Doctor", "Courier", "Courier"]
+    assert [hit.score for hit in firsts[3:]] == [1, 1]
+    local.load_collection(items=["Lorry driver", "Doctor"], name="staff", ontology="trades")
+    assert ids(local.search("truck", "staff", 1)) == ["1"]
+
+
 def test_a_definition_finds_its_concept(local, tmp_path):
     rows = [
         "id,label,parent,definition",

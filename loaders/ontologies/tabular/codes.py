@@ -35,10 +35,12 @@ def are_codes(cells: Collection[str]) -> bool:
 
 
 def are_serial_numbers(codes: Collection[str]) -> bool:
-    """1, 2, 3 and so on, where 12 is not under 1."""
-    if not all(code.isdecimal() and len(code) < 10 for code in codes):
+    """1, 2, 3 or t1, t2, t3 and so on, where 12 is not under 1."""
+    prefix = next(iter(codes), "").rstrip("0123456789")
+    tails = [code.removeprefix(prefix) for code in codes if code.startswith(prefix)]
+    if not all(tail.isdecimal() and len(tail) < 10 for tail in tails):
         return False
-    numbers = set(map(int, codes))
+    numbers = set(map(int, tails))
     return len(numbers) == len(codes) and max(numbers) - min(numbers) < 1.2 * len(numbers)
 
 

@@ -1,8 +1,9 @@
 """Read inputs as terms. A text or a set is one *passage*; a concept has one for each name."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -80,9 +81,13 @@ def ids_among(knowledge: Knowledge, inputs: Sequence[Input]) -> list[tuple[int, 
     return list(zip(np.array(places)[is_id].tolist(), concepts.tolist(), strict=True))
 
 
-def bundle_of(ontology: Ontology, concept: int) -> Bundle:
+def _names_of(ontology: Ontology, concept: int) -> Iterator[str]:
     first, end = ontology.names.offsets[concept : concept + 2].tolist()
-    label, *synonyms = dict.fromkeys(map(ontology.names.texts.__getitem__, range(first, end)))
+    return map(ontology.names.texts.__getitem__, range(first, end))
+
+
+def bundle_of(ontology: Ontology, concept: int) -> Bundle:
+    label, *synonyms = dict.fromkeys(_names_of(ontology, concept))
     bundle = [(LABEL, label), *((SYNONYM, name) for name in synonyms)]
     bundle += [(PARENT, ontology.label(above)) for above in ontology.parents.row(concept).tolist()]
     definition = ontology.definitions[concept][:_LONGEST_DEFINITION]
@@ -149,7 +154,7 @@ class Reader:
                 names, stated = zip(*map(_member, given), strict=True)
                 bare.append(names)
                 frequencies += stated
-        names = words = self.knowledge.matcher.read(bare)
+        names = words = self._read_names(bare)
         if self.blender.knowledge is not self.knowledge:
             words = self.blender.matcher.read(names.texts)
         if len(frequencies) < len(names.texts):  # A text lists ids, so it became a set.
@@ -158,6 +163,27 @@ class Reader:
         is_id[1:] &= np.diff(owners_of(names.tokens.offsets)) == 0
         is_id[:1] = False
         return Scan(words, names, np.flatnonzero(~is_id), np.array(frequencies, np.float32))
+
+    def _read_names(self, inputs: list[Input]) -> Reading:
+        """An outline's ids are its labels. Such an id is read by its words, as any name is."""
+        reading, ontology = self.knowledge.matcher.read(inputs), self.knowledge.whole
+        mentions = reading.mentions
+        concepts = mentions.concepts[mentions.senses[:-1][mentions.flags & IS_ID > 0]]
+        texts = [*compress(reading.texts, reading.are_ids())]
+        worded = {
+            text
+            for text, concept in dict(zip(texts, concepts.tolist(), strict=True)).items()
+            if text.strip() in _names_of(ontology, concept)
+        }
+        if not worded:
+            return reading
+
+        def as_words(text: str) -> str:
+            return f"{text} ." if text in worded else text
+
+        return self.knowledge.matcher.read(
+            [as_words(one) if isinstance(one, str) else (*map(as_words, one),) for one in inputs]
+        )
 
     def written(self, given: Input) -> list[list[Word]]:
         """For each word of one passage, what its slots stand for, as it was written."""

@@ -145,10 +145,11 @@ def _cooccurring(owners: Ints, words: Ints, concepts: int, fit: Parameters) -> _
 
     size = int(words.max(initial=0)) + 1
     uses = csr_array((np.ones(len(words), np.float32), (owners, words)), shape=(concepts, size))
+    uses.sum_duplicates()  # SciPy 1.13.0 leaves them, and a repeated word would count again.
     uses.data[:] = 1
     # Pairs grow with the square of a concept's words, and say little in a very long text.
     uses = uses[np.diff(uses.indptr) <= _MOST_WORDS]
-    # Ties keep this order, and a product's own order differs between versions of SciPy.
+    # Ties keep this order, and SciPy promises none for a product.
     pairs = (uses.T @ uses).tocsr().sorted_indices().tocoo()
     counts = uses.sum(axis=0).astype(np.float64)
     repeated = (pairs.data > 1) & (pairs.row != pairs.col)

@@ -359,7 +359,7 @@ class Session:
         from semkin.loaders.ontologies.wordnet.database import packaged_wordnet
 
         def make(_: Dataset | None) -> Ontology:
-            announce("Loading WordNet. This happens once, and takes about half a minute.")
+            announce("Loading WordNet. This happens once, and takes about a minute.")
             return build(packaged_wordnet())
 
         # Another thread or process may get there first, which is just as good.

@@ -1,16 +1,15 @@
 """Decorators that compile with Numba on first use, so that importing Semkin stays quick.
 
-Three things here are outside Numba's documented interface, which is why its version is capped.
-Each buys over a tenth on a benchmark: `_nrt` on batches, leaving out wrappers on the first run,
-and `monomorphic_kernel` on single calls.
+Four things here are outside Numba's documented interface, which is why its version is capped.
+Each buys over a tenth on a benchmark: `_nrt` on batches, `Callee` and leaving out wrappers on the
+first run, and `monomorphic_kernel` on single calls.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
-from pathlib import Path
 from types import CodeType
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
@@ -18,7 +17,7 @@ from xxhash import xxh3_64_hexdigest
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 long = cast(Callable[[Any], int], np.int64)
-"""Numba compiles a function anew for each type of integer, and each constant. This evens them."""
+"""Numba compiles a function anew for each type of integer. This evens them."""
 
 
 _INLINED = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
@@ -33,7 +32,8 @@ def _numba() -> Any:
     """Numba, taught to call `prefetch` and functions that are not yet compiled."""
     import numba
     from llvmlite import ir
-    from numba.extending import intrinsic, overload, typeof_impl
+    from numba import types
+    from numba.extending import intrinsic, models, overload, register_model, typeof_impl
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         array = context.make_array(signature.args[0])(context, builder, arguments[0])
@@ -48,15 +48,30 @@ def _numba() -> Any:
     overload(prefetch, jit_options=_INLINED)(
         lambda array, index: lambda array, index: fetch(array, index)
     )
-    typeof_impl.register(_Deferred)(lambda deferred, _: numba.typeof(deferred._compiled))
+
+    def plain(kind: Any) -> Any:
+        if isinstance(kind, types.BaseAnonymousTuple):
+            return types.Tuple([plain(member) for member in kind])
+        return types.unliteral(kind)
+
+    class Callee(types.Dispatcher):  # type: ignore[misc]
+        """Is compiled once for all constants of a type. LLVM folds them when it inlines."""
+
+        def get_call_type(self, context: Any, arguments: Any, named: Any) -> Any:
+            return super().get_call_type(context, tuple(map(plain, arguments)), named)
+
+    register_model(Callee)(models.OpaqueModel)
+    typeof_impl.register(_Deferred)(lambda deferred, _: Callee(deferred._compiled))
     return numba
 
 
 @cache
-def _layout() -> bytes:
-    """Numba's cache names argument types by their modules, and fails if one of those has moved."""
-    engine = Path(__file__).parent.parent
-    return b" ".join(sorted(bytes(path.relative_to(engine)) for path in engine.rglob("*.py")))
+def _layout(kind: Any) -> str:
+    """The named tuples in a type. Numba's cache fails if one has moved, and overlooks new names."""
+    if not hasattr(kind, "_fields"):
+        return "".join(map(_layout, get_args(kind)))
+    fields = (name + _layout(field) for name, field in kind.__annotations__.items())
+    return f"{kind.__module__}.{kind.__name__}({' '.join(fields)})"
 
 
 class _Deferred:
@@ -79,8 +94,9 @@ class _Deferred:
 
     @cached_property
     def _digest(self) -> str:
-        """Changes with any function or constant that is compiled in."""
-        return xxh3_64_hexdigest(b"\0".join([_layout(), *self._parts(self._function.__code__)]))
+        """Changes with any function, constant or type that is compiled in."""
+        layouts = " ".join(map(_layout, self._function.__annotations__.values())).encode()
+        return xxh3_64_hexdigest(b"\0".join([layouts, *self._parts(self._function.__code__)]))
 
     def _parts(self, code: CodeType) -> Iterator[bytes]:
         yield code.co_code + " ".join(code.co_names).encode()
@@ -93,6 +109,10 @@ class _Deferred:
                 yield used.tobytes()
             elif isinstance(used, int | float | tuple):
                 yield repr(used).encode()
+            elif isinstance(used, np.dtype):
+                yield repr(used.descr).encode()
+            elif isinstance(used, type):
+                yield _layout(used).encode()
 
     def __call__(self, *arguments: Any) -> Any:
         return self._compiled(*arguments)

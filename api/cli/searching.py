@@ -49,7 +49,7 @@ QueryArgument = Annotated[
 TextFile = Annotated[Path | None, typer.Option(help="Read the text from this file.")]
 CountOption = Annotated[int, typer.Option("-k", help="The most results.")]
 Explain = Annotated[bool, typer.Option("--explain", help="Say why, in full.")]
-Exhaustive = Annotated[bool, typer.Option("--exhaustive", help="Score everything, with no index.")]
+Exhaustive = Annotated[bool, typer.Option("--exhaustive", help="Score every item, to miss none.")]
 Conditions = Annotated[
     list[str] | None,
     typer.Option(

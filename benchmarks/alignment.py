@@ -1,4 +1,4 @@
-"""`python -m benchmarks.alignment` rewrites the table in docs/align.md, and prints some times.
+"""`python -m benchmarks.alignment` rewrites its table in docs/quality.md, and prints some times.
 
 With `quality` or `speed`, it does only that.
 """
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from resource import RUSAGE_SELF, getrusage
 
 from benchmarks.harness import data, scratch, wordnet_store
-from benchmarks.report import DOCS, put_table
+from benchmarks.report import put_table
 from semkin.api import Semkin
 from semkin.engine.data.build import build
 from semkin.loaders.ontologies.reader import read_ontology
@@ -63,6 +63,6 @@ def speed(kin: Semkin) -> Iterator[str]:
 if __name__ == "__main__":
     with Semkin(wordnet_store(), threads=1) as semkin:
         if sys.argv[1:] != ["speed"]:
-            put_table(DOCS / "align.md", "quality", quality(semkin))
+            put_table("alignment", quality(semkin))
         if sys.argv[1:] != ["quality"]:
             print(*speed(semkin), sep="\n")

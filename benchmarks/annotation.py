@@ -1,4 +1,4 @@
-"""`python -m benchmarks.annotation` rewrites the table in docs/annotate.md, from the odd rows.
+"""`python -m benchmarks.annotation` rewrites its table in docs/quality.md, from the odd rows.
 
 With `tune`, it scores the even rows instead, under each setting that was tried.
 """
@@ -12,7 +12,7 @@ from itertools import product
 from typing import Any
 
 from benchmarks.harness import data, wordnet_store
-from benchmarks.report import DOCS, put_table
+from benchmarks.report import put_table
 from semkin.api import Annotation, Semkin
 from semkin.engine.knowledge.annotation import Annotator
 from semkin.engine.knowledge.browsing import branches_of
@@ -114,4 +114,4 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["tune"]:
         tune()
     else:
-        put_table(DOCS / "annotate.md", "quality", quality(REPORTED))
+        put_table("annotation", quality(REPORTED))

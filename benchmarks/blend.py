@@ -54,9 +54,25 @@ def _sentences(kin: Semkin) -> Iterator[Row]:
     texts = sentences(2 * ROUNDS * (BATCH + CALLS))
     batches, calls = texts[: 2 * ROUNDS * BATCH], texts[2 * ROUNDS * BATCH :]
     ours, peer = _rates(batches, kin.score, wordllama_scores)
-    yield Row("`blend`, sentence pairs in batches", ours, "pairs/s", "wordllama", peer, target=2)
+    yield Row(
+        "`blend`, sentence pairs in batches",
+        ours,
+        "pairs/s",
+        "wordllama",
+        peer,
+        target=2,
+        in_manual=True,
+    )
     ours, peer = _rates(calls, _one_by_one(kin.compare), _one_by_one(wordllama().similarity))
-    yield Row("`blend`, one sentence pair a call", ours, "pairs/s", "wordllama", peer, target=2)
+    yield Row(
+        "`blend`, one sentence pair a call",
+        ours,
+        "pairs/s",
+        "wordllama",
+        peer,
+        target=2,
+        in_manual=True,
+    )
 
 
 def _words(kin: Semkin) -> Iterator[Row]:
@@ -71,13 +87,28 @@ def _words(kin: Semkin) -> Iterator[Row]:
     ):
         best = min(seconds(lambda: peer(lefts[:count], rights[:count])) for _ in range(3))  # noqa: B023
         job = "`blend`, word pairs"
-        yield Row(job, ours, "pairs/s", f"NLTK `{name}`", count / best, target=target)
+        yield Row(
+            job,
+            ours,
+            "pairs/s",
+            f"NLTK `{name}`",
+            count / best,
+            target=target,
+            in_manual=name == "lin",
+        )
 
     # About half of WordNet's names are too rare to have their profiles stored.
     names = sorted(set(kin.scoring().resources.ontology.whole.names.texts))
     rare = random.Random(0).sample(names, 2 * ROUNDS * RARE_PAIRS)
     ours, peer = _rates(rare, kin.score, peers.nltk_lin)
-    yield Row("`blend`, pairs of WordNet's names, each new", ours, "pairs/s", "NLTK `lin`", peer)
+    yield Row(
+        "`blend`, pairs of WordNet's names, each new",
+        ours,
+        "pairs/s",
+        "NLTK `lin`",
+        peer,
+        in_manual=True,
+    )
 
 
 def _documents(kin: Semkin) -> Iterator[Row]:
@@ -87,6 +118,11 @@ def _documents(kin: Semkin) -> Iterator[Row]:
         for length in LENGTHS:
             texts = [" ".join(islice(words, length)) for _ in range(2 * ROUNDS)]
             rates.append(2 * length * _rates(texts, kin.score)[0])
-            yield Row(f"`blend`, two documents of {length:,} words", rates[-1], "words/s")
+            yield Row(
+                f"`blend`, two documents of {length:,} words",
+                rates[-1],
+                "words/s",
+                in_manual=length == LENGTHS[-1],
+            )
     job = f"Time a word at {LENGTHS[-1]:,} words, over that at {LENGTHS[0]:,}"
     yield Row(job, rates[0] / rates[-1], "times", better="lower", target=1.5)

@@ -72,8 +72,19 @@ def _streaming() -> Iterator[Row]:
             command = [SEMKIN, "score", folder / "pairs.csv", "--store", wordnet_store()]
             elapsed, megabytes = process(command)
             peaks.append(megabytes)
-    yield Row("`semkin score`, a million pairs, two cores", elapsed, "s", better="lower")
-    yield Row("Its peak memory", peaks[1], "MB", "a tenth of the file", peaks[0], "lower", 0.9)
+    yield Row(
+        "`semkin score`, a million pairs, two cores", elapsed, "s", better="lower", in_manual=True
+    )
+    yield Row(
+        "Its peak memory",
+        peaks[1],
+        "MB",
+        "a tenth of the file",
+        peaks[0],
+        "lower",
+        0.9,
+        in_manual=True,
+    )
 
 
 def _start_up() -> Iterator[Row]:
@@ -85,9 +96,23 @@ def _start_up() -> Iterator[Row]:
     for measure in ("hct", "blend"):
         elapsed, megabytes = best(SEMKIN, "compare", *PAIR, "--measure", measure, *store)
         yield Row(
-            f"New process to first answer, `{measure}`", elapsed, "s", "NLTK", peer, "lower", 4
+            f"New process to first answer, `{measure}`",
+            elapsed,
+            "s",
+            "NLTK",
+            peer,
+            "lower",
+            4,
+            in_manual=measure == "blend",
         )
-        yield Row(f"Its peak memory, `{measure}`", megabytes, "MB", better="lower", target=250)
+        yield Row(
+            f"Its peak memory, `{measure}`",
+            megabytes,
+            "MB",
+            better="lower",
+            target=250,
+            in_manual=measure == "blend",
+        )
     yield Row("`semkin --help`", best(SEMKIN, "--help")[0], "s", better="lower")
     yield Row("`semkin list`", best(SEMKIN, "list", *store)[0], "s", better="lower")
 
@@ -96,5 +121,12 @@ def _first_run() -> Iterator[Row]:
     with scratch() as folder:
         empty = {"SEMKIN_HOME": str(folder / "home"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
         elapsed, megabytes = process([SEMKIN, "compare", *PAIR], **empty)
-    yield Row("First run ever: WordNet and compilation", elapsed, "s", better="lower", target=40)
-    yield Row("Its peak memory", megabytes, "MB", better="lower")
+    yield Row(
+        "First run ever: WordNet and compilation",
+        elapsed,
+        "s",
+        better="lower",
+        target=40,
+        in_manual=True,
+    )
+    yield Row("Its peak memory", megabytes, "MB", better="lower", in_manual=True)

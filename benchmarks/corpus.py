@@ -63,12 +63,16 @@ def _loading(store: Path, parts: list[Path]) -> Iterator[Row]:
     one, _ = process([sys.executable, "-c", LOAD, store, parts[0]])
     ten, memory = process([sys.executable, "-c", LOAD, store, *parts])
     peer, peer_memory = process([sys.executable, "-c", PEER, *parts])
-    yield Row("Load and count 21M words", ten, "s", PEER_NAME, peer, "lower", target=1)
-    yield Row("Its peak memory", memory, "MB", better="lower", target=2000)
+    yield Row(
+        "Load and count 21M words", ten, "s", PEER_NAME, peer, "lower", target=1, in_manual=True
+    )
+    yield Row("Its peak memory", memory, "MB", better="lower", target=2000, in_manual=True)
     yield Row("Its peak memory, beside the peer", memory, "MB", PEER_NAME, peer_memory, "lower")
     yield Row("Ten parts over one part", ten / one, "times", better="lower", target=12)
     elapsed, memory = process([sys.executable, "-c", VECTORS, store])
-    yield Row("Word vectors (PPMI and SVD), once a version", elapsed, "s", better="lower")
+    yield Row(
+        "Word vectors (PPMI and SVD), once a version", elapsed, "s", better="lower", in_manual=True
+    )
     yield Row("Their peak memory", memory, "MB", better="lower", target=2000)
 
 

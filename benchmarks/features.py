@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -23,6 +24,7 @@ from tests.servers.service import Service
 WARM_UP, SMALL, LARGE = 0.1, 1, 10
 _SENTENCES_A_SIZE = 20_000
 _SAMPLE_SECONDS = 0.02
+_IN_MANUAL = ("annotate", "matrix", "load_ontology", "load_collection", "search")
 
 
 class Cost(NamedTuple):
@@ -36,6 +38,7 @@ class Result(NamedTuple):
     costs: list[tuple[Cost, Cost] | None]
     """For each interface that offers the job: the small input's, and the large one's."""
     against_peer: float | None
+    in_manual: bool
 
 
 Interface = Callable[[Job], Cost | None]
@@ -71,7 +74,7 @@ def _on_store(label: str, store: str, rounds: list[list[Job]]) -> Iterator[Resul
         if warming.peer and job.peer:
             warming.peer()
             against_peer = seconds(job.peer) / costs[0][1].seconds
-        yield Result(job.title, label, costs, against_peer)
+        yield Result(job.title, label, costs, against_peer, job.method in _IN_MANUAL)
 
 
 @contextmanager
@@ -161,16 +164,30 @@ def _watching(pid: int, timed: Callable[[], float]) -> Cost:
     return Cost(elapsed, peak.result() / 2**20)
 
 
+def _times(costs: Iterable[Cost]) -> str:
+    return " → ".join(figure(1000 * cost.seconds) for cost in costs) + " ms"
+
+
 def table_of(results: Iterable[Result]) -> Iterator[str]:
     def cell(costs: tuple[Cost, Cost] | None) -> str:
         if costs is None:
             return "not offered"
         small, large = costs
-        times = " → ".join(figure(1000 * cost.seconds) for cost in costs)
-        return f"{times} ms ({large.seconds / small.seconds:.1f}×), {large.megabytes:,.0f} MB"
+        return f"{_times(costs)} ({large.seconds / small.seconds:.1f}×), {large.megabytes:,.0f} MB"
 
     yield "| Job, small → large | Store | Python | Command line | HTTP | Times wordllama's speed |"
     yield "|---|---|---|---|---|---|"
-    for job, store, costs, against_peer in results:
+    for job, store, costs, against_peer, _ in results:
         ratio = f"{figure(against_peer)}×" if against_peer else ""
         yield f"| {' | '.join([job, store, *map(cell, costs), ratio])} |"
+
+
+def excerpt_of(results: Iterable[Result]) -> Iterator[str]:
+    """Python's times, with the two stores side by side."""
+    by_job = defaultdict(list)
+    for result in results:
+        if result.in_manual and (costs := result.costs[0]):
+            by_job[result.job].append(_times(costs))
+    yield "| Job, small → large | Local | Neo4j |\n|---|---|---|"
+    for job, times in by_job.items():
+        yield f"| {' | '.join([job, *times])} |"

@@ -34,6 +34,8 @@ class Row:
     better: Literal["higher", "lower"] = "higher"
     target: float | None = None
     """With a peer, how many times better Semkin should be. Without, a bound on the value."""
+    in_manual: bool = False
+    """Whether it helps a user to choose or to size, and so goes into docs/performance.md."""
 
     @property
     def ratio(self) -> float | None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.cases import store
 from benchmarks.real_jobs import JOBS, REPORTED, Job, K, rows_of
-from benchmarks.report import DOCS, put_table
+from benchmarks.report import Aside, put_table
 from semkin.api.matching import MatchOptions, prepare
 from semkin.engine.scoring.grading import SURE
 from semkin.loaders.tables.reader import table_of
@@ -18,6 +18,7 @@ WAYS: dict[str, dict[str, dict[str, Any]]] = {
     "dblp-acm": {"one to one": {"one_to_one": True}},
     "banking77": {"by vote": {"vote": "label"}},
 }
+ASIDES = ("dblp-acm", "dblp-acm, one to one", "banking77", "cranfield", "lay-terms")
 
 Found = list[list[tuple[str, float]]]
 """By row: each hit's answer and confidence."""
@@ -65,8 +66,9 @@ def lines() -> Iterator[str]:
                 whole, half = (_found(job, texts, own, options) for own in (set(), removed))
             figure = job.figures([[id for id, _ in hits] for hits in whole], answers).mean()
             name = f"{job.name}, {way}" if way else job.name
-            yield f"| {name} | {figure:.3f} | {_sure(whole, answers)} | {_sure(half, answers)} |"
+            line = f"| {name} | {figure:.3f} | {_sure(whole, answers)} | {_sure(half, answers)} |"
+            yield Aside(line) if name in ASIDES else line
 
 
 if __name__ == "__main__":
-    put_table(DOCS / "match.md", "jobs", lines())
+    put_table("confidence", lines())

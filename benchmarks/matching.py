@@ -87,12 +87,12 @@ def run() -> Iterator[Row]:
         "vectors": "wordllama with BLAS",
     }
     for name, peer in peers.items():
-        yield Row(job, seconds, "s", peer, measured[name][0], "lower", 2)
+        yield Row(job, seconds, "s", peer, measured[name][0], "lower", 2, in_manual=True)
     quicker = min(measured[name][0] for name in peers)
     job = "The same from file to file, with a reason for each row"
     yield Row(job, measured["table"][0], "s", "the quicker peer", quicker, "lower", 2)
     peak = max(measured["python"][1], measured["table"][1])
-    yield Row("Its peak memory", peak, "MB", better="lower", target=4000)
+    yield Row("Its peak memory", peak, "MB", better="lower", target=4000, in_manual=True)
     right = np.mean([found[at] == str(at + 1) for at in range(0, ROWS, 2)])
     yield Row("Altered items that find their own", 100 * right, "%")
 

@@ -30,7 +30,14 @@ def run() -> Iterator[Row]:
     with running() as server, scratch() as folder:
         os.environ |= server.environment | {"SEMKIN_HOME": str(folder / "home")}
         elapsed, _ = process([SEMKIN, "info", "wordnet", "--store", server.url])
-        yield Row("WordNet into Neo4j, from its files", elapsed, "s", better="lower", target=90)
+        yield Row(
+            "WordNet into Neo4j, from its files",
+            elapsed,
+            "s",
+            better="lower",
+            target=90,
+            in_manual=True,
+        )
         yield from _batches(local, server.url)
         yield from _whole_graph(server.url, folder)
         yield from counts_and_edges(server.url)
@@ -61,7 +68,14 @@ def _batches(local: Semkin, url: str) -> Iterator[Row]:
             return ours, theirs
 
         ours, theirs = rates(batches)
-        yield Row("hct, new text with some new words", ours, "pairs/s", "local store", theirs)
+        yield Row(
+            "hct, new text with some new words",
+            ours,
+            "pairs/s",
+            "local store",
+            theirs,
+            in_manual=True,
+        )
         # The words' rows are now at hand, but no text has been scored in this form.
         ours, theirs = rates([(rights, [f"So {t}" for t in lefts]) for lefts, rights in batches])
         yield Row("hct, warm", ours, "pairs/s", "local store", theirs, target=1 / 1.25)
@@ -80,7 +94,7 @@ def _whole_graph(url: str, folder: Path) -> Iterator[Row]:
         ("New process, default measure, graph kept on disk", []),
     ]:
         elapsed, _ = process([*command, *options], SEMKIN_HOME=str(folder / "empty"))
-        yield Row(job, elapsed, "s", better="lower")
+        yield Row(job, elapsed, "s", better="lower", in_manual=not options)
 
 
 def counts_and_edges(url: str) -> Iterator[Row]:
@@ -101,7 +115,9 @@ def counts_and_edges(url: str) -> Iterator[Row]:
             elapsed = seconds(partial(cold.score, lefts, rights, "jaccard", corpus="sentences"))
             trips = cast(Neo4jStore, cold.store).round_trips
         yield Row("jaccard, cold batch", trips, "round trips", better="lower", target=3)
-        yield Row("jaccard, cold batch of 1,000 pairs", elapsed, "s", better="lower")
+        yield Row(
+            "jaccard, cold batch of 1,000 pairs", elapsed, "s", better="lower", in_manual=True
+        )
 
         kin.load_collection(items=texts, name="items", ontology="tiny")
         items, session = kin.store.find("items"), Session(open_store(url))

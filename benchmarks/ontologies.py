@@ -61,8 +61,8 @@ def _growth(folder: Path) -> Iterator[Row]:
         seconds, peaks = zip(*(process(c, SEMKIN_STORE=store) for c in (load, ask)), strict=True)
         taken[size] = sum(seconds)
     job = "Load a million concepts and score a text"
-    yield Row(job, taken[size], "s", better="lower", target=120)
-    yield Row("Peak memory for it", max(peaks), "MB", better="lower", target=4096)
+    yield Row(job, taken[size], "s", better="lower", target=120, in_manual=True)
+    yield Row("Peak memory for it", max(peaks), "MB", better="lower", target=4096, in_manual=True)
     growth = taken[size] / taken[size // 10]
     yield Row("Time for ten times the concepts", growth, "times", better="lower", target=15)
 

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.quality` rewrites the tables in docs/quality.md and docs/corpora.md.
+"""`python -m benchmarks.quality` rewrites the tables of rated pairs in docs/quality.md.
 
 Semkin's figures are worked out anew each time. A peer's scores are kept in the benchmarks' store
 until its version, the code that runs it, or the data changes.
@@ -15,7 +15,7 @@ from xxhash import xxh3_64_hexdigest
 
 from benchmarks import peers
 from benchmarks.harness import data, pairs, wordllama_scores, wordnet_store
-from benchmarks.report import DOCS, put_table
+from benchmarks.report import Aside, put_table
 from semkin.api import Semkin
 from semkin.engine.arrays.tables import Floats
 from semkin.engine.measures.snippets import MEASURES as CORPUS_MEASURES
@@ -78,6 +78,11 @@ EMBEDDINGS = {
     "all-MiniLM-L6-v2": _peer("onnxruntime", peers.minilm),
 }
 _tfidf = partial(_peer, "scikit-learn", peers.sklearn_tfidf)
+_WORD_TFIDFS = {
+    "scikit-learn TF-IDF, words": _tfidf(),
+    "the same, less stop words": _tfidf(stop_words="english"),
+}
+_ASIDES = {*CLASSICS, *_WORD_TFIDFS} - {"`path`", "`lin`", "`zhou`"}
 
 
 def _correlation(system: System, name: str, keep: Any = slice(None)) -> evaluation.Estimate:
@@ -112,7 +117,8 @@ def _rows(
     systems: dict[str, System], figures: Callable[[System], list[evaluation.Estimate]]
 ) -> Iterator[str]:
     for label, system in systems.items():
-        yield row(label, found := figures(system))
+        line = row(label, found := figures(system))
+        yield Aside(line) if label in _ASIDES else line
         if label == "`blend`":
             yield row("its 95% interval", (f"{f.low:.2f}–{f.high:.2f}" for f in found))
 
@@ -130,14 +136,14 @@ def untuned() -> Iterator[str]:
         reported = zip(*_rated(f"report/{name}")[:2], strict=True)
         kept[name] = np.array([frozenset(pair) not in tuned for pair in reported])
     yield from header([f"{name} ({keep.sum():,} pairs)" for name, keep in kept.items()])
-    yield from _rows(BLENDS, lambda system: [_correlation(system, *item) for item in kept.items()])
+    default, *others = _rows(BLENDS, lambda s: [_correlation(s, *item) for item in kept.items()])
+    yield default
+    yield from map(Aside, others)
 
 
 def texts() -> Iterator[str]:
-    systems = BLENDS | EMBEDDINGS
-    systems["scikit-learn TF-IDF, words"] = _tfidf()
-    systems["the same, less stop words"] = _tfidf(stop_words="english")
-    systems["the same, 3 to 5 characters"] = _tfidf(analyzer="char_wb", ngram_range=(3, 5))
+    systems = BLENDS | EMBEDDINGS | _WORD_TFIDFS
+    systems["TF-IDF, 3 to 5 characters"] = _tfidf(analyzer="char_wb", ngram_range=(3, 5))
     systems |= {f"`{name}`": _semkin(name) for name in ("tfidf", "hct", "hct-document")} | CLASSICS
     yield from header([*TEXT_SETS, "MSRP accuracy", "MSRP F1"])
     yield from _rows(systems, lambda s: [*(_correlation(s, n) for n in TEXT_SETS), *_trained(s)])
@@ -172,12 +178,11 @@ def corpus_measures() -> Iterator[str]:
     yield from _rows(systems, lambda system: [_correlation(system, n) for n in WORD_SETS[:3]])
 
 
-def rewrite(path: Path, *tables: Callable[[], Iterator[str]]) -> None:
+def rewrite(*tables: Callable[[], Iterator[str]]) -> None:
     """Put each table between the comments that name it."""
     for table in tables:
-        put_table(path, table.__name__, table())
+        put_table(table.__name__, table())
 
 
 if __name__ == "__main__":
-    rewrite(DOCS / "quality.md", words, untuned, texts, paper_sentences, paper_documents)
-    rewrite(DOCS / "corpora.md", corpus_measures)
+    rewrite(words, untuned, texts, paper_sentences, paper_documents, corpus_measures)

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.retrieval [TABLE...]` rewrites the tables in docs/search.md."""
+"""`python -m benchmarks.retrieval [TABLE...]` prints search's tables, and rewrites the manual's."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -10,9 +10,9 @@ import numpy as np
 
 from benchmarks import cases, real_jobs
 from benchmarks.cases import Case, store
-from benchmarks.quality import header, rewrite, row
+from benchmarks.quality import header, row
 from benchmarks.real_jobs import JOBS, OMIM, REPORTED, Job, K
-from benchmarks.report import DOCS
+from benchmarks.report import Aside, echo, put_table
 from benchmarks.rivals import RIVALS, best_by
 from semkin.engine.arrays.tables import Floats, owners_of
 from semkin.engine.data.inputs import Input
@@ -100,12 +100,18 @@ _DEFAULT = {"`blend`, the default": semkin()}
 
 
 def partners() -> Iterator[str]:
+    """Each sentence of an `stsb-test` pair rated 4 or more seeks its partner among them all."""
     return _compared(
         cases.partners(), _DEFAULT | {"`combine=best-match`": semkin(combine="best-match")}, *_RANKS
     )
 
 
 def topics() -> Iterator[str]:
+    """A BBC article seeks others on its topic (Greene and Cunningham 2006).
+
+    The ranking was fitted on every third article, and those are no queries here. But `blend`'s
+    numbers for long texts were fitted on them all, so its figures lean optimistic.
+    """
     return _compared(cases.articles(), _DEFAULT, "Precision at 10")
 
 
@@ -128,7 +134,7 @@ def jobs() -> Iterator[str]:
             found.append([[labels[at] for at in own] for own in best])
         table.append([job.figures(hits, answers).mean() for hits in found])
         yield row(job.name, [f"{len(queries):,}", *(f"{own:.3f}" for own in table[-1])])
-    yield row("Mean", ["", *(f"{own:.3f}" for own in np.mean(table, axis=0))])
+    yield Aside(row("Mean", ["", *(f"{own:.3f}" for own in np.mean(table, axis=0))]))
 
 
 def diseases() -> Iterator[str]:
@@ -224,10 +230,15 @@ def recall() -> Iterator[str]:
         (f"{TEXTS:,} Wikipedia sentences", cases.wikipedia(TEXTS), 30, {}),
     ):
         searches[label] = [*case.queries], count, {"collection": case.loaded(), **options}
+    of_jobs = []
     for label, (queries, count, options) in searches.items():
-        yield row(
-            f"Top 10: {label}", [str(count), f"{search_recall(queries, count, **options):.3f}"]
-        )
+        share = search_recall(queries, count, **options)
+        line = row(f"Top 10: {label}", [count, f"{share:.3f}"])
+        if is_job := label in {job.name for job in JOBS}:
+            of_jobs.append((share, count))
+        yield Aside(line) if is_job else line
+    share, count = min(of_jobs)
+    yield row("Top 10: the worst of the real jobs", [count, f"{share:.3f}"])
     yield row(
         "20 nearest to a WordNet concept", ["20", f"{nearest_recall(cases.words(20), 20):.3f}"]
     )
@@ -237,4 +248,8 @@ def recall() -> Iterator[str]:
 
 if __name__ == "__main__":
     tables = {table.__name__: table for table in (jobs, pooled, partners, topics, diseases, recall)}
-    rewrite(DOCS / "search.md", *(tables[name] for name in sys.argv[1:] or tables))
+    for name in sys.argv[1:] or tables:
+        if tables[name] in (partners, topics):
+            echo(tables[name]())
+        else:
+            put_table(name, tables[name]())

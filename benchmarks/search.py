@@ -49,7 +49,7 @@ def _diseases() -> Iterator[Row]:
             every=20,
         )
         job = f"`{measure}`, the best 10 of {len(case.items):,} OMIM diseases for 5 terms"
-        yield Row(job, ours, "ms", "hpo3", peer, "lower", 50)
+        yield Row(job, ours, "ms", "hpo3", peer, "lower", 50, in_manual=measure == "blend")
 
 
 def _nearest() -> Iterator[Row]:
@@ -85,7 +85,9 @@ def _texts() -> Iterator[Row]:
     for kind, queries in {"a sentence": case.queries[::2], "four words": phrases}.items():
         ours, peer = _milliseconds(lambda text: store().search(text, name), closest, queries, 1)
         job = f"The best 10 of {TEXTS:,} sentences for {kind}"
-        yield Row(job, ours, "ms", "wordllama and NumPy", peer, "lower", 2)
+        yield Row(
+            job, ours, "ms", "wordllama and NumPy", peer, "lower", 2, in_manual=kind == "a sentence"
+        )
 
 
 def _whole_collections() -> Iterator[Row]:
@@ -97,13 +99,20 @@ def _whole_collections() -> Iterator[Row]:
             kin.load_collection(items=texts, name="texts")
             elapsed = seconds(lambda: kin.duplicates("texts"))
         job = f"Duplicates among {TEXTS:,} sentences, indexing included"
-        yield Row(job, elapsed, "s", better="lower", target=60)
+        yield Row(job, elapsed, "s", better="lower", target=60, in_manual=True)
 
         (folder / "many.txt").write_text("\n".join(cases.snippets(MANY_TEXTS)), "utf-8")
         load = [SEMKIN, "load", "collection", folder / "many.txt", "--name", "many"]
         search = [SEMKIN, "search", "a cheap violin", "--collection", "many"]
         stored, indexed, again = (process([*c, "--store", folder]) for c in (load, search, search))
     job = f"{MANY_TEXTS:,} texts, loaded and indexed"
-    yield Row(job, stored[0] + indexed[0], "s", better="lower")
-    yield Row("Its peak memory", max(stored[1], indexed[1]), "MB", better="lower", target=4000)
+    yield Row(job, stored[0] + indexed[0], "s", better="lower", in_manual=True)
+    yield Row(
+        "Its peak memory",
+        max(stored[1], indexed[1]),
+        "MB",
+        better="lower",
+        target=4000,
+        in_manual=True,
+    )
     yield Row("A new process's first search of those", again[0], "s", better="lower")

@@ -57,7 +57,7 @@ def _single_requests(service: Service, texts: list[str]) -> Iterator[Row]:
     yield Row(
         job, _rate(ours), unit, "an empty route on the same server", _rate(same), target=0.333
     )
-    yield Row(job, _rate(ours), unit, "a bare FastAPI app, with no log or checks", _rate(bare))
+    yield Row(job, _rate(ours), unit, "an empty FastAPI app", _rate(bare), in_manual=True)
     yield Row("Its p99", _p99(ours), "ms", "the empty route", _p99(same), "lower")
 
 

@@ -49,6 +49,8 @@ neo4j: $(VENV)/.test
 up:
 	$(PYTHON) deploy/up.py
 
+# setup.py runs these to build WordNet.
+PACKERS := engine/data/build.py loaders/ontologies/wordnet/database.py
 EXTRAS.test := [test]
 EXTRAS.lint := [test,lint]
 EXTRAS.bench := [test,bench]
@@ -56,6 +58,6 @@ EXTRAS.bench := [test,bench]
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.core $(VENV)/.test $(VENV)/.lint $(VENV)/.bench: pyproject.toml setup.py constraints.txt | $(BIN)/python
+$(VENV)/.core $(VENV)/.test $(VENV)/.lint $(VENV)/.bench: pyproject.toml setup.py constraints.txt $(PACKERS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS$(@F))"
 	@touch $@

@@ -6,6 +6,7 @@ from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from semkin.api.first_run import compile_blend_meanwhile
 from semkin.api.models import ModelOption, sentence_model
 from semkin.api.session import Outcome, Session
 from semkin.engine.data.collection import Collection
@@ -186,6 +187,8 @@ def _new_scoring(
         from semkin.loaders.snippets import open_source
 
         snippets = open_source(snippets_from, session.cache_folder / "snippets")
+    if measure.name == "blend" and session.threads > 1:
+        compile_blend_meanwhile()
     resources = Resources(
         session.knowledge(ontologies) if ontologies else None,
         session.open(texts, Corpus) if texts else None,

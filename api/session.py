@@ -355,12 +355,11 @@ class Session:
             prune_caches(self._derived, listing)
 
     def _load_wordnet(self) -> Dataset | None:
-        from semkin.engine.data.build import build
         from semkin.loaders.ontologies.wordnet.database import packaged_wordnet
 
         def make(_: Dataset | None) -> Ontology:
-            announce("Loading WordNet. This happens once, and takes about a minute.")
-            return build(packaged_wordnet())
+            announce("Loading WordNet. This happens once, and the first answer may take a minute.")
+            return packaged_wordnet()
 
         # Another thread or process may get there first, which is just as good.
         with self._first_run, showing_progress(), suppress(ConflictError):

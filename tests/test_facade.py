@@ -64,7 +64,7 @@ def test_sixteen_first_calls_load_wordnet_once(local, monkeypatch):
     loads = []
     monkeypatch.setattr(
         "semkin.loaders.ontologies.wordnet.database.packaged_wordnet",
-        lambda: loads.append(1) or draft_of(THINGS),
+        lambda: loads.append(1) or build(draft_of(THINGS)),
     )
     with ThreadPoolExecutor(16) as pool:
         scores = set(pool.map(lambda _: local.compare("cook", "pilot").score, range(16)))

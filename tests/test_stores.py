@@ -240,10 +240,11 @@ import sys
 from semkin.api import Semkin, session
 from semkin.loaders.ontologies.wordnet import database as wordnet
 from tests.stores import chain
+from semkin.engine.data.build import build
 
 def small_wordnet():
     input("found none\\n")
-    return chain(50).draft()
+    return build(chain(50).draft())
 
 address, session.WORDNET = sys.argv[1:]
 wordnet.packaged_wordnet = small_wordnet

@@ -8,6 +8,8 @@ first run, and `monomorphic_kernel` on single calls.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, cached_property, update_wrapper
+from itertools import starmap
+from pathlib import Path
 from types import CodeType
 from typing import Any, TypeVar, cast, get_args
 
@@ -20,7 +22,8 @@ long = cast(Callable[[Any], int], np.int64)
 """Numba compiles a function anew for each type of integer. This evens them."""
 
 
-_INLINED = {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
+_OUTLINED = {"_nrt": False, "forceinline": False, "no_cpython_wrapper": True}
+_INLINED = {**_OUTLINED, "forceinline": True}
 
 
 def prefetch(array: Any, index: int) -> None:
@@ -96,7 +99,8 @@ class _Deferred:
     def _digest(self) -> str:
         """Changes with any function, constant or type that is compiled in."""
         layouts = " ".join(map(_layout, self._function.__annotations__.values())).encode()
-        return xxh3_64_hexdigest(b"\0".join([layouts, *self._parts(self._function.__code__)]))
+        parts = self._parts(self._function.__code__)
+        return xxh3_64_hexdigest(b"\0".join([layouts, repr(self._options).encode(), *parts]))
 
     def _parts(self, code: CodeType) -> Iterator[bytes]:
         yield code.co_code + " ".join(code.co_names).encode()
@@ -146,3 +150,37 @@ def inner(function: Function) -> Function:
     It is inlined and counts no references, which would cost more than a small function's work.
     """
     return cast(Function, _Deferred(function, cache=False, **_INLINED))
+
+
+def outlined(function: Function) -> Function:
+    """As `inner`, for a large function that is called from many places, but seldom.
+
+    A copy in each of those places would take seconds to compile, and save nothing.
+    """
+    return cast(Function, _Deferred(function, cache=False, **_OUTLINED))
+
+
+def awaits_compiling(function: Callable[..., Any]) -> bool:
+    """Whether a kernel's cache is empty, and another process could fill it."""
+    deferred = cast(_Deferred, function)
+    folder = deferred._compiled.stats.cache_path
+    return folder is not None and not any(Path(folder).glob(f"*_{deferred._digest}-*"))
+
+
+def compile_ahead(function: Callable[..., Any], **examples: object) -> None:
+    """Compile a kernel without calling it.
+
+    Its annotations give the types, except of the arguments and fields that `examples` names.
+    """
+
+    def blank(name: str, kind: Any) -> Any:
+        if name in examples:
+            return examples[name]
+        if hasattr(kind, "_fields"):
+            return kind(*starmap(blank, kind.__annotations__.items()))
+        return kind() if kind in (int, float) else np.empty(0, *get_args(get_args(kind)[1]))
+
+    arguments = [
+        blank(*given) for given in function.__annotations__.items() if given[0] != "return"
+    ]
+    cast(_Deferred, function)._compiled.compile(tuple(map(_numba().typeof, arguments)))

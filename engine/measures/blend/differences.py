@@ -1,6 +1,6 @@
 """The kinds of fact in which two texts can differ, and what finding any of them takes."""
 
-from semkin.engine.arrays.kernels import inner
+from semkin.engine.arrays.kernels import inner, outlined
 from semkin.engine.arrays.tables import Ints
 from semkin.engine.measures.blend.likeness import is_same
 from semkin.engine.measures.blend.profiles import RecordArray
@@ -28,12 +28,12 @@ def neighbour(words: RecordArray, place: int, step: int) -> int:
     return place if 0 <= place < len(words) else NO_WORD
 
 
-@inner
+@outlined
 def are_same(a: RecordArray, i: int, b: RecordArray, j: int) -> bool:
     return i != NO_WORD and j != NO_WORD and is_same(a[i], b[j])
 
 
-@inner
+@outlined
 def share_subject(a: RecordArray, i: int, b: RecordArray, j: int) -> bool:
     """Whether two words are said of one thing. "A before B" does not deny "B after A"."""
     before_a, after_a = neighbour(a, i, -1), neighbour(a, i, 1)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from semkin.engine.arrays.kernels import inner
+from semkin.engine.arrays.kernels import inner, outlined
 from semkin.engine.arrays.tables import Ints
 from semkin.engine.measures.blend.differences import (
     NO_WORD,
@@ -24,7 +24,7 @@ from semkin.engine.measures.blend.words import (
 from semkin.engine.text.figures.records import LABEL
 
 
-@inner
+@outlined
 def _has_own_pole(own: RecordArray, place: int, others: RecordArray) -> bool:
     """Whether a word names a pole that the other text does not name of the same thing."""
     word = own[place]

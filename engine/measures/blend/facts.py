@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, monomorphic_kernel
+from semkin.engine.arrays.kernels import inner, monomorphic_kernel, outlined
 from semkin.engine.arrays.keys import EMPTY_KEY, extended
 from semkin.engine.arrays.tables import Floats, Ints, Longs
 from semkin.engine.measures.blend.alignment import WordLists, survey
@@ -52,7 +52,7 @@ class Differences(NamedTuple):
     """
 
 
-@inner
+@outlined
 def _answers(a: Any, b: Any) -> bool:
     """Whether a word of one text says what a figure of the other does."""
     is_name = not a.flags & b.flags & IN_FIGURE or a.dimension == LABEL
@@ -72,7 +72,7 @@ def _are_bounded_alike(a: Any, b: Any) -> bool:
     )
 
 
-@inner
+@outlined
 def _partner(own: RecordArray, place: int, others: RecordArray) -> int:
     """The word that answers a figure, if possible with its bound. "2 and 2" needs two answers."""
     a, partner, repeats, answers = own[place], NO_WORD, 0, 0
@@ -96,7 +96,7 @@ def _counted(words: RecordArray, place: int) -> int:
     return place
 
 
-@inner
+@outlined
 def _recounted(own: RecordArray, place: int, others: RecordArray) -> int:
     """Another figure for the same thing, as where "2 cats and 3 dogs" change numbers."""
     a, found, thing = own[place], NO_WORD, _counted(own, place)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from semkin.engine.arrays.kernels import inner
+from semkin.engine.arrays.kernels import inner, outlined
 from semkin.engine.text.figures.records import (
     DATE,
     TIME,
@@ -70,7 +70,7 @@ def read_numeric_date(text: Passage, token: int, figure: Any) -> bool:
     return is_date and _fill(figure, int(day), int(month), int(year))
 
 
-@inner
+@outlined
 def _day(text: Passage, token: int) -> int:
     """The value of 9, 9th or "ninth", if it could be a day of a month; or else 0."""
     start, end = letters_of(text, token)

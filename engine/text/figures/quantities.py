@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from semkin.engine.arrays.kernels import inner
+from semkin.engine.arrays.kernels import inner, outlined
 from semkin.engine.text.figures.records import (
     MEASURED,
     PLAIN,
@@ -122,7 +122,7 @@ def _unit_in(text: Passage, token: int, at: int) -> tuple[int, int]:
     return entry_as_written(text, token, at, end - (power > 1)), power
 
 
-@inner
+@outlined
 def _read_unit(text: Passage, token: int) -> tuple[int, int, int]:
     """A unit or currency in words of its own: its slot, its power and the token after it."""
     table, at, power = text.table, token, 1

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, long
+from semkin.engine.arrays.kernels import inner, long, outlined
 from semkin.engine.arrays.keys import Codes, key_of, slot_of
 from semkin.engine.text.figures.units import QuantityTable
 from semkin.engine.text.tokens import AFTER_BREAK, Tokens
@@ -109,7 +109,7 @@ def entry_of(text: Passage, token: int) -> int:
     return slot_of(text.table.slots, key)
 
 
-@inner
+@outlined
 def entry_as_written(text: Passage, token: int, at: int, end: int) -> int:
     """The slot of some of a token's letters. Case counts where the table has it: MW, mW."""
     tokens, slots = text.tokens, text.table.slots
@@ -126,7 +126,7 @@ def is_digit(letter: int) -> bool:
     return _ZERO <= letter <= _NINE
 
 
-@inner
+@outlined
 def read_digits(letters: Codes, start: int, end: int) -> tuple[float, float, int]:
     """The number that some letters start with, what its last digit is worth, and where it ends.
 
@@ -151,7 +151,7 @@ def read_digits(letters: Codes, start: int, end: int) -> tuple[float, float, int
     return value if first == start else -value, step, at
 
 
-@inner
+@outlined
 def whole_number(text: Passage, token: int, least: int, most: int) -> int:
     """A token's value if it is just a whole number of so many digits, or else -1."""
     start, end = letters_of(text, token)

@@ -9,11 +9,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from semkin.engine.data.build import build
 from semkin.engine.data.draft import Concept, Draft, Irregular, Name
+from semkin.engine.data.ontology import Ontology
+from semkin.engine.data.store import FORMAT
 from semkin.engine.errors import InputError
 from semkin.engine.progress import report, track
+from semkin.loaders.store import tablefile
 
 _ARCHIVE = Path(__file__).parents[2] / "wordnet-3.0.zip"
+BUILT = f"format-{FORMAT}.tables"
+"""The archive's member in which setup.py packs the ontology that its other files make."""
 _PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 _HYPERNYMS = ("@", "@i")
 # The pointers left out (hyponyms, meronyms, a domain's members) are these in reverse.
@@ -41,8 +47,12 @@ SYMMETRIC = frozenset({"antonym_of", "derived_from", "similar_to", "attribute", 
 _MOST_CATEGORIES = 100
 
 
-def packaged_wordnet() -> Draft:
-    return read_wordnet(zipfile.Path(_ARCHIVE))
+def packaged_wordnet() -> Ontology:
+    """Ready built, unless this is a checkout whose format has changed since it was installed."""
+    archive = zipfile.Path(_ARCHIVE)
+    if (archive / BUILT).exists():
+        return tablefile.from_bytes(Ontology, (archive / BUILT).read_bytes())
+    return build(read_wordnet(archive))
 
 
 def packaged_irregulars() -> list[Irregular]:

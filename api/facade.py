@@ -362,8 +362,8 @@ class Semkin:
         `min_support` is a number of snippets, or below 1 a share of them. It is lowered to the
         term's own support. A term that no snippet holds raises `NotFoundError`.
         """
-        [query] = queries_of([as_input(term, "The term")])
         finder = finder_of(self._session.current(corpus, Corpus))
+        [query] = queries_of([as_input(term, "The term")], finder.language)
         support = float(arguments.MIN_SUPPORT.parse(min_support))
         confidence = float(arguments.MIN_CONFIDENCE.parse(min_confidence))
         return rules_of(finder, query, int(K.parse(k)), support, confidence)

@@ -103,7 +103,7 @@ def _one_pair(kin: Semkin, snippets: int) -> Row:
     ours = [seconds(partial(compare, a, b)) for a, b in chosen]
     theirs = []
     for a, b in chosen:
-        first, second = queries_of([a, b])
+        first, second = queries_of([a, b], "en")
         [sides] = finder.sides([(first, second)], snippets)
         sample = np.union1d(*(side.sample.snippets for side in sides))
         texts = [snippet.text for snippet in finder.snippets((first, second), sample)]

@@ -52,6 +52,30 @@ def test_words(text, words):
     assert tokenize([text]).words() == words.split()
 
 
+@pytest.mark.parametrize(
+    ("languages", "words"),
+    [
+        ("en ja de-CH es_MX", "1500 1.500 3 14159"),
+        ("de fr-CA pt_BR ru", "1.500 1500 3.14159"),
+    ],
+)
+def test_the_language_settles_a_mark_that_could_be_either(languages, words):
+    for language in languages.split():
+        assert tokenize(["1,500; 1.500; 3,14159"], language).words() == words.split()
+        plain = tokenize(["1,5; 0.250; 1,500.25; 1.500,25; 2,000,000; 2.000.000"], language)
+        assert " ".join(plain.words()) == "1.5 0.250 1500.25 1500.25 2000000 2000000"
+
+
+def test_stored_names_and_snippets_are_read_in_their_language(kin, tmp_path):
+    (path := tmp_path / "cans.tsv").write_text("id\tlabel\nS\tKanne 1,500 l\nL\tKanne 1.500 l\n")
+    kin.load_ontology(path, name="cans", language="de", flat=True)
+    found = kin.annotate("Eine Kanne 1500 l, eine Kanne 1,500 l", "cans")
+    assert [one.id for one in found] == ["L", "S"]
+    kin.load_corpus(texts=["Milch 1,500 l", "Tank 1.500 l"], name="sizes", language="de")
+    scores = kin.score(["1,500 l", "1500 l"], ["Milch"] * 2, "jaccard", corpus="sizes")
+    assert scores[0] > scores[1]
+
+
 TYPED = {
     "Type II diabetes": [
         "type 2 diabetes",

@@ -70,11 +70,11 @@ def terms_of(ontology: Ontology) -> Terms:
     rows = [row for row in rows if row[0] < len(written) or row[1:] not in taken]
     named = np.array([name for name, _, _ in rows], np.int64)
     ids = [*ontology.ids, *ontology.aliases.ids]
-    texts = [text for _, _, text in rows]
+    texts, id_heads = [text for _, _, text in rows], _id_heads(ids, ontology.language)
     return Terms(
         texts + ids,
         np.array([form for _, form, _ in rows] + [ID] * len(ids), np.int32),
-        np.concatenate([keys_of([text.partition(" ")[0] for text in texts]), _id_heads(ids)]),
+        np.concatenate([keys_of([text.partition(" ")[0] for text in texts]), id_heads]),
         np.concatenate([owners[named], np.arange(len(ontology)), ontology.aliases.concepts]).astype(
             np.int32
         ),
@@ -147,11 +147,11 @@ def _stemmed(
             yield name, STEMS, " ".join(sorted(content))
 
 
-def _id_heads(ids: list[str]) -> Longs:
+def _id_heads(ids: list[str], language: str) -> Longs:
     """An id with spaces goes under its first word, so that no sentence need be looked up whole."""
     heads = shared_keys(ids)
     spaced = np.flatnonzero([" " in text for text in ids])
-    tokens = tokenize([ids[index] for index in spaced])
+    tokens = tokenize([ids[index] for index in spaced], language)
     worded = np.diff(tokens.offsets) > 0
     heads[spaced[worded]] = tokens.keys[tokens.offsets[:-1][worded]]
     return heads

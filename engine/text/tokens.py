@@ -33,7 +33,7 @@ from semkin.engine.text.cutting.alphabet import (
 )
 from semkin.engine.text.cutting.characters import Characters, fold_at, kind_at
 from semkin.engine.text.cutting.codes import is_sign
-from semkin.engine.text.cutting.numerals import roman_numeral, symbol_at, whole_part
+from semkin.engine.text.cutting.numerals import decimal_mark, roman_numeral, symbol_at, whole_part
 from semkin.engine.text.cutting.punctuation import clitic_length, is_not, joins, starts_word
 from semkin.engine.text.function_words import function_words
 from semkin.engine.text.ids import LONGEST_ID, loose_key, may_list_ids
@@ -260,7 +260,7 @@ def _text_keys(text: Characters) -> tuple[int, int]:
 
 
 @monomorphic_kernel
-def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
+def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles, mark: int) -> Tokens:
     # Room for the worst case costs nothing: untouched pages are never mapped.
     most = len(texts.codes)
     out = Tokens(
@@ -278,7 +278,7 @@ def _tokenize(texts: Packed, alphabet: Alphabet, roles: _Roles) -> Tokens:
     )
     out.offsets[0] = out.spellings[0] = start = lists = 0
     for index, length in enumerate(texts.lengths):
-        text = Characters(texts.codes, alphabet, start, start + length)
+        text = Characters(texts.codes, alphabet, start, start + length, mark)
         out.text_keys[index], out.id_keys[index] = _text_keys(text)
         out.id_lists[lists] = index
         lists += may_list_ids(texts.codes, start, start + length)
@@ -305,4 +305,4 @@ def tokenize(texts: Sequence[str], language: str = "en") -> Tokens:
     packed = pack(texts)
     if not all(map(str.isascii, texts)):
         learn(packed.codes[packed.codes > 127])
-    return _tokenize(packed, ALPHABET, _roles(language))
+    return _tokenize(packed, ALPHABET, _roles(language), decimal_mark(language))

@@ -54,7 +54,8 @@ class CooccurrenceScorer:
         self._vectors = vectors_of(resources.corpus)
 
     def encode(self, inputs: Sequence[Input]) -> _TextVectors:
-        identities = [hash(tuple(identity_of(query))) for query in queries_of(inputs)]
+        queries = queries_of(inputs, self._vectors.language)
+        identities = [hash(tuple(identity_of(query))) for query in queries]
         tokens = self._tokens(inputs)
         return _TextVectors(self._vectors.of_texts(tokens), np.array(identities), inputs, tokens)
 
@@ -112,7 +113,8 @@ class CooccurrenceScorer:
 
     def _add_evidence(self, a: Word, b: Word, explanation: Explanation) -> None:
         """The snippets of the strongest match, and the words that both sides are seen with."""
-        finder, (first, second) = finder_of(self._corpus), queries_of([a.text, b.text])
+        finder = finder_of(self._corpus)
+        first, second = queries_of([a.text, b.text], finder.language)
         pair = (first, second)
         [sides] = finder.sides([pair], SNIPPETS)
         shared = features_of(supports(*sides, own_words(*pair)), 1)

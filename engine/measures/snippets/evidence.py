@@ -36,7 +36,7 @@ def feature_table(
 ) -> EvidenceRows:
     """Content words first, and among them by support times share, as one snippet says little."""
     sample = np.union1d(*(side.sample.snippets for side in sides))
-    tokens = tokenize([snippet.text for snippet in finder.snippets(pair, sample)])
+    tokens = tokenize([snippet.text for snippet in finder.snippets(pair, sample)], finder.language)
     spellings = dict(zip(tokens.keys.tolist(), tokens.words(), strict=True))
     products = features.a * features.b
     shares = products / (features.lengths() or 1)

@@ -163,7 +163,7 @@ class CorpusFinder(Finder):
         for phrase, numbers in unsure.items():
             parts = (part.tolist() for part in in_fetches(numbers))
             texts = ([known[n] if n in known else next(fetched) for n in part] for part in parts)
-            if holds := [hold(tokenize(part), phrase) for part in texts]:
+            if holds := [hold(tokenize(part, self.language), phrase) for part in texts]:
                 found[phrase] = numbers[np.concatenate(holds)]
         return found
 

@@ -14,6 +14,7 @@ from semkin.engine.text.tokens import AFTER_BREAK, Tokens, tokenize
 class Phrase(NamedTuple):
     text: str
     keys: tuple[int, ...]
+    language: str
 
     @property
     def identity(self) -> tuple[int, ...]:
@@ -25,13 +26,16 @@ Query = tuple[Phrase, ...]
 """A snippet holds a query if it holds any of its phrases. A set has one for each member."""
 
 
-def queries_of(inputs: Sequence[Input]) -> list[Query]:
+def queries_of(inputs: Sequence[Input], language: str) -> list[Query]:
     members = [(given,) if isinstance(given, str) else given for given in inputs]
     texts = [" ".join(text.split()) for row in members for text in row]
-    tokens = tokenize(texts)
+    tokens = tokenize(texts, language)
     keys = tokens.keys.tolist()
     spans = pairwise(tokens.offsets.tolist())
-    phrases = map(Phrase, texts, (tuple(keys[start:end]) for start, end in spans))
+    phrases = (
+        Phrase(text, tuple(keys[start:end]), language)
+        for text, (start, end) in zip(texts, spans, strict=True)
+    )
     return [tuple(sorted(set(islice(phrases, len(row))))) for row in members]
 
 
@@ -49,7 +53,7 @@ def hold(texts: Tokens, phrase: Phrase) -> Bools:
     found = np.zeros(len(texts.offsets) - 1, np.bool_)
     if not phrase.keys:
         return found
-    owners, own_flags = owners_of(texts.offsets), tokenize([phrase.text]).flags
+    owners, own_flags = owners_of(texts.offsets), tokenize([phrase.text], phrase.language).flags
     ends = np.flatnonzero(texts.keys == phrase.keys[0])
     for key, flags in zip(phrase.keys[1:], own_flags[1:].tolist(), strict=True):
         ends = ends[ends + 1 < texts.offsets[owners[ends] + 1]] + 1

@@ -62,7 +62,7 @@ class SnippetScorer(ABC):
         """Add tables and notes, and say in a few words how the two are joined."""
 
     def encode(self, inputs: Sequence[Input]) -> list[Query]:
-        return queries_of(inputs)
+        return queries_of(inputs, self.finder.language)
 
     def score(self, lefts: list[Query], rights: list[Query], left: Longs, right: Longs) -> Floats:
         scores, unlike = np.ones(len(left)), []
@@ -83,7 +83,7 @@ class SnippetScorer(ABC):
         return [[shortened(p.text) for p in query if p in scarce] for query in queries]
 
     def explain(self, a: Input, b: Input) -> Explanation:
-        first, second = queries_of([a, b])
+        first, second = queries_of([a, b], self.finder.language)
         pair = (first, second)
         [sides] = self.finder.sides([pair], self.sample_size)
         explanation = Explanation([as_word(a)], [as_word(b)], notes=scarcity_notes((a, b), sides))

@@ -18,6 +18,8 @@ class Characters(NamedTuple):
     alphabet: Alphabet
     start: int
     end: int
+    decimal_mark: int
+    """That of its language."""
 
 
 @inner

@@ -1,5 +1,8 @@
 """How numbers are written: the marks between digits, Roman numerals, and symbols beside them."""
 
+import re
+from functools import cache
+
 from semkin.engine.arrays.kernels import inner
 from semkin.engine.text.cutting.alphabet import DIGIT, LOWER, MARK, SPACE
 from semkin.engine.text.cutting.characters import (
@@ -34,13 +37,26 @@ _AFTER_PRONOUN = short_words(
     """am was have had do did don didn can cannot could will would should must need want like love
     use get got think know see saw take took bought read wrote sent paid chose made found just"""
 )
+_DECIMAL_COMMA = re.compile(
+    r"(af|az|be|bg|bs|ca|cs|da|de|el|es|et|eu|fi|fr|gl|hr|hu|hy|id|is|it|ka|kk|lt|lv|mk|nb|nl|nn|no"
+    r"|pl|pt|ro|ru|sk|sl|sq|sr|sv|tr|uk|vi)(-.*)?"
+)
+_DECIMAL_POINT = re.compile(r"(de|it)-(ch|li)|es-(419|cu|do|gt|hn|mx|ni|pa|pe|pr|sv|us)")
+"""Regions that differ from their language. Stored terms depend on both, so no library's table."""
+
+
+@cache
+def decimal_mark(language: str) -> int:
+    tag = language.lower().replace("_", "-")
+    return _COMMA if _DECIMAL_COMMA.fullmatch(tag) and not _DECIMAL_POINT.match(tag) else _DOT
 
 
 @inner
 def whole_part(text: Characters, start: int) -> tuple[int, bool]:
     """Where a number's groups of digits end, and whether a decimal comma stands there.
 
-    1,500 has thousands and 1.500 has not, whatever the language.
+    Of 1,500 and 1.500, the one with the language's decimal mark is a fraction. The rest of the text
+    has no say, so that a stored name is spelled the same inside any longer text.
     """
     first = digits_at(text, start)
     at, mark = start + first, fold_at(text, start + first)
@@ -59,17 +75,15 @@ def whole_part(text: Characters, start: int) -> tuple[int, bool]:
     last, decimals = fold_at(text, at), digits_at(text, at + 1)
     has_decimals = decimals > 0 and last in (_DOT, _COMMA)
     if groups and not (has_decimals and last == mark):
-        # One dot is a decimal point, and three are usually an IP address.
-        if mark != _DOT or has_decimals or groups == 2 or _is_round(text, at, groups):
+        if groups == 1 and mark == text.decimal_mark and not has_decimals:
+            return start + first, mark == _COMMA
+        is_address = mark == _DOT and groups > 2 and fold_at(text, at - 3) != _ZERO  # Of IP
+        if has_decimals or not is_address:
             return at, has_decimals and last == _COMMA
-    elif mark == _COMMA and not groups and (decimals < 3 or fold_at(text, start) == _ZERO):
-        return at, not _is_listed(text, start, at + 1 + decimals)
+    elif mark == _COMMA and not groups:
+        is_fraction = decimals < 3 or fold_at(text, start) == _ZERO or mark == text.decimal_mark
+        return at, is_fraction and not _is_listed(text, start, at + 1 + decimals)
     return start + first, False
-
-
-@inner
-def _is_round(text: Characters, end: int, groups: int) -> bool:
-    return groups > 2 and fold_at(text, end - 3) == _ZERO
 
 
 @inner

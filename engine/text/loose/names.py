@@ -180,7 +180,7 @@ def loose_names_of(ontology: Ontology, evidence: Evidence = Evidence()) -> Loose
         bags.setdefault(tuple(sorted(root_of[word] for word in content)), concept)
         if len(content) == 1:
             alone.setdefault(content[0], concept)
-    defining = {*tokenize([*ontology.definitions]).words()} if names else set()
+    defining = {*tokenize([*ontology.definitions], ontology.language).words()} if names else set()
     name_words = NameWords([*numbers], [*filter(may_be_mistyped, words)], alone)
     vocabulary = Vocabulary(name_words, stems, defining.union(words))
     known = word_table(vocabulary, words, stems.of(words)[0], [*defining])

@@ -13,7 +13,7 @@ from semkin.engine.data.records import Record
 from semkin.engine.knowledge.browsing import branches_among
 from semkin.engine.knowledge.ontologies import Knowledge, Taxonomy
 from semkin.engine.text.context.cues import Cue, CueTrie, cue_trie
-from semkin.engine.text.context.marking import STATUS, mark_context, status_of
+from semkin.engine.text.context.marking import mark_context, status_of
 from semkin.engine.text.loose.look_alikes import LookAlikes, Span
 from semkin.engine.text.loose.mentions import Phrases, coordinated_names, join_loose_names
 from semkin.engine.text.loose.names import LooseNames, loose_names_of
@@ -60,7 +60,6 @@ class Annotator:
         vocabulary = Vocabulary(loose.words, Stems(language, irregular))
         self._words = WordReader(loose.known, vocabulary)
         self._look_alikes = LookAlikes(language, self._plain_names)
-        self._built_in = cue_trie(language)
         self._refs: dict[int, ConceptRef] = {}
 
     def annotate(
@@ -71,7 +70,8 @@ class Annotator:
         cues: tuple[Cue, ...] = (),
     ) -> list[list[Annotation]]:
         """`under` names the tops of the branches to keep."""
-        trie = cue_trie(self._taxonomy.matcher.language, cues) if cues else self._built_in
+        language = self._taxonomy.matcher.language
+        trie = cue_trie(language, cues) if cues else cue_trie(language)
         spans = self._spans(texts, trie)
         if nested:
             spans += self._nested(texts, spans, trie)
@@ -109,20 +109,18 @@ class Annotator:
 
     def _spans(self, texts: Sequence[str], trie: CueTrie) -> list[Span]:
         """The longest names in order, and then those that share words with one of them."""
-        reading = self._taxonomy.matcher.read(texts)
+        reading = self._taxonomy.matcher.find_names(texts, trie)
         tokens, mentions, table = reading.tokens, reading.mentions, self._loose.bags
         if self._loose.words.roots:
             words = self._words.read(tokens)
-            phrases = join_loose_names(table, words, mentions)
+            phrases = join_loose_names(table, words, mentions, trie)
             shared = coordinated_names(table, words, mentions, phrases).tolist()
         else:
             each = np.arange(len(mentions.flags))
             own = (mentions.offsets, mentions.tokens, mentions.flags)
             phrases, shared = Phrases(*own, each, np.full(len(each), ABSENT)), []
         flags = phrases.flags
-        if len(flags) < len(mentions.flags) or trie is not self._built_in:
-            flags &= ~np.int32(STATUS | DENIAL)
-            mark_context(trie, tokens, reading.marks, phrases.offsets, phrases.tokens, flags)
+        mark_context(trie, tokens, reading.marks, phrases.offsets, phrases.tokens, flags)
         spans = _named(reading, phrases)
         for first, after, concept, phrase in shared:
             mention = int(phrases.mentions[phrase])

@@ -12,11 +12,12 @@ from semkin.engine.arrays.tables import Bools, Ints, Longs, offsets_of
 from semkin.engine.data.inputs import ConceptRef, Input, Word, members_of
 from semkin.engine.data.terms import LexiconHeader
 from semkin.engine.errors import InputError
-from semkin.engine.text.context.cues import cue_trie
+from semkin.engine.text.context.cues import CueTrie, cue_trie
 from semkin.engine.text.context.layout import read_layout
 from semkin.engine.text.context.marking import mark_context, status_of
 from semkin.engine.text.ids import listed_ids
 from semkin.engine.text.lexicon import Lexicon
+from semkin.engine.text.longest_names import find_mentions
 from semkin.engine.text.mentions import (
     DENIAL,
     DENIED,
@@ -24,7 +25,6 @@ from semkin.engine.text.mentions import (
     WHOLE_TEXT,
     Mentions,
     StemKeys,
-    find_mentions,
 )
 from semkin.engine.text.stems import Stems
 from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens, tokenize
@@ -136,36 +136,44 @@ class Matcher:
 
     def read(self, inputs: Sequence[Input], longest: int = LONGEST_NAME) -> Reading:
         """Match names of up to `longest` words. A text that lists ids is read as their set."""
-        reading = self._read(inputs, longest)
-        if not len(reading.tokens.id_lists) or not (sets := self._listed_sets(reading)):
-            return reading
-        return self._read([_with_sets(given, sets) for given in inputs], longest)
+        cues = cue_trie(self.language)
+        reading = self.find_names(inputs, cues, longest)
+        found = reading.mentions
+        mark_context(cues, reading.tokens, reading.marks, found.offsets, found.tokens, found.flags)
+        return reading
 
-    def _listed_sets(self, reading: Reading) -> dict[str, tuple[str, ...]]:
+    def find_names(
+        self, inputs: Sequence[Input], cues: CueTrie, longest: int = LONGEST_NAME
+    ) -> Reading:
+        """As `read`, but no mention has a status yet."""
+        reading = self._read(inputs, cues, longest)
+        if not len(reading.tokens.id_lists) or not (sets := self._listed_sets(reading, cues)):
+            return reading
+        return self._read([_with_sets(given, sets) for given in inputs], cues, longest)
+
+    def _listed_sets(self, reading: Reading, cues: CueTrie) -> dict[str, tuple[str, ...]]:
         """Lists that have a known id, and nothing else but ids that may be mistyped."""
         places = reading.tokens.id_lists
         texts = [reading.texts[at] for at in places[~reading.are_ids()[places]].tolist()]
         lists = {text: listed_ids(text) for text in texts}
         members = list({member for members in lists.values() for member in members})
-        known = set(compress(members, self._read(members, 1).are_ids()))
+        known = set(compress(members, self._read(members, cues, 1).are_ids()))
         return {
             text: own
             for text, own in lists.items()
             if known.intersection(own) and all(id in known or ":" in id or "_" in id for id in own)
         }
 
-    def _read(self, inputs: Sequence[Input], longest: int) -> Reading:
+    def _read(self, inputs: Sequence[Input], cues: CueTrie, longest: int) -> Reading:
         texts, members = _flattened(inputs)
         tokens = tokenize(texts, self.language)
         marks, stems = read_layout(tokens), self._stem_keys(tokens)
         self._prepare(texts, tokens, stems)
-        mentions, obsolete = find_mentions(self.lexicon, tokens, stems, longest)
+        mentions, obsolete = find_mentions(self.lexicon, tokens, stems, cues, longest)
         if obsolete >= 0:
             raise InputError(
                 f"{texts[obsolete].strip()} is obsolete and has no replacement. Use a current id."
             )
-        cues = cue_trie(self.language)
-        mark_context(cues, tokens, marks, mentions.offsets, mentions.tokens, mentions.flags)
         offsets = mentions.offsets if members is None else mentions.offsets[members]
         return Reading(texts, members, tokens, marks, mentions, offsets)
 

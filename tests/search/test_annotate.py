@@ -17,7 +17,7 @@ SIGNS = [
     "palmar pits", "plantar pits", "cleft lip", "cleft palate", "ataxia", "diarrhoea", "seizure",
     "absence seizure", "atresia of the bowel", "enlarged liver", "hearing loss", "aura",
     "profound hearing loss", "migraine without aura", "microcephaly", "renal tumor", "short neck",
-    "short stature", "neck pain", "Chewing|mouthing", "Septal defect|ASD",
+    "short stature", "neck pain", "Chewing|mouthing", "Septal defect|ASD", "speech absence",
     *(f"renal {what}|kidney {what}" for what in ORGANS),
 ]  # fmt: skip
 SKILLS = ["R", "Go", "Java"]
@@ -67,6 +67,10 @@ def test_both_stores_give_spans_and_statuses(clinic):
         ("diarrhea, siezures and microcephally", "diarrhoea, seizure, microcephaly"),
         ("macrocephaly", ""),
         ("a kidney tumour", "renal tumor"),
+        ("an absence of seizures", "seizure (denied)"),
+        ("the absence of any siezures or ataxia", "seizure (denied), ataxia (denied)"),
+        ("absence seizures; seizures of absence", "absence seizure, absence seizure"),
+        ("absence of speech", "speech absence"),
         ("seizures are absent", "seizure (denied)"),
         ("a dry mouth", ""),
         ("he mouths toys", "Chewing"),
@@ -76,6 +80,15 @@ def test_both_stores_give_spans_and_statuses(clinic):
 )
 def test_names_in_other_forms(signs, text, expected):
     assert shown(signs.annotate(text, "signs")) == expected
+
+
+def test_a_name_in_another_order_swallows_no_denial(local):
+    load_names(local, "diet", ["sugar", "free sugar", "salt", "reduced salt", "salt lack"])
+    found = local.annotate("sugar free. lack of salt. salt reduced", "diet")
+    assert shown(found) == "sugar (denied), salt (denied), reduced salt"
+    own = local.annotate("salt reduced", "diet", cues=[("reduced", "denied", "backward")])
+    assert shown(own) == "salt (denied)"
+    assert local.compare("lack of salt", "no salt", "lin", ontology="diet").score == 1
 
 
 def test_a_shared_name_spans_its_list_and_is_not_exact(signs):

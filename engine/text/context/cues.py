@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import kernel
+from semkin.engine.arrays.kernels import inner, kernel
 from semkin.engine.arrays.keys import empty_slots, joined, slot_of
-from semkin.engine.arrays.tables import Longs
+from semkin.engine.arrays.tables import Ints, Longs
 from semkin.engine.errors import InputError, LimitError, offer
 from semkin.engine.text.context.layout import AFTER_HYPHEN, BEFORE_COLON, POSSESSIVE
 from semkin.engine.text.function_words import base_language
@@ -66,6 +66,25 @@ class CueTrie(NamedTuple):
     slots: Longs
     """The key of each cue and of its first words. One that needs a mark has that added."""
     roles: Longs
+
+
+@inner
+def role_of(trie: CueTrie, key: int) -> int:
+    return int(trie.roles[slot_of(trie.slots, key)])
+
+
+@inner
+def denial_at(trie: CueTrie, keys: Longs, flags: Ints, first: int, end: int) -> tuple[int, int]:
+    """The role of a denial that starts with a content word, and the token after it; or role 0."""
+    key, found, after = keys[first], 0, first + 1
+    for token in range(first, first if flags[first] & STOP_WORD else end):
+        key = key if token == first else joined(key, keys[token])
+        role = role_of(trie, key)
+        if role >= DENIES:
+            found, after = role * (role & DENIES > 0), token + 1
+        if not role & CONTINUES:
+            break
+    return found, after
 
 
 def _choice(cue: Cue, column: str, choices: dict[str, int]) -> int:

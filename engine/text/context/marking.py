@@ -6,7 +6,7 @@ A cue inside a name, as in "migraine without aura", is part of that name.
 import numpy as np
 
 from semkin.engine.arrays.kernels import inner, monomorphic_kernel
-from semkin.engine.arrays.keys import joined, slot_of
+from semkin.engine.arrays.keys import joined
 from semkin.engine.arrays.tables import Ints, Longs
 from semkin.engine.data.inputs import Status
 from semkin.engine.text.context.cues import (
@@ -18,7 +18,9 @@ from semkin.engine.text.context.cues import (
     SETS_STATUS,
     TRIGGER,
     CueTrie,
+    role_of,
 )
+from semkin.engine.text.context.directions import apply_cues
 from semkin.engine.text.context.layout import (
     AFTER_HYPHEN,
     AFTER_MINUS,
@@ -27,7 +29,7 @@ from semkin.engine.text.context.layout import (
     POSSESSIVE,
     QUERIED,
 )
-from semkin.engine.text.context.scopes import LAYOUT_SHIFT, apply_cues
+from semkin.engine.text.context.scopes import LAYOUT_SHIFT
 from semkin.engine.text.mentions import (
     DENIAL,
     DENIED,
@@ -45,7 +47,7 @@ from semkin.engine.text.tokens import (
     Tokens,
 )
 
-STATUS = DENIED | UNCERTAIN | OTHER_PERSON
+_STATUS = DENIED | UNCERTAIN | OTHER_PERSON
 
 _ROLE = -DENIES
 _TRAILING = BEFORE_COLON | BEFORE_MINUS | POSSESSIVE
@@ -59,14 +61,9 @@ def status_of(flags: int) -> Status:
 
 
 @inner
-def _role_of(trie: CueTrie, key: int) -> int:
-    return int(trie.roles[slot_of(trie.slots, key)])
-
-
-@inner
 def _is_plain(trie: CueTrie, tokens: Tokens, marks: Ints, first: int, after: int) -> bool:
     for token in range(first, after):
-        if marks[token] & _SIGNS or _role_of(trie, tokens.keys[token]) & TRIGGER:
+        if marks[token] & _SIGNS or role_of(trie, tokens.keys[token]) & TRIGGER:
             return False
     return True
 
@@ -78,23 +75,23 @@ def _longest_cue(
     """The role of the longest cue that starts at a name, and the name after that cue."""
     first, best, after = bounds[name], 0, name + 1
     key = tokens.keys[first]
-    role = _role_of(trie, key)
+    role = role_of(trie, key)
     for token in range(first, min(bounds[-1], first + LONGEST_CUE)):
         if token > first:
-            is_filler = _role_of(trie, tokens.keys[token]) & FILLER
+            is_filler = role_of(trie, tokens.keys[token]) & FILLER
             breaks = tokens.flags[token] & AFTER_BREAK
             if not role & CONTINUES or breaks & ~(AFTER_PAUSE if is_filler else 0):
                 break
             name += token == bounds[name + 1]
             longer = joined(key, tokens.keys[token])
-            if not _role_of(trie, longer) and is_filler:
+            if not role_of(trie, longer) and is_filler:
                 continue
-            key, role = longer, _role_of(trie, longer)
+            key, role = longer, role_of(trie, longer)
         found = role
         for mark in (marks[first] & AFTER_HYPHEN, marks[token] & POSSESSIVE,
                      marks[token] & BEFORE_COLON):  # fmt: skip
             if role & MARKED and mark:
-                found = _role_of(trie, joined(key, mark)) or found
+                found = role_of(trie, joined(key, mark)) or found
         for rest in range(token + 1, bounds[name + 1]):
             found = found if tokens.flags[rest] & STOP_WORD else 0
         if found & _ROLE:
@@ -144,6 +141,6 @@ def mark_context(
         apply_cues(words[:count])
         for at in range(count):
             # "No sign of a possible fracture" is a denial.
-            status = words[at] & (STATUS | DENIAL) & ~(UNCERTAIN if words[at] & DENIED else 0)
+            status = words[at] & (_STATUS | DENIAL) & ~(UNCERTAIN if words[at] & DENIED else 0)
             for name in range(names[at], names[at + 1]):
                 own[name] |= status & (DENIAL if own[name] & STOP_WORD else ~0)

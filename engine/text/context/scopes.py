@@ -20,8 +20,6 @@ from semkin.engine.text.context.cues import (
     OBSERVATION,
     ONE_NAME,
     ONE_PHRASE,
-    SENTENCE,
-    SETS_STATUS,
     SHIELDS,
 )
 from semkin.engine.text.mentions import DENIAL, DENIED, OTHER_PERSON, UNCERTAIN
@@ -30,7 +28,6 @@ from semkin.engine.text.tokens import (
     AFTER_COLON,
     AFTER_PAUSE,
     AFTER_STOP,
-    CAPITAL,
     CONJUNCTION,
     NEGATION,
     NUMBER,
@@ -38,27 +35,20 @@ from semkin.engine.text.tokens import (
 )
 
 LAYOUT_SHIFT = 48
-_NEW_LINE, _NEW_BLOCK, _BULLET, _AFTER_SEMICOLON, _AFTER_QUESTION, _AFTER_HYPHEN = (
+_NEW_LINE, _NEW_BLOCK, _BULLET, _AFTER_SEMICOLON, _AFTER_PLUS, _BEFORE_COLON = (
     mark << LAYOUT_SHIFT
     for mark in (
         layout.NEW_LINE, layout.NEW_BLOCK, layout.BULLET, layout.AFTER_SEMICOLON,
-        layout.AFTER_QUESTION, layout.AFTER_HYPHEN,
-    )
-)  # fmt: skip
-_QUERIED, _AFTER_MINUS, _AFTER_PLUS, _BEFORE_COLON, _BEFORE_MINUS = (
-    mark << LAYOUT_SHIFT
-    for mark in (
-        layout.QUERIED, layout.AFTER_MINUS, layout.AFTER_PLUS, layout.BEFORE_COLON,
-        layout.BEFORE_MINUS,
+        layout.AFTER_PLUS, layout.BEFORE_COLON,
     )
 )  # fmt: skip
 
-_STARTS_CLAUSE = CLAUSE | ENDS | AFFIRMS
-_LONGEST_REACH, _LONGEST_ITEM, _LONGEST_LIST, _LONGEST_LABEL = 12, 5, 60, 4
+STARTS_CLAUSE = CLAUSE | ENDS | AFFIRMS
+LONGEST_REACH, _LONGEST_ITEM, _LONGEST_LIST, LONGEST_LABEL = 12, 5, 60, 4
 
 
 @inner
-def _mark(words: Longs, first: int, after: int, status: int) -> int:
+def mark_span(words: Longs, first: int, after: int, status: int) -> int:
     """A shield spares the rest of its item from a denial. Returns the last shield, or 0."""
     shield, is_spared = 0, False
     for at in range(first, after):
@@ -71,23 +61,12 @@ def _mark(words: Longs, first: int, after: int, status: int) -> int:
 
 
 @inner
-def _next_content(words: Longs, cue: int) -> int:
-    """The first content word after a cue and before any punctuation, or else -1."""
-    for at in range(cue + 1, min(len(words), cue + _LONGEST_REACH)):
-        if words[at] & (AFTER_BREAK | CONJUNCTION):
-            break
-        if not words[at] & STOP_WORD or words[at] & SHIELDS:
-            return at
-    return -1
-
-
-@inner
-def _item_end(words: Longs, first: int) -> int:
+def item_end(words: Longs, first: int) -> int:
     """Where the words that start at `first` meet punctuation, a conjunction or a clause."""
     at = first + 1
-    while at < min(len(words), first + _LONGEST_REACH):
+    while at < min(len(words), first + LONGEST_REACH):
         is_denial = words[at] & DENIES and words[at] & FORWARD
-        if is_denial or words[at] & (AFTER_BREAK | CONJUNCTION | COPULA | _STARTS_CLAUSE):
+        if is_denial or words[at] & (AFTER_BREAK | CONJUNCTION | COPULA | STARTS_CLAUSE):
             break
         at += 1
     return at
@@ -116,12 +95,12 @@ def _has_own_verb(words: Longs, cue: int, head: int, after: int) -> bool:
 
 
 @inner
-def _mark_list(words: Longs, cue: int, first: int, status: int) -> None:
-    at, end = _item_end(words, first), len(words)
-    shield = _mark(words, first, at, status)
+def mark_list(words: Longs, cue: int, first: int, status: int) -> None:
+    at, end = item_end(words, first), len(words)
+    shield = mark_span(words, first, at, status)
     if shield and not shield & STOP_WORD:  # no relief of pain or nausea
         return
-    stops = AFTER_STOP | AFTER_COLON | COPULA | _STARTS_CLAUSE | DENIES | DOUBTS | _AFTER_PLUS
+    stops = AFTER_STOP | AFTER_COLON | COPULA | STARTS_CLAUSE | DENIES | DOUBTS | _AFTER_PLUS
     stops |= AFTER_PAUSE if words[cue] & ONE_PHRASE else 0
     # "No fever, mild cough" is two statements; a conjunction or a third item makes a list.
     needed = 2 if words[cue] & NEGATION else 1
@@ -131,7 +110,7 @@ def _mark_list(words: Longs, cue: int, first: int, status: int) -> None:
         head = at + is_joined
         if head == end or (words[at] | words[head]) & stops:
             break
-        after = _item_end(words, head)
+        after = item_end(words, head)
         follower = words[after] if after < end else AFTER_STOP
         is_label = follower & (AFTER_COLON | AFTER_STOP) == AFTER_COLON
         is_aside = words[head] & SHIELDS and words[head] & STOP_WORD  # no fever, with a cough
@@ -142,24 +121,24 @@ def _mark_list(words: Longs, cue: int, first: int, status: int) -> None:
         is_bare = after == head + 1 and follower & (AFTER_STOP | DENIES | ENDS)
         at, items = after, items + 1
         if is_joined or items >= needed or is_bare:
-            _mark(words, start, at, status)
+            mark_span(words, start, at, status)
             start = at
 
 
 @inner
-def _mark_sentence(words: Longs, first: int, status: int) -> None:
+def mark_sentence(words: Longs, first: int, status: int) -> None:
     after = first
     while after < min(len(words), first + _LONGEST_LIST) and not words[after] & (AFTER_STOP | ENDS):
         if words[after] & status == status and words[after - 1] & status:
             break  # An earlier cue has been here.
         after += 1
-    _mark(words, first, after, status)
+    mark_span(words, first, after, status)
 
 
 @inner
 def _has_label(words: Longs, first: int) -> bool:
     """Whether the words at `first` end in a colon, as a heading or a field's name does."""
-    for at in range(first, min(len(words), first + _LONGEST_LABEL)):
+    for at in range(first, min(len(words), first + LONGEST_LABEL)):
         if at > first and words[at] & AFTER_BREAK:
             break
         if words[at] & _BEFORE_COLON:
@@ -168,7 +147,7 @@ def _has_label(words: Longs, first: int) -> bool:
 
 
 @inner
-def _mark_section(words: Longs, first: int, status: int) -> None:
+def mark_section(words: Longs, first: int, status: int) -> None:
     """What a heading covers: the rest of its sentence, or else the lines below it."""
     is_below, is_bulleted = words[first] & _NEW_LINE, words[first] & _BULLET
     ends = ENDS if status == OTHER_PERSON else ENDS | AFFIRMS | _AFTER_PLUS
@@ -189,47 +168,47 @@ def _mark_section(words: Longs, first: int, status: int) -> None:
             if not is_below:
                 break
             is_open &= status == OTHER_PERSON or is_numbered > 0
-        under = _section_start(words, at) if word & FORWARD and _status_of(word) == status else -1
+        under = section_start(words, at) if word & FORWARD and status_set_by(word) == status else -1
         if under >= 0 and (not is_below or words[under] & _NEW_LINE):
             break  # That one goes on from here.
         is_open &= not word & ends
         if is_open:
-            _mark(words, at, at + 1, status)
+            mark_span(words, at, at + 1, status)
 
 
 @inner
-def _mark_previous(words: Longs, cue: int, own: int, status: int) -> None:
+def mark_previous(words: Longs, cue: int, own: int, status: int) -> None:
     after = cue
-    while after > max(1, cue - _LONGEST_REACH) and words[after - 1] & STOP_WORD:
+    while after > max(1, cue - LONGEST_REACH) and words[after - 1] & STOP_WORD:
         if words[after] & AFTER_BREAK:
             break
         after -= 1
     if after == 0 or (after < len(words) and words[after] & AFTER_STOP):
         return
     first, is_list = after - 1, False
-    while first > max(0, after - _LONGEST_REACH) and not own & ONE_NAME:
+    while first > max(0, after - LONGEST_REACH) and not own & ONE_NAME:
         is_list |= words[first] & CONJUNCTION > 0
         is_listed = is_list and not words[first] & CONJUNCTION
         if words[first] & (AFTER_STOP | AFTER_COLON | (0 if is_listed else AFTER_PAUSE)):
             break
-        if words[first - 1] & (_STARTS_CLAUSE | SHIELDS | COPULA | OBSERVATION):
+        if words[first - 1] & (STARTS_CLAUSE | SHIELDS | COPULA | OBSERVATION):
             break
         if words[first - 1] & CONJUNCTION and words[first] & STOP_WORD:  # and the test was negative
             break
         first -= 1
-    _mark(words, first, after, status)
+    mark_span(words, first, after, status)
 
 
 @inner
-def _status_of(word: int) -> int:
+def status_set_by(word: int) -> int:
     return DENIED if word & DENIES else UNCERTAIN if word & DOUBTS else OTHER_PERSON
 
 
 @inner
-def _section_start(words: Longs, cue: int) -> int:
+def section_start(words: Longs, cue: int) -> int:
     """The first word under a cue that is a heading, as in "Denies any of these:", or else -1."""
     at = cue
-    while at + 1 < min(len(words), cue + _LONGEST_LABEL) and not words[at + 1] & AFTER_BREAK:
+    while at + 1 < min(len(words), cue + LONGEST_LABEL) and not words[at + 1] & AFTER_BREAK:
         if not words[at + 1] & STOP_WORD:
             return -1
         at += 1
@@ -238,106 +217,3 @@ def _section_start(words: Longs, cue: int) -> int:
     is_line = (cue == 0 or words[cue] & _NEW_LINE) and words[at + 1] & _NEW_LINE
     is_line = is_line and not words[cue] & (NEGATION | BACKWARD) and at == cue
     return at + 1 if words[at] & _BEFORE_COLON or is_line else -1
-
-
-@inner
-def _apply_cue(words: Longs, cue: int) -> int:
-    """Mark what one cue reaches. Returns the word at which to look for the next."""
-    own, status = words[cue], _status_of(words[cue])
-    following = _next_content(words, cue)
-    content = words[following] if following >= 0 else 0
-    is_negation = own & NEGATION and own & DENIES
-    if is_negation and content & DENIES and not content & NEGATION:  # does not deny
-        return following + 1
-    before = words[cue - 1] if cue > 0 and not own & AFTER_BREAK else 0
-    is_numbered = following == cue + 1 and content & NUMBER and not own & AFTER_STOP
-    if is_negation and is_numbered and not before & (COPULA | CLAUSE):
-        return following  # the No 1 seed
-    after = words[cue + 1] if cue + 1 < len(words) else AFTER_STOP
-    is_unobserved = (
-        content & OBSERVATION
-        and is_negation
-        and not (before & _STARTS_CLAUSE and following == cue + 1)
-        and (
-            following + 1 == len(words)
-            or words[following + 1] & (AFTER_BREAK | STOP_WORD | OBSERVATION)
-        )
-    )
-    is_answer = following < 0 and not own & _BEFORE_COLON and (
-        own & AFTER_COLON or (own & AFTER_PAUSE and is_negation)
-    )  # fmt: skip
-    if own & ONE_NAME:
-        is_predicate = own & _AFTER_HYPHEN or (after & AFTER_BREAK and not before & STOP_WORD)
-    else:
-        is_predicate = following < 0 or before & COPULA or (after & OBSERVATION and before)
-        is_predicate = is_predicate or (after & STOP_WORD and not own & FORWARD)
-    is_bare = following < 0 and is_negation and before & COPULA  # the parcel is not here
-    section = _section_start(words, cue) if own & FORWARD else -1
-    if section >= 0:
-        _mark_section(words, section, status)
-    elif (own & BACKWARD and is_predicate) or is_unobserved or is_answer or is_bare:
-        _mark_previous(words, cue, own, status)
-        if is_unobserved:
-            words[following] |= DENIAL
-    elif own & FORWARD and own & SENTENCE:
-        _mark_sentence(words, cue + 1, status)
-    elif own & FORWARD and following >= 0:
-        if own & ONE_NAME:
-            _mark(words, following, following + 1, status)
-        else:
-            _mark_list(words, cue, following, status)
-    else:
-        return cue + 1
-    if own & (DENIES | NEGATION):
-        words[cue] = words[cue] & ~DENIED | DENIAL
-    return cue + 1
-
-
-@inner
-def _separate_fields(words: Longs) -> None:
-    """Read "Fever: No Cough: Yes" as two lines, and "Fever? No" as a field."""
-    answers, value = SETS_STATUS | AFFIRMS, -1
-    for at in range(1, len(words)):
-        word = words[at]
-        is_asked = word & (AFTER_COLON | _AFTER_QUESTION)
-        if is_asked and 0 <= value < at - 1:
-            label = at - 1
-            while label > max(value + 1, at - _LONGEST_LABEL) and not words[label] & CAPITAL:
-                label -= 1
-            if words[value] & answers and (word & answers or at == value + 2):
-                words[value + 1] |= AFTER_STOP
-            elif words[label] & CAPITAL:
-                words[label] |= AFTER_STOP
-        if is_asked or word & AFTER_BREAK:
-            value = at if is_asked else -1
-    for at in range(1, len(words)):
-        is_alone = at + 1 == len(words) or words[at + 1] & AFTER_BREAK
-        if words[at] & answers and words[at] & (AFTER_COLON | _AFTER_QUESTION) and is_alone:
-            words[at] = words[at] & ~AFTER_STOP | AFTER_COLON
-
-
-@inner
-def _apply_signs(words: Longs) -> None:
-    """A sign stands before its finding or after it, and those of one sentence all do the same."""
-    leads = False
-    for at in range(len(words) + 1):
-        word = words[at] if at < len(words) else AFTER_STOP
-        if word & _QUERIED:
-            _mark(words, at, _item_end(words, at), UNCERTAIN)
-        if word & (AFTER_STOP | AFTER_COLON):
-            leads = word & (_AFTER_MINUS | _AFTER_PLUS) > 0 and not (
-                at > 0 and words[at - 1] & _BEFORE_MINUS
-            )
-        if at > 0 and words[at - 1] & _BEFORE_MINUS and not leads:
-            _mark_previous(words[:at], at, 0, DENIED)
-        elif word & _AFTER_MINUS:
-            _mark(words, at, _item_end(words, at), DENIED)
-
-
-@inner
-def apply_cues(words: Longs) -> None:
-    _separate_fields(words)
-    _apply_signs(words)
-    at = 0
-    while at < len(words):
-        at = _apply_cue(words, at) if words[at] & SETS_STATUS else at + 1

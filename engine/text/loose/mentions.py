@@ -6,10 +6,11 @@ import numpy as np
 
 from semkin.engine.arrays.kernels import inner, long, monomorphic_kernel
 from semkin.engine.arrays.tables import ABSENT, Ints, Longs
+from semkin.engine.text.context.cues import CueTrie, denial_at
 from semkin.engine.text.loose.names import BagTable, concept_of
 from semkin.engine.text.loose.vocabulary import ADVERB
 from semkin.engine.text.loose.word_table import LooseWords
-from semkin.engine.text.mentions import DENIAL, REORDERED, WHOLE_TEXT, Mentions
+from semkin.engine.text.mentions import REORDERED, WHOLE_TEXT, Mentions
 from semkin.engine.text.terms import MOST_STEMS, PART_OF_SPEECH
 from semkin.engine.text.tokens import AFTER_BREAK, AFTER_PAUSE, CONJUNCTION, STOP_WORD
 
@@ -53,8 +54,9 @@ def _concept_in(table: BagTable, words: LooseWords, first: int, after: int, bag:
 
 @inner
 def _longest_loose(
-    table: BagTable, words: LooseWords, mentions: Mentions, first: int, end: int, bag: Longs
-) -> tuple[int, int]:
+    table: BagTable, words: LooseWords, mentions: Mentions, cues: CueTrie, first: int, end: int,
+    bag: Longs,
+) -> tuple[int, int]:  # fmt: skip
     """The mention after the longest loose name at `first`, and its concept."""
     start, after, concept = mentions.tokens[first], first + 1, ABSENT
     if mentions.flags[first] & (STOP_WORD | WHOLE_TEXT) or words.flags[start] & STOP_WORD:
@@ -72,8 +74,11 @@ def _longest_loose(
                 return after, concept
         if mentions.flags[at] & STOP_WORD:
             continue
-        is_denial = mentions.flags[at] & DENIAL > 0
-        denials, terms = denials + is_denial, terms + (_is_term(mentions, at) and not is_denial)
+        word, last = mentions.tokens[at], mentions.tokens[at + 1] - 1
+        role, rest = denial_at(cues, words.keys, words.flags, word, mentions.tokens[end])
+        is_denial = role != 0 and rest > last
+        is_term = _is_term(mentions, at) or (word == last and words.concepts[word] > ABSENT)
+        denials, terms = denials + is_denial, terms + (is_term and not is_denial)
         # "Seizures are absent" names no absence seizure.
         if size > 1 and not (denials and terms) and (at > first or not _is_term(mentions, at)):
             found = _concept_in(table, words, start, mentions.tokens[at + 1], bag)
@@ -82,7 +87,9 @@ def _longest_loose(
 
 
 @monomorphic_kernel
-def join_loose_names(table: BagTable, words: LooseWords, mentions: Mentions) -> Phrases:
+def join_loose_names(
+    table: BagTable, words: LooseWords, mentions: Mentions, cues: CueTrie
+) -> Phrases:
     most, bag = len(mentions.flags), np.empty(MOST_STEMS, np.int64)
     offsets, flags = np.zeros(len(mentions.offsets), np.int64), np.empty(most, np.int32)
     firsts, concepts = np.empty(most + 1, np.int64), np.empty(most, np.int64)
@@ -90,7 +97,7 @@ def join_loose_names(table: BagTable, words: LooseWords, mentions: Mentions) -> 
     for text in range(1, len(offsets)):
         end = mentions.offsets[text]
         while at < end:
-            after, concepts[count] = _longest_loose(table, words, mentions, at, end, bag)
+            after, concepts[count] = _longest_loose(table, words, mentions, cues, at, end, bag)
             firsts[count], flags[count] = at, mentions.flags[at] | REORDERED * (after > at + 1)
             at, count = after, count + 1
         offsets[text] = count

@@ -4,7 +4,6 @@ Most words of a text are nothing like any in the ontology's names, and a kernel 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +42,7 @@ class LooseWords(NamedTuple):
 
     roots: Longs
     concepts: Longs
+    keys: Longs
     flags: Ints
 
 
@@ -88,7 +88,9 @@ def _is_alike(likenesses: Longs, letters: Codes) -> bool:
 @monomorphic_kernel
 def _look_up(table: WordTable, tokens: Tokens) -> tuple[LooseWords, Longs]:
     size, count = len(tokens.keys), 0
-    words = LooseWords(np.empty(size, np.int64), np.empty(size, np.int64), tokens.flags)
+    words = LooseWords(
+        np.empty(size, np.int64), np.empty(size, np.int64), tokens.keys, tokens.flags
+    )
     unsure = np.empty(size, np.int64)
     for token, key in enumerate(tokens.keys):
         slot = slot_of(table.slots, key)
@@ -103,11 +105,20 @@ def _look_up(table: WordTable, tokens: Tokens) -> tuple[LooseWords, Longs]:
 
 class WordReader:
     def __init__(self, table: WordTable, vocabulary: Vocabulary) -> None:
-        self._table = table
-        self._read = lru_cache(_MOST_REMEMBERED)(lambda word: vocabulary.read([word])[0])
+        self._table, self._vocabulary = table, vocabulary
+        self._known: dict[int, tuple[int, int]] = {}
 
     def read(self, tokens: Tokens) -> LooseWords:
         words, unsure = _look_up(self._table, tokens)
-        for token in unsure.tolist():
-            words.roots[token], words.concepts[token] = self._read(tokens.word(token))
+        if len(unsure):
+            if len(known := self._known) > _MOST_REMEMBERED:
+                known = self._known = {}
+            keys = tokens.keys[unsure].tolist()
+            new = {
+                key: at for key, at in zip(keys, unsure.tolist(), strict=True) if key not in known
+            }
+            if new:
+                read = self._vocabulary.read([*map(tokens.word, new.values())])
+                known.update(zip(new, read, strict=True))
+            words.roots[unsure], words.concepts[unsure] = np.array([known[key] for key in keys]).T
         return words

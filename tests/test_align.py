@@ -110,17 +110,24 @@ def test_a_label_wins_over_a_synonym(local):
         ("non-stick frying pan", "stick frying pan"),
         ("type II diabetes", "type 1 diabetes"),
         ("cotton shirt", "silk shirt"),
-        pytest.param(
-            "coffee machine",
-            "coffee machine filter",
-            marks=pytest.mark.xfail(reason="Nothing weighs which word is a name's head"),
-        ),
+        ("coffee machine", "coffee machine filter"),
+        ("cover for a garden table", "garden table"),
     ],
 )
 def test_near_misses_stay_apart_though_they_have_no_rival(local, a, b):
     load(local, "a", "x>goods", {"x": [a]})
     load(local, "b", "y>goods", {"y": [b]})
     assert paired(local.align("a", "b")) == {"goods": "goods"}
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "parent"),
+    [("left femur", "left femur bone", "goods"), ("paper cone", "paper cone filter", "filters")],
+)
+def test_an_added_head_may_only_name_the_kind(local, a, b, parent):
+    load(local, "a", f"x>{parent}", {"x": [a]})
+    load(local, "b", f"y>{parent}", {"y": [b]})
+    assert paired(local.align("a", "b"))["x"] == "y"
 
 
 def test_namesakes_that_nothing_tells_apart_are_not_sure(local):

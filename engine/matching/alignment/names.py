@@ -28,6 +28,7 @@ _LINKING_WORDS = {
     "pt": "da das de do dos",
 }
 """Fewer than the function words: "above" and "below" tell two concepts apart."""
+_AFTER_HEAD = re.compile(r"[,(:]| (?:of|in|on|at|to|for|from|by|with|without) ")
 _NUMERALS = {
     word: str(number)
     for words in (
@@ -51,6 +52,11 @@ class Naming(NamedTuple):
     """The stems in no order. Numbers keep theirs, as "2 of 3" is not "3 of 2"."""
     letters: str
     """Equal for names that differ only in case, accents, spacing and punctuation."""
+
+    def head(self) -> str:
+        """In English, the word for the kind of thing: the "filter" of "coffee filter of paper"."""
+        core = _WORD.findall(_AFTER_HEAD.split(folded(self.text), 1)[0])
+        return next((word for word in reversed(core) if word[1:].isalpha()), "")
 
 
 def namings_of(ontology: Ontology, stems: Stems) -> list[list[Naming]]:

@@ -14,6 +14,7 @@ from semkin.engine.progress import track
 LONGEST_SUBSTITUTION, _LONGEST_LEARNED = 2, 10
 _SOURCE, _TARGET = 1, 2
 _SAME_IDEA, _OPPOSED = ("pertains_to", "derived_from"), ("antonym_of",)
+_THING = "physical entity"
 _MOST_SENSES = 6
 _TEXTS_A_STEP = 20_000
 
@@ -88,10 +89,11 @@ class Thesaurus:
 
     def __init__(self, english: Knowledge | None, texts: Iterable[str]) -> None:
         self._senses: dict[str, set[int]] = {}
+        self._english = english
         self._same_idea, self._antonyms = _links(english, _SAME_IDEA), _links(english, _OPPOSED)
         if english is None:
             return
-        listed = sorted(set(filter(str.strip, texts)))
+        listed = sorted({_THING, *filter(str.strip, texts)})
         for start in track(range(0, len(listed), _TEXTS_A_STEP), "Reading names", every=1):
             step = listed[start : start + _TEXTS_A_STEP]
             reading = english.matcher.read(step)
@@ -107,6 +109,22 @@ class Thesaurus:
     def are_opposed(self, this: str, that: str) -> bool:
         here, there = self._senses.get(this), self._senses.get(that)
         return bool(here and there and not here & there and _joins(self._antonyms, here, there))
+
+    def are_other_things(self, this: str, that: str) -> bool:
+        """Two physical things, of which neither is a kind of the other, as a femur is of bone."""
+        things, here, there = (self._senses.get(text, set()) for text in (_THING, this, that))
+        if not (here and there):
+            return False
+        these, those = self._kinds(here), self._kinds(there)
+        return bool(things & these & those) and not (here & those or there & these)
+
+    def _kinds(self, senses: set[int]) -> set[int]:
+        """The senses and their ancestors."""
+        assert self._english
+        found, parents = set(senses), self._english.whole.parents
+        while senses := {up for own in senses for up in parents.row(own).tolist()} - found:
+            found |= senses
+        return found
 
 
 def _links(english: Knowledge | None, relations: tuple[str, ...]) -> dict[int, list[int]]:

@@ -80,6 +80,9 @@ class Wordings:
         if self._contradict(*pairs[0][1:]):
             return None
         contexts = _context(self._source, left), _context(self._target, right)
+        _, a, b = pairs[0]
+        if self._adds_head(a, b, contexts[1]) or self._adds_head(b, a, contexts[0]):
+            return None
         return max(
             (self._weighed(*pair, *contexts) for pair in pairs[:_NAME_PAIRS_WEIGHED]),
             key=lambda found: found[0].least_cover + found[0].most_cover,
@@ -98,6 +101,20 @@ class Wordings:
         if not (these and those):
             return not self._denials.isdisjoint([*these, *those])
         return any(self._thesaurus.are_opposed(*words) for words in product(these, those))
+
+    def _adds_head(self, longer: Naming, shorter: Naming, around: set[str]) -> bool:
+        """Whether added words make another thing, as "filter" does after "coffee machine".
+
+        Not if the new head is around the shorter name, or is a word that names often leave out.
+        """
+        if _extra(shorter, longer):
+            return False
+        added, head = _extra(longer, shorter), longer.head()
+        if head not in (added[stem] for stem in added.keys() - around):
+            return False
+        before = self._precedents(frozenset(added), frozenset(), frozenset(shorter.stems))
+        is_habit = before.same + before.unpaired > before.distinct
+        return not is_habit and self._thesaurus.are_other_things(head, shorter.head())
 
     def _weighed(
         self, synonyms: float, a: Naming, b: Naming, around_a: set[str], around_b: set[str]

@@ -5,6 +5,7 @@ from typing import Any
 
 from semkin.api.arguments import listed
 from semkin.api.matches import Matching
+from semkin.engine.errors import InputError
 from semkin.engine.matching.examples import Reviewed
 from semkin.engine.matching.fields import Cells
 from semkin.loaders.files import reading
@@ -13,9 +14,12 @@ from semkin.loaders.tables.lists import TEXT_HEADINGS
 from semkin.loaders.tables.matches import is_file, is_frame, open_rows, records_of
 from semkin.loaders.tables.reader import Table
 from semkin.loaders.tables.rows import Row
+from semkin.loaders.tables.table import quoted
 
 Examples = tuple[list[Reviewed], str]
 """Their rows, and what to call them."""
+
+OVERLONG = "more cells than columns: put quotation marks around any that holds the separator"
 
 
 def read_examples(
@@ -26,10 +30,7 @@ def read_examples(
     if not is_file(given):
         if not is_frame(given):
             rows = given.items() if isinstance(given, Mapping) else listed(given)
-            keys = *names, "match_id"
-            given = [
-                dict(zip(keys, r, strict=False)) if isinstance(r, tuple | list) else r for r in rows
-            ]
+            given = [_record(row, names, number) for number, row in enumerate(rows, 1)]
         if not (given := records_of(given, "examples")):
             return None
     with (
@@ -52,20 +53,35 @@ def read_examples(
         reviewed = [
             Reviewed(
                 row.number,
-                cells_in(table, row, columns),
+                cells,
                 row.text(id),
                 "" if label is None else row.text(label),
                 matches.number_at(table, row, score),
                 matches.number_at(table, row, confidence),
             )
             for row in table
+            if any(cells := cells_in(table, row, columns, "left out"))
         ]
     notes += own_notes
     return reviewed, str(table.path)
 
 
-def cells_in(table: Table, row: Row, columns: Any) -> Cells:
-    """Empty for a row whose cells cannot be told apart."""
+def _record(row: Any, names: list[str], number: int) -> Any:
+    """From a row's texts and then its id. Several texts may be one tuple, as a dict's key is."""
+    if not isinstance(row, tuple | list):
+        return row
+    if len(row) == 2 and len(names) > 1 and isinstance(row[0], tuple | list):
+        row = *row[0], row[1]
+    if len(row) != len(keys := [*names, "match_id"]):
+        raise InputError(f"The examples, row {number}: give {quoted(keys)}, and no more or less.")
+    return dict(zip(keys, row, strict=True))
+
+
+def cells_in(table: Table, row: Row, columns: Any, fate: str) -> Cells:
+    """Empty if they cannot be told apart. A row with no text is counted, as meeting this fate."""
     if table.irregular and row.number in table.irregular.overlong:
+        table.leave(row, f"{fate} with {OVERLONG}")
         return ("",) * len(columns)
-    return tuple(map(row.text, columns))
+    if not any(cells := tuple(map(row.text, columns))):
+        table.leave(row, f"{fate} for want of a text")
+    return cells

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from semkin.api.arguments import MIN_CONFIDENCE, OneOrMore, listed, reusable
-from semkin.api.examples import Examples, cells_in, read_examples
+from semkin.api.examples import OVERLONG, Examples, cells_in, read_examples
 from semkin.api.graph_rows import GraphRows, graph_rows, match_writer
 from semkin.api.matches import SUMMARY, MatchedPart, MatchHit, Matching, cells_of
 from semkin.api.scoring import Provenance, Scoring
@@ -41,7 +41,6 @@ from semkin.loaders.tables.rows import Row
 from semkin.loaders.tables.writer import TableOutput, added_to
 
 _K = Setting("k", 1, "The most hits a row", low=1, high=1000)
-_OVERLONG = "more cells than columns: put quotation marks around any that holds the separator"
 
 
 @dataclass
@@ -196,11 +195,7 @@ def matched(
     def read() -> Iterator[Cells]:
         for row in table:
             waiting.append(row)
-            if not any(cells := cells_in(table, row, prepared.columns)):
-                is_overlong = table.irregular and row.number in table.irregular.overlong
-                fate = f"with {_OVERLONG}" if is_overlong else "for want of a text"
-                table.leave(row, f"left unmatched {fate}")
-            yield cells
+            yield cells_in(table, row, prepared.columns, "left unmatched")
 
     source = Provenance(prepared.scoring)
     if scheduler:
@@ -279,7 +274,7 @@ def match_file(
         for own, part in matched(prepared, table, total, options.scheduler):
             counts.append(part.summary())
             for row, hits, grounds in zip(own, part.hits(), part.grounds, strict=True):
-                why = _OVERLONG if row.number in overlong else grounds[0].why
+                why = OVERLONG if row.number in overlong else grounds[0].why
                 if writer:
                     found.append(hits)
                 yield [*row.cells, *cells_of(hits, why, options.k)]

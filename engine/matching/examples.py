@@ -32,7 +32,7 @@ class Reviewed(NamedTuple):
 
 def learn_from(matcher: RowMatcher, rows: Sequence[Reviewed], name: str) -> list[str]:
     """Teach the matcher the rows that count, and return notes on them."""
-    rows, size = [row for row in rows if any(row.cells)], len(matcher.target)
+    size = len(matcher.target)
     guessed = [row for row in rows if row.id and row.confidence not in (None, 1)]
     scores = dict(zip((row.number for row in guessed), _scores(matcher, guessed), strict=True))
     examples, unknown = [], []

@@ -1,4 +1,6 @@
+import re
 from itertools import pairwise
+from pathlib import Path
 
 import pytest
 
@@ -62,6 +64,26 @@ def test_an_unknown_id_costs_only_its_row(again, trades):
     assert "the target has no 'T77' (row 3)" in notes
     with pytest.raises(InputError, match="no 'T77'"):
         trades.match(["nurse"], to="trades", examples={"nurse": "T77"})
+
+
+def test_an_example_that_cannot_be_used_is_named(semkin):
+    write("in.csv", [{"title": "sparky"}])
+    Path("checked.csv").write_text(
+        "title,match_id,confidence\nsparky,T7,1\nnurse, ward,T3,1\n,T2,1\n"
+    )
+    done = semkin("match", "in.csv", "--to", "trades", "--examples", "checked.csv")
+    assert rows_in(done.out)[0]["match_id"] == "T7"
+    told = " ".join(done.err.split())
+    assert re.search(r"checked.csv: 1 row left out with more cells .*? \(row 3\)", told)
+    assert "checked.csv: 1 row left out for want of a text (row 4)" in told
+
+
+def test_an_example_from_python_has_a_cell_for_each_text_and_an_id(trades):
+    for row in (("nurse", "ward", "T3"), ("nurse",)):
+        with pytest.raises(InputError, match="row 2: give 'text', 'match_id'"):
+            trades.match(["nurse"], to="trades", examples=[("sparky", "T7"), row])
+    rows, examples = [{"a": "sparky", "b": "night"}], {("sparky", "night"): "T7"}
+    assert trades.match(rows, to="trades", text=["a", "b"], examples=examples)[0][0].confidence == 1
 
 
 def test_an_example_takes_its_item_from_the_other_rows(trades):

@@ -59,6 +59,13 @@ def test_an_explanation_names_the_concepts_that_carry_the_score():
     assert [word.concepts[0].id for word in explanation.right] == ["C2", "C9"]
 
 
+def test_a_run_past_one_concepts_branch_is_explained_by_the_concept_above_it(local):
+    load(local, "tree", "a>top b>a c>b d>a")
+    for inner, other in (("b", "d"), ("d", "c")):
+        matches = local.compare(["a", inner], [other], "hct", ontology="tree").matches
+        assert {m.left.text for m in matches if m.relation == "shared descendants"} == {"a"}
+
+
 def test_words_outside_the_tree_count_only_as_asked(wordnet):
     assert wordnet.compare("woolly dog", "a dog", "hct").score == 1
     assert "woolly" in wordnet.compare("woolly dog", "a dog", "hct").notes[0]

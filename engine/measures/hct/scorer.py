@@ -74,7 +74,13 @@ class TreeScorer:
         sides = [self._words(reading, direct, side) for side in (0, 1)]
         left, right = (_DirectConcepts(words, tree) for words in sides)
         matches = [
-            self._match(int(vectors.firsts[run]), left, right, score * part / parts.sum())
+            self._match(
+                int(vectors.firsts[run]),
+                int(vectors.lasts[run]),
+                left,
+                right,
+                score * part / parts.sum(),
+            )
             for run, part in enumerate(parts.tolist())
             if part
         ]
@@ -104,14 +110,14 @@ class TreeScorer:
         return words
 
     def _match(
-        self, first: int, left: "_DirectConcepts", right: "_DirectConcepts", share: float
+        self, first: int, last: int, left: "_DirectConcepts", right: "_DirectConcepts", share: float
     ) -> Match:
-        """The reason for the left vector's run that starts at `first`."""
+        """The reason for the left vector's run from `first` to `last`."""
         if first == VIRTUAL_ROOT:
             return Match(None, None, share, "the root above all concepts")
         if first >= FIRST_LEAF:
             return Match(left.words[first], right.words[first], share, "same word")
-        above = left.above(first) if self._weights.descendants else None
+        above = left.above(first, last) if self._weights.descendants else None
         if above is not None and first not in left.words:
             _, partner = right.nearest(above)
             via = (self._taxonomy.ref(above),)
@@ -133,15 +139,15 @@ class _DirectConcepts:
         self._sorted = np.array(sorted(self.words), np.int64)
         self._tree = tree
 
-    def above(self, concept: int) -> int | None:
-        """The lowest direct concept that is an ancestor of this one."""
-        earlier = self._sorted[: self._sorted.searchsorted(concept)]
-        ancestors = earlier[self._tree.last[earlier] >= concept]
+    def above(self, first: int, last: int) -> int | None:
+        """The lowest direct concept that is an ancestor of all of a run."""
+        earlier = self._sorted[: self._sorted.searchsorted(first)]
+        ancestors = earlier[self._tree.last[earlier] >= last]
         return int(ancestors[-1]) if len(ancestors) else None
 
     def nearest(self, concept: int) -> tuple[int, Word]:
         """The first direct concept at or below this one, or else the lowest above it."""
         later = self._sorted[self._sorted.searchsorted(concept) :]
         is_below = len(later) > 0 and later[0] <= self._tree.last[concept]
-        found = int(later[0]) if is_below else self.above(concept) or 0
+        found = int(later[0]) if is_below else self.above(concept, concept) or 0
         return found, self.words[found]

@@ -1,6 +1,6 @@
 """Messages that mention an option or a call, which each interface spells in its own way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 
@@ -35,16 +35,31 @@ class Message(str):
     parts: tuple["str | Option | Call", ...]
 
     def __new__(cls, *parts: str | Option | Call) -> Self:
-        message = super().__new__(cls, "".join(worded(part, in_python) for part in parts))
+        message = super().__new__(cls, _spelled(parts, in_python))
         message.parts = parts
         return message
 
 
 def worded(part: str | Option | Call, spelling: Spelling) -> str:
     """A message in one interface's terms. Plain text, and so all of a user's, stays as it is."""
-    if isinstance(part, Message):
-        return "".join(worded(inner, spelling) for inner in part.parts)
-    return part if isinstance(part, str) else spelling(part)
+    return _spelled(part.parts if isinstance(part, Message) else [part], spelling)
+
+
+def _spelled(parts: Iterable[str | Option | Call], spelling: Spelling) -> str:
+    """The dots of a mention such as `name=...` serve as its sentence's full stop too."""
+    pieces, is_open = [], False
+    for part in _flattened(parts):
+        if isinstance(part, str):
+            pieces.append(part.removeprefix(".") if is_open else part)
+        else:
+            pieces.append(spelling(part))
+        is_open = not isinstance(part, str) and pieces[-1].endswith("...")
+    return "".join(pieces)
+
+
+def _flattened(parts: Iterable[str | Option | Call]) -> Iterator[str | Option | Call]:
+    for part in parts:
+        yield from _flattened(part.parts) if isinstance(part, Message) else [part]
 
 
 def some_of(names: Sequence[str], separator: str = ", ", most: int = 5) -> str:

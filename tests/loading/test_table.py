@@ -118,7 +118,7 @@ def test_tsv_that_excel_quoted(write):
         ("a,b,score\nx,y,nan\n", "no pairs with a rating"),
         ("a,b,score\nx,y,1\nx,y,1,5\n", "row 3: more cells"),
         ('a,b,score\nx,y,1\n"x, y,z,1\nx,y,2\n', "row 3: a cell opens"),
-        ("p,q,r,n\nx,y,z,1\n", "a=... and b=.... The columns are: 'p', 'q', 'r', 'n'"),
+        ("p,q,r,n\nx,y,z,1\n", "a=... and b=... The columns are: 'p', 'q', 'r', 'n'"),
         ("a,b,first,second\nx,y,1,2\n", "rating=..."),
         ('{"a": "x", "b": "y", "score": 1}\n{"a": ', "line 2: not valid JSON"),
         (workbook(one=[["a", "b"]])[:-40], "cut short"),

@@ -8,6 +8,7 @@ import pytest
 from semkin.api import Semkin
 from semkin.engine.errors import LimitError
 from semkin.engine.scoring import bound
+from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.collections import items
 from tests.samples import THINGS, load
 
@@ -24,6 +25,20 @@ def test_edits_from_separate_facades_take_turns(kin):
     with ThreadPoolExecutor(3) as clients:
         list(clients.map(edit, "xyz"))
     assert {info["name"]: info.get("items") for info in kin.list()}["staff"] == 4
+
+
+def test_a_text_or_a_set_has_a_most_characters(local, cli, tmp_path):
+    load(local, "things", THINGS)
+    half = "a " * (LONGEST_TEXT // 4) + "b"
+    for given in (half * 2, [half, half]):
+        with pytest.raises(LimitError, match="second input has over 5,000,000 characters"):
+            local.compare("cook", given, "lin", ontology="things")
+        with pytest.raises(LimitError, match="Input 1 of rights has over"):
+            local.score(["cook"], [given], "lin", ontology="things")
+    (tmp_path / "long.txt").write_text(half * 2)
+    done = cli("annotate", "--file", tmp_path / "long.txt", "--ontology", "things")
+    assert done.code
+    assert "over 5,000,000 characters" in done.err
 
 
 def test_a_pair_too_long_to_explain_still_has_a_score(local, monkeypatch):

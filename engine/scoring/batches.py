@@ -15,7 +15,8 @@ from semkin.engine.data.inputs import Input, is_blank
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.scoring.measure import Scorer
 
-LONGEST_TEXT = 20_000_000
+LONGEST_TEXT = 5_000_000
+"""Or set. Longer than almost any book. A character takes 60 to 200 bytes while it is scored."""
 _CHARACTERS_A_CHUNK = 200_000
 _MOST_CHARACTERS_SHARED = 20_000_000
 _PAIRS_A_CHUNK = 20_000
@@ -27,15 +28,20 @@ def as_input(given: object, place: str) -> Input:
     if isinstance(given, str):
         if not given or given.isspace():
             raise InputError(f"{place} is empty. Give a word, a text or a concept's id.")
-        if len(given) > LONGEST_TEXT:
-            raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Compare it in parts.")
+        _check_length(len(given), place)
         return given
     members = tuple(given) if isinstance(given, list | tuple | set | frozenset | np.ndarray) else ()
     if not members or not all(isinstance(member, str) for member in members):
         raise InputError(f"{place} must be a text or a list of texts, not {repr(given)[:40]}.")
     for member in members:
         as_input(member, f"{place} has a member that")
+    _check_length(sum(map(len, members)), place)
     return tuple(sorted(members)) if isinstance(given, set | frozenset) else members
+
+
+def _check_length(characters: int, place: str) -> None:
+    if characters > LONGEST_TEXT:
+        raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Give it in parts.")
 
 
 def as_side(given: object, place: str) -> Input:

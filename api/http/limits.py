@@ -12,6 +12,8 @@ MATRIX_CHARACTERS = 500_000_000
 RESULTS = 1_000
 ALIGNED_CONCEPTS = 50_000
 UPLOAD_FILES = 100
+IDLE_SECONDS = 75
+"""From a connection, or its last answer, to the end of a request's headers."""
 STALL_SECONDS = 30
 SLOWEST_BYTES_A_SECOND = 1_000
 """Over a body, beyond its first `STALL_SECONDS`."""

@@ -17,7 +17,9 @@ from uvicorn import Config, Server
 from uvicorn.supervisors import Multiprocess
 
 from semkin.api import Semkin
+from semkin.api.http import limits
 from semkin.api.http.gate import is_loopback
+from semkin.api.http.protocol import TimedProtocol
 from semkin.engine.errors import InputError
 
 _GRACE_SECONDS = 10
@@ -41,20 +43,7 @@ def serve(
     # A malformed URL is told once, and a model fetched once, and not by each worker.
     Semkin(store, models=models).close()
     with _listen(host, port) as listener, TemporaryDirectory(prefix="semkin-") as folder:
-        config = Config(
-            partial(_worker, store, token, Path(folder), models),
-            factory=True,
-            workers=workers,
-            ws="none",
-            log_level="warning",
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-            headers=_HEADERS,
-            timeout_keep_alive=75,
-            timeout_graceful_shutdown=_GRACE_SECONDS,
-            timeout_worker_healthcheck=60,
-        )
+        config = config_for(partial(_worker, store, token, Path(folder), models), workers)
         shown = f"[{host}]" if ":" in host else host
         tell(f"http://{shown}:{listener.getsockname()[1]}/")
         # Uvicorn raises the signal again once it has stopped, which would leave the folder behind.
@@ -65,6 +54,24 @@ def serve(
             else:
                 os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
                 Multiprocess(config, [listener]).run()
+
+
+def config_for(make_app: Callable[[], ASGIApp], workers: int = 1) -> Config:
+    return Config(
+        make_app,
+        factory=True,
+        workers=workers,
+        http=TimedProtocol,
+        ws="none",
+        log_level="warning",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        headers=_HEADERS,
+        timeout_keep_alive=limits.IDLE_SECONDS,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+        timeout_worker_healthcheck=60,
+    )
 
 
 def _token_for(host: str) -> str | None:

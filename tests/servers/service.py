@@ -2,26 +2,53 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any, Self
 
 import httpx
+from starlette.types import ASGIApp
+from uvicorn import Server
+
+from semkin.api.http.server import config_for
 
 _MAIN = "from semkin.api.cli import main; main()"
 
+PATIENCE_SECONDS = 300
+"""Only so that a test which has failed ends. None passes or fails by its speed."""
 
-def eventually(condition: Callable[[], Any], seconds: float = 180) -> Any:
+
+def eventually(condition: Callable[[], Any]) -> Any:
     """Wait for a true value, and return it."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Still false after {seconds} s"
+        assert time.monotonic() < deadline, f"Still false after {PATIENCE_SECONDS} s"
         time.sleep(0.05)
     return value
+
+
+@contextmanager
+def in_this_process(app: ASGIApp, listener: socket.socket | None = None) -> Iterator[httpx.Client]:
+    """Serve an app on a thread, so that a test can hold its work at a known point."""
+    config = config_for(lambda: app)
+    config.loop = "asyncio"  # It reads what has come before it looks at its timers.
+    server = Server(config)
+    with listener or socket.create_server(("127.0.0.1", 0)) as own:
+        url = f"http://127.0.0.1:{own.getsockname()[1]}"
+        (thread := Thread(target=server.run, args=([own],))).start()
+        try:
+            with httpx.Client(base_url=url, timeout=PATIENCE_SECONDS, trust_env=False) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 class Service:
@@ -50,7 +77,7 @@ class Service:
             token = self._environment["SEMKIN_TOKEN"]
             headers = {"Authorization": f"Bearer {token}"} if token else {}
             self.client = httpx.Client(
-                base_url=self.url, headers=headers, timeout=180, trust_env=False
+                base_url=self.url, headers=headers, timeout=PATIENCE_SECONDS, trust_env=False
             )
             eventually(lambda: self._live_log() and self.client.get("/readyz").is_success)
         except BaseException:
@@ -83,7 +110,7 @@ class Service:
     def stop(self) -> int:
         self.process.terminate()
         try:
-            return self.process.wait(30)
+            return self.process.wait(PATIENCE_SECONDS)
         finally:
             self.process.kill()
 

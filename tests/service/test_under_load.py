@@ -3,34 +3,34 @@
 import asyncio
 import json
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
+from select import select
 from threading import Event
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
 from starlette.exceptions import HTTPException
+from starlette.responses import Response
 
+from semkin.api import Semkin
 from semkin.api.http import limits
+from semkin.api.http.app import create_app
 from semkin.api.http.gate import Gate
 from semkin.engine.knowledge.opened import Opened
 from semkin.engine.progress import Abandoned, report, stopping_when
-from tests.servers.service import eventually
+from tests.samples import THINGS, load
+from tests.servers.service import PATIENCE_SECONDS, eventually, in_this_process
 
 
 @contextmanager
-def unanswered(server, operation, **fields):
+def unanswered(client, operation, **fields):
     body = json.dumps(fields)
     head = f"POST /v1/{operation} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json"
-    with socket.create_connection(("127.0.0.1", urlsplit(server.url).port)) as connection:
+    with socket.create_connection(("127.0.0.1", client.base_url.port)) as connection:
         connection.sendall(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
         yield connection
-
-
-def is_idle(process):
-    return process.cpu_percent(interval=0.5) < 3
 
 
 def test_edits_leave_no_files_open(service, store):
@@ -57,21 +57,45 @@ def test_edits_through_two_workers_all_succeed(guarded):
     guarded.ask("drop", name="shared")
 
 
-def test_long_work_holds_up_no_cheap_work_and_stops_when_abandoned(service, store):
-    alerts = [f"Order {n} was not delivered to the depot" for n in range(4000)]
-    store.load_collection(items=alerts, name="alerts")
-    service.ask("search", query="order", collection="alerts")
-    process = psutil.Process(service.process.pid)
-    slow = {"collection": "alerts", "measure": "hct"}
-    with unanswered(service, "duplicates", **slow), unanswered(service, "duplicates", **slow):
-        eventually(lambda: not is_idle(process))
-        assert service.ask("duplicates", collection="tickets")["groups"]
-        assert service.ask("matrix", rows=["cat"], columns=["cat"])["scores"] == [[1]]
-    eventually(lambda: service.log.count("/v1/duplicates 499") == 2)
-    spent = sum(process.cpu_times()[:2])
-    eventually(lambda: is_idle(process))
-    assert sum(process.cpu_times()[:2]) - spent < 10
-    store.drop("alerts")
+def test_long_work_holds_up_no_cheap_work_and_stops_when_abandoned(store, tmp_path, monkeypatch):
+    plain, started, stopped = Semkin.duplicates, [], []
+
+    def duplicates(kin, collection, **options):
+        if collection != "endless":
+            return plain(kin, collection, **options)
+        started.append(collection)
+        try:
+            return eventually(lambda: report("Working"))
+        except Abandoned:
+            stopped.append(collection)
+            raise
+
+    monkeypatch.setattr(Semkin, "duplicates", duplicates)
+    with in_this_process(create_app(str(store.store.folder), None, tmp_path)) as client:
+        endless = partial(unanswered, client, "duplicates", collection="endless")
+        with endless(), endless():
+            eventually(lambda: len(started) == 2)
+            assert client.post("/v1/duplicates", json={"collection": "tickets"}).json()["groups"]
+            assert client.post("/v1/matrix", json={"rows": ["cat"]}).json()["scores"] == [[1]]
+            assert not stopped
+        eventually(lambda: len(stopped) == 2)
+
+
+def test_a_store_that_does_not_answer_holds_up_only_what_needs_it(local, tmp_path, monkeypatch):
+    load(local, "things", THINGS)
+    asked, thawed, plain = Event(), Event(), Semkin.info
+    monkeypatch.setattr(
+        Semkin, "info", lambda kin, name: asked.set() or (thawed.wait() and plain(kin, name))
+    )
+    with in_this_process(create_app(None, None, tmp_path)) as client, ThreadPoolExecutor() as pool:
+        waiting = pool.submit(client.post, "/v1/info", json={"name": "things"})
+        try:
+            eventually(asked.is_set)
+            assert client.get("/healthz").status_code == 200
+            assert client.get("/v1/measures").status_code == 200
+        finally:
+            thawed.set()
+        assert waiting.result().json()["name"] == "things"
 
 
 def test_a_batch_stops_once_abandoned_but_a_shared_table_is_finished(wordnet):
@@ -91,10 +115,46 @@ def test_a_slow_body_times_out(monkeypatch, pause):
         return {"type": "http.request", "body": b" ", "more_body": True}
 
     async def read_all(scope, receive, send):
-        while time.monotonic() < deadline:
+        for _ in range(100):
             await receive()
 
     scope = {"type": "http", "path": "/v1/compare", "headers": [(b"host", b"localhost")]}
-    deadline = time.monotonic() + 30
     with pytest.raises(HTTPException, match="408"):
         asyncio.run(Gate(read_all, None)(scope, receive, None))
+
+
+HALF, WHOLE = b"GET / HTTP/1.1\r\nHost: local", b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"
+
+
+@pytest.mark.parametrize(
+    ("sent", "answers", "trickle"),
+    [(b"", 0, b""), (HALF, 0, b"x"), (WHOLE + HALF, 1, b"x"), (WHOLE * 2, 2, b"\r\n")],
+    ids=["silent", "first", "second", "pipelined"],
+)
+def test_slow_headers_time_out_and_a_slow_answer_does_not(monkeypatch, sent, answers, trickle):
+    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.2)
+
+    async def slowly(scope, receive, send):
+        if scope["type"] == "http":
+            await asyncio.sleep(2 * limits.IDLE_SECONDS)
+            await Response("done")(scope, receive, send)
+
+    def is_closed():
+        try:
+            while select([connection], [], [], 0)[0]:
+                received.append(connection.recv(1000))
+                if not received[-1]:
+                    return True
+            connection.sendall(trickle)
+        except ConnectionError:
+            return True
+        return False
+
+    listener, received = socket.create_server(("127.0.0.1", 0)), []
+    with socket.create_connection(listener.getsockname(), PATIENCE_SECONDS) as connection:
+        connection.sendall(sent)
+        with in_this_process(slowly, listener):
+            while b"".join(received).count(b"done") < answers:
+                received.append(connection.recv(1000))
+                assert received[-1]
+            eventually(is_closed)

@@ -13,8 +13,10 @@ from semkin.api import InputError, Semkin
 from semkin.api.models import sentence_model
 from semkin.loaders import onnx_model
 from tests.blend.texts import FERRY, HARBOUR
+from tests.matching.samples import rows_in
 from tests.samples import load
 from tests.servers.service import Service
+from tests.service.test_loads import ended
 
 A, B = "The meeting was put off", "They rescheduled it for next week"
 
@@ -165,6 +167,45 @@ def test_it_finds_items_and_concepts_that_share_no_word(wordnet_home):
     assert {"odd", "its twin"} in [{item.id for item in group.items} for group in groups]
     load(kin, "things", "a>top b>top", {"a": ["qqq"], "b": ["zzz"]})
     assert kin.nearest("vvv", ontology="things", model=Pairing("vvv", "zzz"))[0].id == "b"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"to": {"a": "qqq", "b": "zzz"}},
+        {"to": {"a": "qqq", "b": "zzz"}, "one_to_one": True},
+        {"to": "notes"},
+        {"to": "notes", "vote": "team"},
+        {"to": "things"},
+        {"to": "things", "under": "top", "examples": {"other words": "a"}},
+        {"to": "things", "examples": {"xxx": "b"}},
+    ],
+)
+def test_it_matches_rows_that_share_no_word(wordnet_home, options):
+    kin = Semkin()
+    load(kin, "things", "a>top b>top", {"a": ["qqq"], "b": ["zzz"]})
+    items = [{"id": id, "text": text, "team": id} for id, text in (("a", "qqq"), ("b", "zzz"))]
+    kin.load_collection(items=items, name="notes")
+    alike = "xxx" if "xxx" in options.get("examples", ()) else "zzz"
+    [[hit]] = found = kin.match(["vvv"], model=Pairing("vvv", alike), **options)
+    assert hit.id == "b"
+    assert hit.score > max((plain.score for plain in kin.match(["vvv"], **options)[0]), default=0)
+    assert hit.matches[0].relation == "close in the model Pairing"
+    assert found.to_records()[0]["why"]
+
+
+def test_the_match_command_and_route_take_it(cli, wordnet_home, minilm, tmp_path):
+    (rows := tmp_path / "rows.txt").write_text(f"{A}\n")
+    items = {"late": B, "off": "The lamp at the meeting was put off"}
+    Semkin().load_collection(items=items, name="notes")
+    expected = Semkin().match([A], to="notes", k=2, model=minilm)[0]
+    assert expected[0].score != Semkin().match([A], to="notes")[0][0].score
+    [row] = rows_in(cli("match", rows, "--to", "notes", "--model", minilm).out)
+    assert float(row["score"]) == pytest.approx(expected[0].score, abs=1e-4)
+    with Service(wordnet_home, "--model", str(minilm)) as service:
+        started = service.post("match", rows=[A], to="notes", k=2, model=str(minilm), wait=False)
+        [hits] = service.client.get(ended(service, started)["result"]).json()["hits"]
+    assert [hit["score"] for hit in hits] == pytest.approx([hit.score for hit in expected])
 
 
 def test_items_are_embedded_once_for_each_version_and_model(wordnet_home, variant, monkeypatch):

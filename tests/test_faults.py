@@ -13,6 +13,7 @@ from semkin.engine.data.build import build
 from semkin.engine.data.ontology import Ontology
 from semkin.loaders.store import tablefile
 from tests.samples import PAPER, draft_of, load
+from tests.servers.service import PATIENCE_SECONDS
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these faults are made Linux's way")
 
@@ -35,7 +36,7 @@ def edges(tmp_path):
 
 def run(*arguments, before=(), **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-    return subprocess.run([*before, *SEMKIN, *arguments], timeout=120, **options)
+    return subprocess.run([*before, *SEMKIN, *arguments], timeout=PATIENCE_SECONDS, **options)
 
 
 def assert_one_line(done, cause):
@@ -79,7 +80,7 @@ def test_ctrl_c_during_a_load(cli, home, tmp_path):
     )
     with pipe.open("w"):  # This returns once the load has opened its end.
         loading.send_signal(signal.SIGINT)
-        _, printed = loading.communicate(timeout=60)
+    _, printed = loading.communicate(timeout=PATIENCE_SECONDS)
     assert (loading.returncode, printed.strip()) == (130, b"")
     assert_unharmed(cli, home)
 

@@ -177,7 +177,7 @@ def test_another_process_sees_a_new_version(address, store, name):
     with closing(open_store(address)) as other:
         assert other.find(name) == old
         new = store.publish(name, chain(3), replacing=old.version)
-        time.sleep(1)
+        time.sleep(other.lag)
         assert other.find(name) == new
 
 

@@ -21,7 +21,11 @@ export function showProgress(place, stage, onCancel) {
 /** The job as it ends. A `signal` says that it is no longer wanted. */
 export async function ended(job, place, signal) {
   const path = `jobs/${job.id}`;
-  const cancel = () => remove(path).catch(() => null); // Polling meets any error too.
+  let isCancelled = false;
+  const cancel = () => {
+    isCancelled = true;
+    remove(path).catch(() => null); // Polling meets any error too.
+  };
   const show = showProgress(place, "Starting", cancel);
   signal?.addEventListener("abort", cancel);
   try {
@@ -34,7 +38,8 @@ export async function ended(job, place, signal) {
     signal?.removeEventListener("abort", cancel);
   }
   if (job.error) throw new Error(job.error.message);
-  return job.state === "done" ? job : null;
+  // Work that ended just before it was cancelled has lost its result. A load stands.
+  return job.state === "done" && (job.report || !isCancelled) ? job : null;
 }
 
 export async function resultOf(job, place, signal) {

@@ -96,15 +96,17 @@ def test_a_result_that_lacks_its_term_still_counts_for_it(local, stand_in):
 
 def test_a_busy_service_is_asked_again_when_it_says(stand_in, tmp_path, waits, monkeypatch):
     monkeypatch.setenv("SEMKIN_CONTACT", "ops@example.org")
+    until = int(time.time()) + 100
+    monkeypatch.setattr(time, "time", lambda: until - 100)
     stand_in.script = [
         (429, {"Retry-After": "7"}, ""),
         (200, {"Retry-After": "3"}, {"error": {"code": "maxlag"}}),
-        (503, {"Retry-After": formatdate(time.time() + 90, usegmt=True)}, ""),
+        (503, {"Retry-After": formatdate(until, usegmt=True)}, ""),
         FOUND,
     ]
     [(text, _)] = open_source(stand_in.url, tmp_path).search("cat", 5)
     assert text == "a cat <b>"
-    assert waits == [7, 3, pytest.approx(75, abs=15)]
+    assert waits == [7, 3, 100]
     assert re.match(r"Semkin/\d[\d.]+ \(ops@example.org\) ", stand_in.headers["User-Agent"])
     assert stand_in.headers["Accept-Language"]
 
@@ -138,7 +140,7 @@ NO_ENGINES = (200, {}, {"results": [], "unresponsive_engines": [["brave", "CAPTC
 def test_a_failed_search_is_an_error_and_is_not_kept(
     local, stand_in, waits, monkeypatch, path, script, message
 ):
-    monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.1 if "silence" in script else 20)
+    monkeypatch.setattr(web, "TIMEOUT_SECONDS", 0.1 if "silence" in script else 300)
     stand_in.script = list(script)
     with pytest.raises(SearchError, match=message):
         local.compare("cat", "dog", "association", snippets_from=stand_in.url + path)

@@ -13,6 +13,7 @@ from semkin.engine.errors import StoreError
 from semkin.engine.matching import matcher
 from tests.matching.samples import PRODUCTS, TRADES, write
 from tests.samples import THINGS, load
+from tests.servers.service import PATIENCE_SECONDS, eventually
 
 NAMES = [names[0] for names in TRADES.values()]
 TITLES = [f"{rank} {name}" for rank, name in product(["senior", "night", "zzqx"], NAMES)] + [""]
@@ -31,6 +32,7 @@ def dask():
 
 @pytest.fixture
 def scheduler(dask, monkeypatch):
+    monkeypatch.setattr("semkin.loaders.cluster.WAIT_SECONDS", PATIENCE_SECONDS)
     monkeypatch.setattr(cluster, "PAIRS_A_PARTITION", 7)
     monkeypatch.setattr(matcher, "_CHARACTERS_A_PARTITION", 40)
     return dask.scheduler.address
@@ -82,7 +84,7 @@ def test_a_command_outlives_a_worker(semkin, dask, scheduler, monkeypatch, comma
     command = [*command, write("rows.csv", [{"a": a, "b": b} for a, b in pairs])]
     assert semkin(*command, "-o", "here.csv").code == 0
     dask.wait_for_workers(2)
-    victim, _ = dask.run(os.getpid).values()
+    (address, victim), _ = dask.run(os.getpid).items()
     plain, drawn = cluster.on_cluster, []
 
     def killing(partitions):
@@ -94,6 +96,7 @@ def test_a_command_outlives_a_worker(semkin, dask, scheduler, monkeypatch, comma
 
     monkeypatch.setattr(cluster, "on_cluster", lambda *given: plain(*given[:4], killing(given[4])))
     outcome = semkin(*command, "-o", "there.csv", "--scheduler", scheduler)
+    eventually(lambda: address not in dask.nthreads())  # The next test must not count on it.
     assert outcome.code == 0, outcome.err
     assert len(drawn) > 12
     assert Path("there.csv").read_bytes() == Path("here.csv").read_bytes()

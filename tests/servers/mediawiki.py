@@ -11,10 +11,11 @@ import re
 import secrets
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+
+from tests.servers.service import eventually
 
 PAGES = {
     **{f"Violin {n}": f"A violin is played with a bow in orchestra {n}." for n in range(12)},
@@ -41,11 +42,7 @@ def mediawiki(tmp_path_factory):
             stderr=output,
         )
     try:
-        deadline = time.monotonic() + 30
-        while not (started := re.search(r"http://127\.0\.0\.1:\d+(?=\))", log.read_text())):
-            assert time.monotonic() < deadline, log.read_text()
-            time.sleep(0.05)
-        yield started[0]
+        yield eventually(lambda: re.search(r"http://127\.0\.0\.1:\d+(?=\))", log.read_text()))[0]
     finally:
         server.terminate()
         server.wait()

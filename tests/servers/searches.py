@@ -40,7 +40,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.headers = self.headers
         answer = self.server.answer(url.path, dict(parse_qsl(url.query)))
         if answer == "silence":
-            self.server.closing.wait(30)
+            self.server.closing.wait()
             return
         status, headers, body = answer
         self.send_response(status)

@@ -7,7 +7,7 @@ import pytest
 from semkin.api import Semkin
 from semkin.api.http import limits
 from tests.samples import load
-from tests.servers.service import Service, eventually
+from tests.servers.service import PATIENCE_SECONDS, Service, eventually
 
 ANIMALS = "child,parent\ncat,animal\ndog,animal\n"
 
@@ -117,7 +117,7 @@ def test_killed_loads_and_shutdown_leave_everything_whole(tmp_path, stop):
 
         [second] = eventually(lambda: loaders(server))
         server.process.send_signal(stop)
-        assert server.process.wait(30) == 0, server.log
+        assert server.process.wait(PATIENCE_SECONDS) == 0, server.log
         assert not second.is_running()
         assert not list(server.scratch.iterdir())
         assert "Traceback" not in server.log

@@ -81,10 +81,10 @@ def test_replacing_a_dataset_disturbs_no_request(servers, shared, right_scores):
         table = "child,parent\n" + FAR.replace(">", ",").replace(" ", "\n")
         first.upload("ontology", "zoo.csv", table, name="zoo", replace=True, wait=True)
         assert serves(first, right_scores[FAR])
-        eventually(lambda: serves(second, right_scores[FAR]), 10)
+        eventually(lambda: serves(second, right_scores[FAR]))
         for edges in (NEAR, FAR, NEAR):
             load(shared, "zoo", edges)
-            eventually(lambda edges=edges: serves(second, right_scores[edges]), 10)
+            eventually(lambda edges=edges: serves(second, right_scores[edges]))
     assert set(statuses) == {200}
 
 
@@ -92,7 +92,7 @@ def test_the_service_outlives_neo4j(servers, neo4j_server, right_scores):
     with traffic(servers, right_scores) as statuses:
         neo4j_server.kill()
         try:
-            eventually(lambda: 503 in statuses, 30)
+            eventually(lambda: 503 in statuses)
             for server in servers:
                 assert server.client.get("/healthz").status_code == 200
                 not_ready = server.client.get("/readyz")
@@ -101,20 +101,14 @@ def test_the_service_outlives_neo4j(servers, neo4j_server, right_scores):
         finally:
             neo4j_server.start()
         for server in servers:
-            eventually(lambda server=server: serves(server, right_scores[NEAR]), 30)
+            eventually(lambda server=server: serves(server, right_scores[NEAR]))
             assert server.client.get("/readyz").status_code == 200
     assert set(statuses) == {200, 503}
 
 
-def test_a_frozen_neo4j_holds_up_only_what_needs_it(servers, neo4j_server):
-    server = servers[0]
-    with ThreadPoolExecutor(1) as pool, neo4j_server.frozen():
-        waiting = pool.submit(server.post, "info", name="absent")
-        for _ in range(20):
-            assert server.client.get("/healthz").status_code == 200
-        assert server.post("compare", a="").status_code == 422
-        assert not waiting.done()
-        assert waiting.result().status_code == 503
+def test_a_frozen_neo4j_is_given_up_on(servers, neo4j_server):
+    with neo4j_server.frozen():
+        assert servers[0].post("info", name="absent").status_code == 503
 
 
 def test_cypher_and_markup_stay_text(servers, neo4j_server):

@@ -1,6 +1,7 @@
 """The page in headless Chromium: on the local store at a desk, and on Neo4j on a phone."""
 
 import shutil
+from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -96,6 +97,20 @@ class User:
 
     def wait(self):
         expect(self.page.locator("section:visible")).to_have_attribute("aria-busy", "false")
+
+    @contextmanager
+    def slow_jobs(self):
+        """Meanwhile the page is told that its jobs are running, however soon they end."""
+
+        def running(route):
+            if route.request.method != "GET":
+                return route.fallback()
+            id = route.request.url.rpartition("/")[2]
+            return route.fulfill(json={"id": id, "state": "running", "stage": "Still busy"})
+
+        self.page.route("**/v1/jobs/*", running)
+        yield
+        self.page.unroute("**/v1/jobs/*", running)
 
     def at(self, selector):
         return self.page.locator(selector)

@@ -91,9 +91,10 @@ def test_a_refused_file_is_fixed_on_disk_and_loads_while_the_user_is_away(user, 
     expect(user.at("#load")).to_contain_text("jottings.csv has changed since you chose it")
     user.at("#drop-zone input").set_input_files(file)
     expect(roles(user)).to_have_text(["text", "kept"])
-    user.button("Load").click()
-    expect(user.at("#load progress")).to_be_visible()
-    user.page.locator("nav").get_by_role("link", name="Search").click()
+    with user.slow_jobs():
+        user.button("Load").click()
+        expect(user.at("#load")).to_contain_text("Still busy")
+        user.page.locator("nav").get_by_role("link", name="Search").click()
     expect(user.select("Collection")).to_contain_text("jottings")
     user.open("Datasets")
     expect(user.at("#load")).to_contain_text("Stored as jottings")
@@ -236,14 +237,17 @@ def test_the_target_may_be_a_collections_column_or_another_table(user):
 def test_ten_thousand_rows_run_as_a_job_and_only_a_few_are_ever_in_the_page(user):
     texts = [f"{('cook', 'pilot', 'dog')[number % 3]} {number}" for number in range(10_000)]
     start_match(user, "\n".join(["title", *texts]), "life")
-    user.button("Match").click()
-    expect(user.at("#match-progress")).to_contain_text(re.compile("Starting|Waiting|Matching"))
-    user.button("Cancel").click()
+    with user.slow_jobs():
+        user.button("Match").click()
+        expect(user.at("#match-progress")).to_contain_text("Still busy")
+        with user.page.expect_response(lambda response: response.request.method == "DELETE"):
+            user.button("Cancel").click()
     expect(user.at("#match-progress")).to_be_empty()
     expect(user.at("#review")).to_be_hidden()
-    user.button("Match").click()
-    expect(user.at("#match-progress")).to_contain_text(re.compile("Starting|Waiting|Matching"))
-    user.page.reload()
+    with user.slow_jobs():
+        user.button("Match").click()
+        expect(user.at("#match-progress")).to_contain_text("Still busy")
+        user.page.reload()
     expect(user.at("#checked")).to_have_text("0 of 10,000 checked")
     for key in ("Enter", "1", "End", "Enter"):
         user.page.keyboard.press(key)

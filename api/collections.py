@@ -8,8 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from semkin.api.arguments import APPEND, REPLACE, OneOrMore, listed
 from semkin.api.session import Info, Session, info_of
-from semkin.engine.data.collection import Collection, ItemLayout
-from semkin.engine.data.editing import MOST_EDITED, HeldItems, with_items, without_items
+from semkin.engine.data.collection import Collection, Item, ItemLayout
+from semkin.engine.data.editing import (
+    MOST_EDITED,
+    HeldItems,
+    place_of,
+    places_of,
+    with_items,
+    without_items,
+)
 from semkin.engine.data.store import Dataset, dataset_name
 from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.knowledge.catalogue import Items, concepts_among
@@ -182,3 +189,9 @@ def _is_paths(source: object) -> bool:
         or (isinstance(entry, str) and (entry.endswith(endings) or os.path.isfile(entry)))  # noqa: PTH113
         for entry in source
     )
+
+
+def item(session: Session, name: str, id: str) -> Item:
+    opened = session.current(name, Collection)
+    places = opened.once("places", lambda: places_of(opened.whole))
+    return opened.whole.item(place_of(places, id))

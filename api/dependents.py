@@ -5,18 +5,31 @@ from contextlib import suppress
 from semkin.api.session import Session
 from semkin.engine.data.collection import Collection
 from semkin.engine.data.ontology import NO_CONCEPT, Ontology
-from semkin.engine.data.store import Dataset
+from semkin.engine.data.store import DAMAGED, Dataset
 from semkin.engine.errors import SemkinError
 from semkin.engine.knowledge.catalogue import concepts_among
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.messages import some_of
 
 
+def collections_under(session: Session, name: str) -> list[Dataset]:
+    """Those that stand on the ontology of this name, if there is one."""
+    datasets = session.store.datasets()
+    if not any(d.name == name and d.kind in (Ontology.kind, DAMAGED) for d in datasets):
+        return []
+    return [
+        dataset
+        for dataset in datasets
+        if dataset.kind == Collection.kind
+        and name in str(dataset.summary.get("ontology")).split(", ")
+    ]
+
+
 def breakages(session: Session, name: str, new: Ontology) -> list[str]:
     """A note for each collection that would lose something if `new` took this name."""
     notes = []
     knowledge = Knowledge(lambda: new)
-    for dataset in session.collections_under(name):
+    for dataset in collections_under(session, name):
         with suppress(SemkinError):  # What cannot be read was broken already.
             notes += _losses(session, dataset, name, knowledge)
     return notes

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
 from functools import wraps
 from typing import Any, Concatenate, Literal, ParamSpec, Self, overload
 
@@ -12,34 +11,31 @@ from semkin.api import (
     arguments,
     collections,
     corpora,
+    datasets,
     evaluating,
     ontologies,
     searching,
 )
 from semkin.api.aligning import Alignment
 from semkin.api.annotating import Cues
-from semkin.api.arguments import K, OneOrMore, paths_among, reusable
+from semkin.api.arguments import K, OneOrMore, reusable
 from semkin.api.evaluating import Rated
 from semkin.api.matches import Matching
 from semkin.api.models import sentence_model
 from semkin.api.results import Groups, Hits, Nearest
 from semkin.api.scoring import Comparison, Scoring, scoring_for
-from semkin.api.session import KINDS, Info, Outcome, Session, StoreName, info_of, open_store
+from semkin.api.session import Info, Outcome, Session, StoreName, info_of, open_store
 from semkin.engine.arrays.tables import Floats
 from semkin.engine.data.collection import Collection, Item
-from semkin.engine.data.corpus import Corpus
-from semkin.engine.data.editing import place_of, places_of
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import Store, dataset_name
+from semkin.engine.data.store import Store
 from semkin.engine.knowledge import browsing
 from semkin.engine.knowledge.annotation import Annotation
 from semkin.engine.knowledge.browsing import ConceptDetails, FoundConcept
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.knowledge.subgraph import Subgraph, subgraph_of
 from semkin.engine.measures import MEASURES
-from semkin.engine.measures.snippets.association import Rule, rules_of
-from semkin.engine.measures.snippets.queries import queries_of
-from semkin.engine.measures.snippets.remote import finder_of
+from semkin.engine.measures.snippets.association import Rule
 from semkin.engine.scoring.agreement import Evaluation
 from semkin.engine.scoring.batches import as_input, numbered
 from semkin.engine.scoring.bound import Given, Scores, unscored_notes
@@ -47,7 +43,7 @@ from semkin.engine.scoring.grading import MatchEvaluation
 from semkin.engine.scoring.matrix import Matrix
 from semkin.engine.scoring.measure import Measure
 from semkin.engine.search.filters import Where
-from semkin.loaders.files import Source, reading
+from semkin.loaders.files import Source
 
 _Parameters = ParamSpec("_Parameters")
 
@@ -362,11 +358,10 @@ class Semkin:
         `min_support` is a number of snippets, or below 1 a share of them. It is lowered to the
         term's own support. A term that no snippet holds raises `NotFoundError`.
         """
-        finder = finder_of(self._session.current(corpus, Corpus))
-        [query] = queries_of([as_input(term, "The term")], finder.language)
+        given, k = as_input(term, "The term"), int(K.parse(k))
         support = float(arguments.MIN_SUPPORT.parse(min_support))
         confidence = float(arguments.MIN_CONFIDENCE.parse(min_confidence))
-        return rules_of(finder, query, int(K.parse(k)), support, confidence)
+        return searching.rules(self._session, given, corpus, k, support, confidence)
 
     # Concepts
 
@@ -453,13 +448,6 @@ class Semkin:
     # Each takes its files' `encoding`, and its "notes" say what was skipped or guessed in them.
     # A change that would delete the user's own relationships in Neo4j also takes `force`.
 
-    def _load(self, load: Callable[..., Info], sources: Sequence[Any], **options: Any) -> Info:
-        sources = list(map(reusable, sources))
-        encoding = options.pop("encoding", None)
-        with reading(paths_among(sources), encoding, options.get("sheet")) as notes:
-            report = load(self._session, *sources, **options)
-        return report | {"notes": [*notes, *report["notes"]]}
-
     def load_ontology(self, *sources: Any, name: str | None = None, **options: Any) -> Info:
         """Load files, a WordNet folder, a networkx graph or a Neo4j URL as one ontology.
 
@@ -467,7 +455,7 @@ class Semkin:
         `dry_run` makes the same report and stores nothing. Returns the ontology's `info`, with what
         was "used" of each source, "notes" on the rest, and how many concepts an append "added".
         """
-        return self._load(ontologies.load_ontology, sources, name=name, **options)
+        return datasets.load(self._session, ontologies.load_ontology, sources, name=name, **options)
 
     def load_corpus(self, *files: Any, name: str | None = None, **options: Any) -> Info:
         """Load files and folders, `texts`, the definitions `from_ontology`, or `snippets` results
@@ -477,7 +465,7 @@ class Semkin:
         Other `options` are `language`, `append`, `replace` and Dask's `scheduler`.
         Returns the corpus's `info`, with how many snippets were "added", and "notes".
         """
-        return self._load(corpora.load_corpus, files, name=name, **options)
+        return datasets.load(self._session, corpora.load_corpus, files, name=name, **options)
 
     def load_collection(self, *sources: Any, name: str | None = None, **options: Any) -> Info:
         """Load items from files and folders, or from Python objects, under an `ontology`.
@@ -490,7 +478,9 @@ class Semkin:
         and only an id that was chosen replaces an item; `replace` replaces them all.
         Returns the collection's `info`, with "added", "replaced" and "notes".
         """
-        return self._load(collections.load_collection, sources, name=name, **options)
+        return datasets.load(
+            self._session, collections.load_collection, sources, name=name, **options
+        )
 
     def add_items(self, collection: str, items: Any, **options: Any) -> Info:
         """Add Python objects to a collection. Each replaces any item that has its chosen id."""
@@ -506,9 +496,7 @@ class Semkin:
     @_reader
     def item(self, /, id: str, collection: str) -> Item:
         """One item as it is stored: its `id`, `input` and `columns`."""
-        opened = self._session.current(collection, Collection)
-        places = opened.once("places", lambda: places_of(opened.whole))
-        return opened.whole.item(place_of(places, str(id)))
+        return collections.item(self._session, collection, str(id))
 
     @_reader
     def export(self, /, name: str, path: Source, *, replace: bool = False) -> None:
@@ -536,33 +524,18 @@ class Semkin:
         force: bool = False,
     ) -> Info:
         """Copy a dataset to another store, or under another name, without its source files."""
-        from semkin.api.dependents import breakages
-
-        with closing(Session(open_store(to))) as target:
-            target.store.datasets()  # A wrong password should be told before a long read.
-            dataset = self._session.dataset(name)
-            kind = KINDS[dataset.kind]
-            opened = self._session.open(dataset, kind)
-            there, notes = dataset_name(new_name or name), []
-            if replace and isinstance(opened.whole, Ontology):
-                notes = breakages(target, there, opened.whole)
-            made = target.publish(
-                there, kind, lambda _: opened.whole, overwrite=replace, force=force
-            )
-            return info_of(made) | ({"notes": notes} if notes else {})
+        return datasets.copy(self._session, name, to, new_name or name, replace, force)
 
     def upgrade(self, *, force: bool = False) -> list[Info]:
         """Store again whatever an earlier Semkin wrote, and return the `info` of each.
 
         Answers are the same without it, but each machine then rebuilds the terms for itself.
         """
-        outdated = [dataset for dataset in self.store.datasets() if dataset.is_outdated]
-        outdated.sort(key=lambda dataset: dataset.kind == Collection.kind)  # They link to the rest.
-        return [info_of(self._session.upgrade(dataset, force)) for dataset in outdated]
+        return datasets.upgrade(self._session, force)
 
     def drop(self, name: str, *, force: bool = False) -> None:
         """Remove a dataset for good. It takes `force` to harm a collection or your own graph."""
-        self._session.drop(name, force=force)
+        datasets.drop(self._session, name, force)
 
     def info(self, name: str) -> Info:
         """A dataset's kind, counts and version."""

@@ -134,7 +134,7 @@ def scoring_for(session: Session, measure: str | None, options: dict[str, Any]) 
     model = options.get("model")
     # Two encoders may print alike.
     identity = None if isinstance(model, str | os.PathLike) else id(model)
-    return session.remembered(
+    return session.versions.remembered(
         (measure, repr(options) if options else "", identity),
         lambda: _new_scoring(session, measure_named(measure or DEFAULT_MEASURE), **options),
     )

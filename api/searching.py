@@ -13,12 +13,16 @@ from semkin.api.session import Session
 from semkin.api.writing import LinkWriter
 from semkin.engine.arrays.tables import Bools
 from semkin.engine.data.collection import Collection
+from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.inputs import Input
 from semkin.engine.data.links import Link
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.catalogue import Items, items_of
 from semkin.engine.knowledge.opened import Opened
 from semkin.engine.measures import DEFAULT_MEASURE, measure_named
+from semkin.engine.measures.snippets.association import Rule, rules_of
+from semkin.engine.measures.snippets.queries import queries_of
+from semkin.engine.measures.snippets.remote import finder_of
 from semkin.engine.messages import Option
 from semkin.engine.scoring.batches import numbered
 from semkin.engine.scoring.bound import Given
@@ -176,3 +180,11 @@ def matrix(
     stored = items.inputs(range(len(items)))
     ids, blank = list(items.collection.ids), np.flatnonzero(~items.searchable).tolist()
     return Matrix(scoring, lists[0] if lists else stored, stored, ids, blank)
+
+
+def rules(
+    session: Session, term: Input, corpus: str, k: int, support: float, confidence: float
+) -> list[Rule]:
+    finder = finder_of(session.current(corpus, Corpus))
+    [query] = queries_of([term], finder.language)
+    return rules_of(finder, query, k, support, confidence)

@@ -1,19 +1,19 @@
-"""What the facade stands on: the store, and the versions that are open in it."""
+"""What the facade stands on: the store, and how its datasets are opened and published."""
 
 import gc
 import os
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from threading import RLock
-from typing import Any, Protocol, TypeVar, cast
-from weakref import WeakSet
+from typing import Any, TypeVar, cast
 
 from xxhash import xxh3_64_hexdigest
 
 from semkin.api.display import announce, showing_progress
+from semkin.api.versions import OpenVersions
 from semkin.engine.arrays.threads import Threads
 from semkin.engine.data.collection import Collection
 from semkin.engine.data.corpus import Corpus
@@ -24,22 +24,20 @@ from semkin.engine.data.store import (
     Dataset,
     Kind,
     Store,
-    check_unchanged,
     dataset_name,
 )
 from semkin.engine.errors import (
     ConflictError,
     InputError,
     NotFoundError,
-    StoreError,
     SweptError,
     offer,
 )
 from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Opened, Origin
-from semkin.engine.messages import Call, Option, some_of
+from semkin.engine.messages import Call, Option
 from semkin.engine.progress import uninterrupted
-from semkin.loaders.store.cache import DiskCache, prune_caches
+from semkin.loaders.store.cache import DiskCache
 from semkin.loaders.store.local import LocalStore, data_folder
 
 WORDNET = "wordnet"
@@ -51,17 +49,8 @@ Info = dict[str, Any]
 Outcome = TypeVar("Outcome")
 
 _RESTARTS = 5
-_MOST_REMEMBERED = 64
 _MOST_ONTOLOGIES = 8
-_MOST_LINGERING = 1
 _restarter: ContextVar["Session | None"] = ContextVar("restarter", default=None)
-
-
-class _OnVersions(Protocol):
-    datasets: tuple[Dataset, ...]
-
-
-_Remembered = TypeVar("_Remembered", bound=_OnVersions)
 
 
 def info_of(dataset: Dataset) -> Info:
@@ -100,21 +89,16 @@ class Session:
         self.threads = max(1, threads or os.cpu_count() or 1)
         if isinstance(self.store, LocalStore):
             self.cache_folder = self.store.folder / "cache"
-            self._derived = self.cache_folder / "derived"
+            derived = self.cache_folder / "derived"
         else:
             self.cache_folder = data_folder() / "cache"
-            self._derived = self.cache_folder / xxh3_64_hexdigest(self.store.address.encode())
-        self._opened: dict[tuple[str, ...], tuple[tuple[Dataset, ...], Any]] = {}
-        self._remembered: dict[Hashable, Any] = {}
-        self._forgotten: WeakSet[Opened[Any]] = WeakSet()
-        self._lock = RLock()
+            derived = self.cache_folder / xxh3_64_hexdigest(self.store.address.encode())
+        self.versions = OpenVersions(store, derived)
         self._first_run = RLock()
-        self._listing: list[Dataset] | None = None
-        store.watcher = self._keep_only
 
     def close(self) -> None:
         if not self._is_shared:
-            self._forget(lambda _: True)
+            self.versions.forget(lambda _: True)
             self.store.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -134,7 +118,7 @@ class Session:
                 try:
                     return work()
                 except SweptError:
-                    self._forget(lambda old: self.store.find(old.name, fresh=True) != old)
+                    self.versions.forget(lambda old: self.store.find(old.name, fresh=True) != old)
             return work()
         finally:
             _restarter.reset(token)
@@ -146,7 +130,7 @@ class Session:
         if dataset is None and name == WORDNET and kind in (None, Ontology):
             dataset = self._load_wordnet()
         if dataset is None:
-            raise self._not_found(name, kind)
+            raise self.not_found(name, kind)
         dataset.check_format()
         if kind and dataset.kind != kind.kind:
             raise InputError(
@@ -163,7 +147,7 @@ class Session:
             raise InputError(f"Name at most {_MOST_ONTOLOGIES} ontologies at once.")
         return [self.dataset(name, Ontology) for name in names]
 
-    def _not_found(self, name: str, kind: type[Content] | None = None) -> NotFoundError:
+    def not_found(self, name: str, kind: type[Content] | None = None) -> NotFoundError:
         names = {d.name for d in self.store.datasets() if kind is None or d.kind == kind.kind}
         if kind is Ontology:
             names.add(WORDNET)
@@ -182,23 +166,13 @@ class Session:
             opener = Knowledge if kind is Ontology else Opened
             return opener(read, cache, Origin(self.store, dataset))
 
-        return self._kept([dataset], open_version)
+        return self.versions.kept([dataset], open_version)
 
     def _recounted(self, dataset: Dataset) -> Corpus:
         """Readers leave the store as it is: they may have no right to write to it."""
         from semkin.engine.knowledge.corpora.build import CorpusBuilder
 
         return CorpusBuilder.recounted(self.store.read(dataset, Corpus), Threads(self.threads))
-
-    def upgrade(self, dataset: Dataset, force: bool) -> Dataset:
-        """Store a version again, in today's format and with today's terms."""
-        kind = KINDS[dataset.kind]
-
-        def whole(current: Dataset | None) -> Content:
-            check_unchanged(dataset.name, current.version if current else None, dataset.version)
-            return self.open(dataset, kind).whole
-
-        return self.publish(dataset.name, kind, whole, overwrite=True, force=force)
 
     def current(self, name: str, kind: type[Kind]) -> Opened[Kind]:
         return self.open(self.dataset(name, kind), kind)
@@ -208,7 +182,7 @@ class Session:
         parts = [cast(Knowledge, self.open(dataset, Ontology)) for dataset in datasets]
         if len(parts) == 1:
             return parts[0]
-        return self._kept(datasets, lambda cache: Union(parts, cache))
+        return self.versions.kept(datasets, lambda cache: Union(parts, cache))
 
     def english(self) -> Knowledge:
         """The store's WordNet if it has one, and otherwise a copy that is kept on this machine."""
@@ -217,44 +191,6 @@ class Session:
         folder = os.environ.get("SEMKIN_WORDNET_CACHE") or data_folder() / "cache" / WORDNET
         local = _shared(os.fspath(folder), self.threads, os.getpid())
         return local.knowledge(local.ontologies(WORDNET))
-
-    def _kept(self, datasets: Sequence[Dataset], make: Callable[[DiskCache], Outcome]) -> Outcome:
-        """What is open for these names, opened again if any has a new version."""
-        names, versions = tuple(dataset.name for dataset in datasets), tuple(datasets)
-        with self._lock:
-            if names not in self._opened or self._opened[names][0] != versions:
-                self._forget(lambda old: old.name in names and old not in versions)
-                self._opened[names] = versions, make(DiskCache(self._derived, datasets))
-            opened: Outcome = self._opened[names][1]
-            return opened
-
-    def remembered(self, key: Hashable, make: Callable[[], _Remembered]) -> _Remembered:
-        """What `make` returned for this key, for as long as its versions are the current ones."""
-        known: _Remembered | None = self._remembered.get(key)
-        if known and all(self.store.find(old.name) == old for old in known.datasets):
-            return known
-        made = make()
-        with self._lock:
-            self._remembered[key] = made
-            if len(self._remembered) > _MOST_REMEMBERED:
-                del self._remembered[next(iter(self._remembered))]
-        return made
-
-    def _forget(self, is_gone: Callable[[Dataset], bool]) -> None:
-        """Let go of versions, so that their memory and disk space are freed."""
-        with self._lock:
-            # A version and its indexes refer to each other. They are few objects, however large,
-            # so Python itself may not look for such cycles for hours.
-            if len(self._forgotten) > _MOST_LINGERING:
-                self._forgotten.clear()
-                gc.collect()
-            for names, (datasets, opened) in list(self._opened.items()):
-                if any(map(is_gone, datasets)):
-                    self._opened.pop(names, None)
-                    self._forgotten.add(opened)
-            for key, known in list(self._remembered.items()):
-                if any(map(is_gone, known.datasets)):
-                    self._remembered.pop(key, None)
 
     def publish(
         self,
@@ -313,46 +249,8 @@ class Session:
                 replacing = current.version if current else None
                 dataset = self.store.publish(name, content, replacing=replacing, force=force)
         if current:
-            self._release(name)
+            self.versions.release(name)
         return dataset
-
-    def drop(self, name: str, *, force: bool = False) -> None:
-        name = dataset_name(name)
-        if not force and (standing := self.collections_under(name)):
-            raise ConflictError(
-                f"These collections cannot be searched without {name!r}: "
-                f"{some_of([dataset.name for dataset in standing])}. Drop them first, or add ",
-                Option("force", True),
-                ".",
-            )
-        if not self.store.drop(name, force=force):
-            raise self._not_found(name)
-        self._release(name)
-
-    def collections_under(self, name: str) -> list[Dataset]:
-        """Those that stand on the ontology of this name, if there is one."""
-        datasets = self.store.datasets()
-        if not any(d.name == name and d.kind in (Ontology.kind, DAMAGED) for d in datasets):
-            return []
-        return [
-            dataset
-            for dataset in datasets
-            if dataset.kind == Collection.kind
-            and name in str(dataset.summary.get("ontology")).split(", ")
-        ]
-
-    def _release(self, name: str) -> None:
-        self._forget(lambda dataset: dataset.name == name)
-        self._listing = None
-        with suppress(StoreError):  # The change has succeeded, and the next listing will do.
-            self.store.datasets()
-
-    def _keep_only(self, listing: list[Dataset]) -> None:
-        """Whoever dropped or replaced a version, its text leaves this process and its caches."""
-        if listing != self._listing:
-            self._listing = listing
-            self._forget(lambda dataset: dataset not in listing)
-            prune_caches(self._derived, listing)
 
     def _load_wordnet(self) -> Dataset | None:
         from semkin.loaders.ontologies.wordnet.database import packaged_wordnet

@@ -60,4 +60,4 @@ $(BIN)/python:
 
 $(VENV)/.core $(VENV)/.test $(VENV)/.lint $(VENV)/.bench: pyproject.toml setup.py constraints.txt $(PACKERS) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".$(EXTRAS$(@F))"
-	@touch $@
+	@touch $@ $(if $(EXTRAS$(@F)),$(VENV)/.test)

@@ -1,9 +1,11 @@
-"""`hct` from raw text, the use of two cores, streaming, and starting cold."""
+"""`hct` from raw text, the use of two cores, streaming, starting cold, and room on disk."""
 
 import csv
 import sys
+import venv
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from benchmarks.harness import (
     SEMKIN,
@@ -18,6 +20,7 @@ from benchmarks.harness import (
 )
 from semkin.api import Semkin
 
+ROOT = Path(__file__).parent.parent
 PAIRS = 10_000
 PAIR = ("A man is playing the guitar.", "Someone strums a musical instrument.")
 NLTK_FIRST_ANSWER = """
@@ -34,6 +37,7 @@ def run() -> Iterator[Row]:
     yield from _streaming()
     yield from _start_up()
     yield from _first_run()
+    yield from _installed()
 
 
 def _throughput() -> Iterator[Row]:
@@ -118,15 +122,30 @@ def _start_up() -> Iterator[Row]:
 
 
 def _first_run() -> Iterator[Row]:
+    row = partial(Row, better="lower", in_manual=True)
     with scratch() as folder:
         empty = {"SEMKIN_HOME": str(folder / "home"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
         elapsed, megabytes = process([SEMKIN, "compare", *PAIR], **empty)
+        yield row("First run ever, two cores: tables and compilation", elapsed, "s", target=15)
+        yield row("Peak memory of the larger of its two processes", megabytes, "MB")
+        for title, query in (
+            ("WordNet's caches after `compare`, and `nearest` to a word", "dog"),
+            ("The same after `nearest` to a text, which indexes every concept", PAIR[0]),
+        ):
+            process([SEMKIN, "nearest", query], **empty)
+            yield row(title, _megabytes(folder / "home" / "cache"), "MB", target=300)
+
+
+def _installed() -> Iterator[Row]:
+    with scratch() as folder:
+        venv.create(folder, symlinks=True)
+        install = ["install", "--constraint", ROOT / "constraints.txt", ROOT]
+        process([sys.executable, "-m", "pip", "--python", folder, *install])
+        size = _megabytes(folder)
     yield Row(
-        "First run ever: WordNet and compilation",
-        elapsed,
-        "s",
-        better="lower",
-        target=40,
-        in_manual=True,
+        "Installed, with its libraries", size, "MB", better="lower", target=650, in_manual=True
     )
-    yield Row("Its peak memory", megabytes, "MB", better="lower", in_manual=True)
+
+
+def _megabytes(folder: Path) -> float:
+    return sum(path.lstat().st_size for path in folder.rglob("*")) / 1e6

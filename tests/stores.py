@@ -3,14 +3,20 @@
 import dataclasses
 import os
 import shutil
+import signal
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 
 from semkin.api.session import open_store
+from semkin.cypher.files import query
+from semkin.cypher.store import Neo4jStore
 from semkin.engine.data.build import build
 from semkin.engine.data.draft import Concept, Draft, Irregular, Name
+from tests.servers.service import eventually
 
 ROOT = Path(__file__).parent.parent
 AWKWARD_IDS = [
@@ -78,3 +84,26 @@ def with_wordnet(server, local_wordnet):
         if store.find("wordnet") is None:
             local_wordnet.copy("wordnet", server.url)
     return server.url
+
+
+KILLED_LOAD = """
+import os, signal, sys
+from semkin.api.session import open_store
+from semkin.engine.progress import reporting_to
+from tests.stores import chain
+
+address, name = sys.argv[1:]
+store = open_store(address)
+current = store.find(name)
+os.fsync = die = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
+with reporting_to(lambda stage, *_: "Term" in stage and die()):
+    store.publish(name, chain(50), replacing=current and current.version)
+"""
+
+
+def kill_a_load(store, name):
+    """A server takes a moment to see that its client is dead, and to end the load."""
+    killed = subprocess.run([sys.executable, "-c", KILLED_LOAD, store.address, name], cwd=ROOT)
+    assert killed.returncode == -signal.SIGKILL
+    if isinstance(store, Neo4jStore):
+        eventually(lambda: not store.connection.write(query("store/running_loads")))

@@ -1,16 +1,13 @@
 """A drop or a replacement harms nothing else, and leaves nothing behind."""
 
 import os
-import signal
-import subprocess
-import sys
 
 import pytest
 
 from semkin.api import Semkin
 from semkin.engine.errors import ConflictError, NotFoundError
 from semkin.engine.progress import reporting_to
-from tests.stores import ROOT
+from tests.stores import kill_a_load
 
 PETS = "id,label,parent\nP:1,pet,\nP:2,cat,P:1\nP:3,dog,P:1\n"
 
@@ -165,21 +162,8 @@ def test_neo4j_text_leaves_a_cache_that_learns_it_is_gone(graph, home, monkeypat
     assert list(home.glob("cache/*/pets/*/*.tables"))
 
 
-KILLED_FIRST_LOAD = """
-import os, signal, sys
-from semkin.api.session import open_store
-from semkin.engine.progress import reporting_to
-from tests.stores import chain
-
-os.fsync = die = lambda *_: os.kill(os.getpid(), signal.SIGKILL)
-with reporting_to(lambda stage, *_: "Term" in stage and die()):
-    open_store(sys.argv[1]).publish("first", chain(5), replacing=None)
-"""
-
-
 def test_drop_removes_what_a_killed_first_load_left(kin, home):
-    killed = subprocess.run([sys.executable, "-c", KILLED_FIRST_LOAD, kin.store.address], cwd=ROOT)
-    assert killed.returncode == -signal.SIGKILL
+    kill_a_load(kin.store, "first")
     kin.drop("first")
     assert not list(home.rglob("*.partial"))
     with pytest.raises(NotFoundError):

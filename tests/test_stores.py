@@ -1,7 +1,6 @@
 """What every store promises, asked of the local store and of a real Neo4j alike."""
 
 import dataclasses
-import signal
 import subprocess
 import sys
 import time
@@ -22,7 +21,7 @@ from semkin.engine.data.draft import Concept, Draft, Name
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import FORMAT
 from semkin.engine.errors import ConflictError, StoreError, SweptError
-from tests.stores import ROOT, awkward, chain, flattened
+from tests.stores import ROOT, awkward, chain, flattened, kill_a_load
 
 
 @pytest.fixture(params=["local", "neo4j"])
@@ -207,27 +206,9 @@ def test_a_newer_format_is_refused_by_name(store, name):
         store.read(dataclasses.replace(dataset, format=FORMAT + 1), Ontology)
 
 
-KILLED_LOAD = """
-import os, signal, sys
-from semkin.api.session import open_store
-from semkin.engine.progress import reporting_to
-from tests.stores import chain
-
-def die(*_):
-    os.kill(os.getpid(), signal.SIGKILL)
-
-address, name = sys.argv[1:]
-store = open_store(address)
-os.fsync = die
-with reporting_to(lambda stage, *_: "Term" in stage and die()):
-    store.publish(name, chain(50), replacing=store.find(name).version)
-"""
-
-
 def test_a_killed_load_leaves_the_dataset_whole_and_is_swept(address, store, name, versions_kept):
     old = store.publish(name, chain(3), replacing=None)
-    killed = subprocess.run([sys.executable, "-c", KILLED_LOAD, address, name], cwd=ROOT)
-    assert killed.returncode == -signal.SIGKILL
+    kill_a_load(store, name)
     assert versions_kept() == 2
     assert store.find(name, fresh=True) == old
     assert holds(store, name, chain(3))

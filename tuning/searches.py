@@ -10,7 +10,8 @@ from benchmarks.real_jobs import JOBS, TUNING, Figure, K
 from semkin.engine.arrays.tables import Bools, Floats, Ragged, owners_of
 from semkin.engine.data.inputs import Input
 from semkin.engine.measures.blend.parameters import Parameters
-from semkin.engine.measures.blend.ranking.ranker import RankEncoding, Ranker, Texts
+from semkin.engine.measures.blend.ranking.encoding import RankEncoding, Texts
+from semkin.engine.measures.blend.ranking.ranker import Ranker
 from semkin.engine.search.indexes import index_of
 from semkin.engine.search.ranking import Wanted
 from tuning.pairs import Latest
@@ -88,12 +89,13 @@ class Reranking:
         )
         if not ranker.is_naming and ranker.wholes:
             ranker.topics = self._ranker.topics
+        ranker.indexed.catalogue = self._ranker.catalogue
         queries = ranker.queries(asked, np.arange(len(asked)))
         pair = queries, ranker.indexed, self._candidates
         linked = self._latest.get(
             "links", queries.asking.terms.tobytes(), lambda: ranker.all_links(*pair)
         )
-        ranker.weigh(asked, ranker.indexed, linked[1].records)
+        ranker.linker.weigh(asked, ranker.indexed, linked[1].records)
         return ranker.scored(*pair, linked).scores
 
     def _measured(self, scores: Floats) -> float:

@@ -85,6 +85,10 @@ class Ragged(NamedTuple):
         offsets, places = spans(self.offsets[rows], self.offsets[rows + 1])
         return Ragged(offsets, self.values[places])
 
+    def where(self, kept: Bools) -> "Ragged":
+        """The same rows, with only some values."""
+        return Ragged(offsets_of(kept)[self.offsets], self.values[kept])
+
     def transposed(self, size: int, wanted: Bools | None = None) -> "Ragged":
         """For each of `size` values, the rows that hold it. Only `wanted` rows are listed."""
         wanted = np.ones(len(self.offsets) - 1, np.bool_) if wanted is None else wanted

@@ -18,10 +18,9 @@ from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
 
 MOST_UNINDEXED = 20_000
 """Past this many items, taking each against all the others needs `exhaustive`."""
-_NEIGHBOURS, _LISTED = 4, 16
-_VISITS_IN_ALL, _FEWEST_VISITS, _MOST_PASSED_OVER = 20_000_000, 150, 10
-"""A word leads to fewer items as there are more of them, which keeps the work about linear."""
-_SLACK = 0.05
+_NEIGHBOURS, _LISTED = 4, 8
+_VISITS_IN_ALL, _FEWEST_VISITS, _MOST_PASSED_OVER = 100_000_000, 1000, 10
+"""An item leads to fewer items as there are more of them, which keeps the work about linear."""
 _ITEMS_A_ROUND = 8192
 _ITEMS_A_STEP = 64
 
@@ -100,7 +99,7 @@ def _by_neighbours(
     asking, is_first = asking[np.sort(firsts)], np.zeros(len(keys), np.bool_)
     is_first[asking] = True
     near, wanted = (
-        index.neighbours(index.items, threads),
+        index.scorer.linker.neighbours(index.items, index.items, threads),
         Wanted(_NEIGHBOURS, forest.least, is_first),
     )
     visits = max(_FEWEST_VISITS, _VISITS_IN_ALL // len(keys)) * min(
@@ -114,7 +113,7 @@ def _by_neighbours(
                 np.where(is_first, forest.groups, -1),
             )
             limits = Limits(_LISTED, visits, groups, groups[own])
-            found = index.rank_encoded(index.items, own, near, wanted, limits, threads, _SLACK)
+            found = index.rank_encoded(index.items, own, near, wanted, limits, threads)
             again.append(own[np.diff(found.offsets) == _NEIGHBOURS])
             yield _pairs(own, found)
         asking = np.concatenate(again)

@@ -124,7 +124,7 @@ class RowMatcher:
     def _items_for(self, rows: Sequence[Cells]) -> Shortlist:
         target, queries = self.target, list(map(self.query, rows))
         where = target.ranker, target.catalogue, target.allowed
-        items, scores = best_items(*where, queries, self._sought, self.threads)
+        items, scores = best_items(*where, queries, self._sought, self.k, self.threads)
         answers = np.where(items >= 0, target.answers[items], ABSENT).astype(np.int32)
         if not self.fields:
             return Shortlist(answers, items, scores, scores)
@@ -144,7 +144,8 @@ class RowMatcher:
         is_allowed[target.answers[target.allowed]] = True
         is_allowed[target.answers.max() + 1 : -1] = True  # Values that only examples have.
         where = target.ranker, self.names, is_allowed[known]
-        places, scores = best_items(*where, list(map(self.query, rows)), self.depth, self.threads)
+        queries = list(map(self.query, rows))
+        places, scores = best_items(*where, queries, self.depth, self.k, self.threads)
         is_kept = (places >= 0) & ~(are_examples & (places == np.arange(len(rows))[:, None]))
         answers, scores = np.where(is_kept, known[places], ABSENT), scores * is_kept
         more = answers, len(target.catalogue) + places, scores, scores

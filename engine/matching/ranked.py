@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from semkin.engine.arrays.tables import ABSENT, Bools, Floats, Ints, Longs, Ragged, owners_of
 from semkin.engine.knowledge.catalogue import Catalogue
-from semkin.engine.measures.blend.ranking.asking import slots_of
-from semkin.engine.measures.blend.ranking.coverage import terms_in
+from semkin.engine.measures.blend.ranking.encoding import RankEncoding
 from semkin.engine.measures.blend.ranking.passages import LABEL, bundle_of
-from semkin.engine.measures.blend.ranking.ranker import RankEncoding, Ranker
+from semkin.engine.measures.blend.ranking.ranker import Ranker
 from semkin.engine.measures.blend.ranking.vocabulary import CONCEPT, MINOR, NEGATED, NO_TERM
 from semkin.engine.search.blend_index import BlendIndex
 from semkin.engine.search.indexes import index_of
@@ -31,14 +30,16 @@ class Best(NamedTuple):
 
 
 def best_items(
-    ranker: Ranker, catalogue: Catalogue, allowed: Bools, texts: Sequence[str], k: int, threads: int
-) -> Best:
+    ranker: Ranker, catalogue: Catalogue, allowed: Bools, texts: Sequence[str], k: int, sure: int,
+    threads: int,
+) -> Best:  # fmt: skip
     """An empty text has none. Each distinct text is ranked once."""
     places = {text: at for at, text in enumerate(dict.fromkeys(filter(None, texts)))}
     items = np.full((len(places) + 1, k), ABSENT, np.int32)
     scores = np.zeros(items.shape)
     if places and allowed.any():
-        found = index_of(ranker, catalogue).rank(list(places), Wanted(k, 0, allowed), threads)
+        wanted = Wanted(k, 0, allowed, sure=sure)
+        found = index_of(ranker, catalogue).rank(list(places), wanted, threads)
         owners = owners_of(found.offsets)
         cells = owners, np.arange(len(owners)) - found.offsets[owners]
         items[cells], scores[cells] = found.items, found.scores
@@ -82,23 +83,12 @@ def reasons_for(
 def _reasons(
     ranker: Ranker, asked: RankEncoding, places: Longs, offered: RankEncoding, items: Ints
 ) -> list[str]:
-    queries, each, passages = (
-        ranker.queries(asked, places),
-        np.arange(len(items) + 1),
-        offered.passages,
-    )
-    asking, names = queries.asking, passages.inputs[items]
-    if ranker.is_naming:
-        names = ranker.scored(queries, offered, Ragged(each, items)).covers["passage"]
-    apart = passages._replace(inputs=np.arange(len(passages.roles) + 1))
-    terms = terms_in(apart, Ragged(each, names.astype(np.int32)), len(offered.vocabulary.flags))
-    offsets, links = ranker.links(asked, offered, slots_of(asking)[0], terms)
-
-    # Each asked word's best link. Of two that tie, the word's own comes before its phrase's.
-    words = np.nonzero(asking.terms != NO_TERM)[0][owners_of(offsets)]
-    order = np.lexsort((-links["forward"].round(3), words))
-    linked, firsts = np.unique(words[order], return_index=True)
-    best = links[order[firsts]]
+    queries, passages = ranker.queries(asked, places), offered.passages
+    asking, pairs = queries.asking, Ragged(np.arange(len(items) + 1), items)
+    links = ranker.all_links(queries, offered, pairs)
+    names, partners = ranker.partners(queries, offered, pairs, links)
+    linked = np.flatnonzero(partners.asked["match"] > 0)
+    best = links.links.records[partners.asked["link"][linked]]
     is_fair = best["forward"] >= _FAIR_MATCH
     linked, best = linked[is_fair], best[is_fair]
     left, right, worth = (

@@ -5,50 +5,44 @@ from functools import cached_property
 
 import numpy as np
 
+from semkin.engine.arrays.selection import Keyed, highest_by_row, merged
 from semkin.engine.arrays.tables import (
     ABSENT,
     Floats,
-    Ints,
     Longs,
     Ragged,
     offsets_of,
     owners_of,
     spans,
-    stacked_offsets,
 )
 from semkin.engine.arrays.threads import in_threads
 from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.catalogue import Catalogue
 from semkin.engine.measures.blend.ranking.coverage import PARTS, VECTOR
+from semkin.engine.measures.blend.ranking.encoding import Queries, RankEncoding
+from semkin.engine.measures.blend.ranking.linker import Linked
 from semkin.engine.measures.blend.ranking.links import Links
 from semkin.engine.measures.blend.ranking.modelled import closest
 from semkin.engine.measures.blend.ranking.passages import SYNONYM
 from semkin.engine.measures.blend.ranking.ranker import (
     MUTUAL,
     RELEVANCE,
-    Queries,
-    RankEncoding,
     Ranker,
 )
-from semkin.engine.measures.blend.ranking.vocabulary import CONCEPT
 from semkin.engine.measures.blend.ranking.wholes import cosines_of
 from semkin.engine.measures.blend.scorer import BlendScorer
-from semkin.engine.search.neighbours import Keyed, Lookup, lookup_of, merged, offered_for
-from semkin.engine.search.postings import Limits, Postings, highest_by_row, postings_of, shortlists
+from semkin.engine.search.postings import Limits, Postings, postings_of, shortlists
 from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
 
-LISTED, LISTED_A_HIT = 30, 10
-"""Posting lists offer so many items, and so many more for each hit that is wanted."""
-SCORED, SCORED_A_HIT = 6, 2.6
-"""Those are ranked by the links that are already known, and so many are scored in full."""
-VISITS = 10_000
-"""The most items that one word of a query leads to."""
+SCORED, SCORED_A_HIT = 10, 6
+"""Beside the hits, so many items are scored, and so many more for each that must be the best."""
+VISITS, VISITS_A_HIT = 10_000, 10_000
+"""The same for the entries of posting lists that are read."""
 BEST_MATCH_OFFERS = 160
 
-_USUAL_QUERY, _WIDER = 8, 4
-_WEAKEST_LINK = 0.03
+_USUAL_QUERY, _WIDER = 8, 6
 _QUERIES_A_BATCH, _CHARACTERS_A_BATCH = 25_000, 4_000_000
-_QUERIES_A_JOB, _PAIRS_A_JOB, _TERMS_A_JOB, _CONCEPT_PAIRS_A_JOB = 256, 100_000, 2000, 1_000_000
+_QUERIES_A_JOB, _PAIRS_A_JOB = 512, 100_000
 
 Source = Callable[[Queries, Limits], Ragged]
 """Offers each query some items. Those that the limits rule out are dropped afterwards."""
@@ -71,17 +65,14 @@ class BlendIndex(Index):
 
     def rank(self, queries: Sequence[Input], wanted: Wanted, threads: int = 1) -> Ranking:
         groups, parts = np.where(wanted.allowed, 0, ABSENT).astype(np.int32), []
-        limits = Limits(
-            LISTED + LISTED_A_HIT * wanted.k,
-            VISITS * len(groups) // max(1, int(wanted.allowed.sum())),
-            groups,
-            groups[:0],
-        )
+        sure = wanted.sure or wanted.k
+        visits = (VISITS + VISITS_A_HIT * sure) * len(groups) // max(1, int(wanted.allowed.sum()))
+        limits = Limits(wanted.k + SCORED + SCORED_A_HIT * sure, visits, groups, groups[:0])
         characters = sum(map(len, queries))
         step = max(1, min(_QUERIES_A_BATCH, len(queries) * _CHARACTERS_A_BATCH // characters))
         for start in range(0, len(queries), step):
             encoded = self.scorer.encode(queries[start : start + step])
-            near = None if wanted.exhaustive else self.neighbours(encoded, threads)
+            near = self.scorer.linker.neighbours(encoded, self.items, threads)
             own = limits._replace(own_groups=np.full(len(encoded), ABSENT, np.int32))
             parts.append(
                 self.rank_encoded(encoded, np.arange(len(encoded)), near, wanted, own, threads)
@@ -89,46 +80,29 @@ class BlendIndex(Index):
         return Ranking.stacked(parts)
 
     def rank_encoded(
-        self, encoded: RankEncoding, chosen: Longs, near: Links | None, wanted: Wanted,
-        limits: Limits, threads: int, slack: float = 1,
+        self, encoded: RankEncoding, chosen: Longs, near: Links, wanted: Wanted, limits: Limits,
+        threads: int,
     ) -> Ranking:  # fmt: skip
-        """Without the `neighbours` of their terms, every item is scored. An item is passed over if
-        the known links leave it more than `slack` short of the least score."""
+        """Some inputs of an encoding, given the neighbours of its terms."""
         ranker, sizes = self.scorer, self.catalogue.sizes
 
         def answer(job: slice) -> Ranking:
-            queries, own = (
-                ranker.queries(encoded, chosen[job]),
-                limits._replace(own_groups=limits.own_groups[job]),
-            )
-            if near is None:
-                every = np.flatnonzero(limits.groups >= 0).astype(np.int32)
-                count = len(queries.chosen)
-                offered = _allowed(
-                    Ragged(np.arange(count + 1) * len(every), np.tile(every, count)), own
-                )
-            else:
-                offered = self._listed(queries, near, own)
-                for source in self.sources:
-                    offered = merged(offered, _allowed(source(queries, own), own), len(sizes))
-                rough = ranker.scored(queries, self.items, offered, (queries.asking.terms, near))
-                most = int(SCORED + SCORED_A_HIT * wanted.k)
-                offered = Ragged(
-                    *Ranking.of(offered, rough.scores, sizes, most, wanted.least - slack)[:2]
-                )
-            scores = ranker.scored(queries, self.items, offered).scores
+            queries = ranker.queries(encoded, chosen[job])
+            own = limits._replace(own_groups=limits.own_groups[job])
+            offered = _every_item(own) if wanted.exhaustive else self._offered(queries, near, own)
+            linked = Linked(queries.asking.terms, near)
+            scores = ranker.scored(queries, self.items, offered, linked).scores
             if ranker.combine == MUTUAL:
                 back = np.flatnonzero((scores > 0) & (scores >= wanted.least))
-                pairs = (
-                    queries.chosen[owners_of(offered.offsets)[back]],
-                    offered.values[back].astype(np.int64),
-                )
-                scores[back] = ranker.mutual(encoded, self.items, *pairs, scores[back])
+                left = queries.chosen[owners_of(offered.offsets)[back]]
+                pairs = left, offered.values[back].astype(np.int64), scores[back]
+                known = near if encoded is self.items else None
+                scores[back] = ranker.mutual(encoded, self.items, *pairs, known)
             return Ranking.of(offered, scores, sizes, wanted.k, wanted.least)
 
         # Tables are made here, so that threads do not each make them.
         ranker.queries(encoded, chosen[:1])
-        offered = len(sizes) if near is None else min(len(sizes), limits.most)
+        offered = len(sizes) if wanted.exhaustive else min(len(sizes), limits.most)
         size = max(1, min(_QUERIES_A_JOB * (1 + len(sizes) // 200_000), _PAIRS_A_JOB // offered))
         parts, step = [], 4 * threads * size
         for start in tracked(range(0, len(chosen), step)):
@@ -137,6 +111,12 @@ class BlendIndex(Index):
             ]
             parts += in_threads(answer, jobs, threads)
         return Ranking.stacked(parts)
+
+    def _offered(self, queries: Queries, near: Links, limits: Limits) -> Ragged:
+        offered = self._listed(queries, near, limits)
+        for source in self.sources:
+            offered = merged(offered, _allowed(source(queries, limits), limits), len(limits.groups))
+        return offered
 
     def _listed(self, queries: Queries, near: Links, limits: Limits) -> Ragged:
         """Of the items whose words do best, those that do best with the evidence on whole texts."""
@@ -151,31 +131,7 @@ class BlendIndex(Index):
             worth += queries.shares[owners, at] * cosines_of(
                 *sides, queries.chosen[owners], offered.values
             )
-        return highest_by_row(offered, worth.astype(np.float32), limits.most)
-
-    def neighbours(self, encoded: RankEncoding, threads: int) -> Links:
-        """For each term, its links to the items' terms, the best first."""
-        lookup, vocabulary, size = (
-            self._lookup,
-            encoded.vocabulary,
-            len(self.items.vocabulary.flags),
-        )
-
-        def find(terms: Ints) -> Links:
-            offered = offered_for(lookup, self.scorer.substitutes, size, vocabulary, terms)
-            asked = Ragged(np.arange(len(terms) + 1), terms)
-            offsets, links = self.scorer.links(encoded, self.items, asked, offered)
-            worth = np.maximum(np.maximum(links["forward"], links["backward"]), links["conflict"])
-            kept = np.flatnonzero(worth > _WEAKEST_LINK)
-            owners = owners_of(offsets)[kept]
-            order = kept[np.argsort(2.0 * owners - links["forward"][kept], kind="stable")]
-            return Links(offsets_of(np.bincount(owners, minlength=len(terms))), links.take(order))
-
-        costs = np.where(vocabulary.flags & CONCEPT, len(lookup.concepts) / _CONCEPT_PAIRS_A_JOB, 0)
-        jobs = np.cumsum(costs + 1 / _TERMS_A_JOB).astype(np.int64)
-        terms = np.split(np.arange(len(jobs), dtype=np.int32), np.flatnonzero(np.diff(jobs)) + 1)
-        offsets, links = zip(*in_threads(find, terms, threads), strict=True)
-        return Links(stacked_offsets(offsets), np.concatenate(links))
+        return highest_by_row(offered, worth, limits.most)
 
     def scores(self, query: RankEncoding, items: Longs) -> Floats:
         return self.scorer.score(query, self.items, np.zeros_like(items), items)
@@ -190,39 +146,32 @@ class BlendIndex(Index):
         )
 
     @cached_property
-    def _lookup(self) -> Lookup:
-        uses = np.diff(self._postings.items.offsets)
-        return self.items.table("lookup", Lookup, lambda: lookup_of(self.items.vocabulary, uses))
-
-    @cached_property
     def _by_key(self) -> Keyed:
-        def make() -> Keyed:
-            passages = self.items.passages
-            is_name = passages.roles <= SYNONYM
-            keys, rows = np.unique(passages.keys[is_name], return_inverse=True)
-            return Keyed(
-                keys, Ragged.from_pairs(rows, owners_of(passages.inputs)[is_name], len(keys))
-            )
-
-        return self.items.table("keys", Keyed, make)
+        passages = self.items.passages
+        is_name, items = passages.roles <= SYNONYM, np.arange(len(self.items), dtype=np.int32)
+        names = offsets_of(is_name)[passages.inputs], passages.keys[is_name]
+        return self.items.table("keys", Keyed, lambda: Keyed.of(*names, items))
 
     def _by_model(self, queries: Queries, limits: Limits) -> Ragged:
         asked, items = map(self.scorer.by_model, (queries.encoded, self.items))
         return closest(asked, queries.chosen, items, limits.groups >= 0, limits.most)
 
     def _identical(self, queries: Queries, limits: Limits) -> Ragged:
-        keys, (offsets, items) = self._by_key
-        starts, ends = (
-            offsets[keys.searchsorted(queries.asking.keys, side)] for side in ("left", "right")
+        rows, (offsets, items) = self._by_key.rows(queries.asking.keys), self._by_key.lists
+        own, places = spans(
+            offsets[rows], np.minimum(offsets[rows + 1], offsets[rows] + limits.most)
         )
-        own, places = spans(starts, np.minimum(ends, starts + limits.most))
         return Ragged(own, items[places])
+
+
+def _every_item(limits: Limits) -> Ragged:
+    every, count = np.flatnonzero(limits.groups >= 0).astype(np.int32), len(limits.own_groups)
+    return _allowed(Ragged(np.arange(count + 1) * len(every), np.tile(every, count)), limits)
 
 
 def _allowed(offered: Ragged, limits: Limits) -> Ragged:
     groups = limits.groups[offered.values]
-    kept = (groups >= 0) & (groups != limits.own_groups[owners_of(offered.offsets)])
-    return Ragged(offsets_of(kept)[offered.offsets], offered.values[kept])
+    return offered.where((groups >= 0) & (groups != limits.own_groups[owners_of(offered.offsets)]))
 
 
 class BestMatchIndex(Index):

@@ -1,13 +1,15 @@
 """From a query's terms to the items that have the most of them, or of terms like them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import kernel
+from semkin.engine.arrays.kernels import inner, kernel, long
+from semkin.engine.arrays.selection import keep_highest
 from semkin.engine.arrays.sparse import Sparse
-from semkin.engine.arrays.tables import Floats, Ints, Ragged, Singles, owners_of
+from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged, Singles, owners_of
 from semkin.engine.measures.blend.parameters import Parameters
+from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.ranking.coverage import (
     BACKWARD,
     CONTEXT,
@@ -18,9 +20,21 @@ from semkin.engine.measures.blend.ranking.coverage import (
 )
 from semkin.engine.measures.blend.ranking.links import Links
 from semkin.engine.measures.blend.ranking.passages import SLOTS, SYNONYM
-from semkin.engine.measures.blend.ranking.vocabulary import MINOR, NO_TERM
+from semkin.engine.measures.blend.ranking.vocabulary import NO_TERM
 
-_BINS = 512
+_LEVELS = 255
+_STEP = np.dtype(
+    [
+        ("start", np.int64),
+        ("size", np.int64),  # Of a posting list, or of the part that is read.
+        ("word", np.int32),  # The asked one, counting from 1.
+        ("level", np.int32),
+        ("forward", np.float32),
+        ("backward", np.float32),
+    ]
+)
+_SUM = np.dtype([("total", np.float32), ("gain", np.float32), ("word", np.int32)])
+"""An item's worth so far, what the latest word to reach it added, and that word."""
 
 
 class Postings(NamedTuple):
@@ -59,106 +73,100 @@ class Limits(NamedTuple):
     most: int
     """Items for each query."""
     visits: int
-    """Items for each of its words."""
+    """The entries of posting lists that each query may read."""
     groups: Ints
     """By item. One with less than 0 is never offered."""
     own_groups: Ints
     """By query: a group that it is not offered, or -1."""
 
 
-@kernel
-def highest(values: Singles, among: Ints, most: int) -> Ints:
-    """Of some places, those with the highest values. The earlier wins a near tie."""
-    if len(among) <= most:
-        return among.copy()
-    low = high = values[among[0]]
-    for at in among:
-        low, high = min(low, values[at]), max(high, values[at])
-    counts, scale = np.zeros(_BINS + 1, np.int32), np.float32(_BINS / max(high - low, 1e-9))
-    for at in among:
-        counts[np.uint32((values[at] - low) * scale)] += 1
-    lowest, room = _BINS, most
-    while counts[lowest] < room:
-        lowest, room = lowest - 1, room - counts[lowest]
-    kept, count = np.empty(most + 1, np.int32), 0
-    for at in among:
-        level = np.int64((values[at] - low) * scale)
-        kept[count], is_last = at, (level == lowest) & (room > 0)
-        count, room = count + ((level > lowest) | is_last), room - is_last
-    return kept[:most]
+@inner
+def _fill_plan(
+    postings: Postings, asking: Asking, query: int, shares: Floats, neighbours: Links,
+    plan: RecordArray,
+) -> int:  # fmt: skip
+    """List the posting lists that a query's words lead to, word by word, and count them."""
+    first, end, count = asking.offsets[query], asking.offsets[query + 1], 0
+    ahead = shares[query, FORWARD] + shares[query, ORDER] / 2 + shares[query, CONTEXT]
+    for word in range(first, end):
+        for slot in range(SLOTS):
+            term = asking.terms[word, slot]
+            for number in range(neighbours.offsets[term], neighbours.offsets[term + 1]):
+                link, step = neighbours.records[number], plan[count]
+                step.word, step.start = word + 1, postings.items.offsets[link.found]
+                step.size = postings.items.offsets[link.found + 1] - step.start
+                step.forward = ahead * asking.weights[word] * link.forward
+                step.backward = shares[query, BACKWARD] * link.backward
+                count += link.forward > 0 and step.size > 0
+    return count
+
+
+@inner
+def _trim_plan(plan: RecordArray, count: int, visits: int, sizes: Longs) -> None:
+    """Spend the visits on the lists that are worth most, and of those on the shorter."""
+    total = 0
+    for at in range(count):
+        total += plan[at].size
+    if total <= visits:
+        return
+    for level in range(_LEVELS + 1):
+        sizes[level] = 0
+    for at in range(count):
+        step = plan[at]
+        step.level = _LEVELS * np.sqrt(step.forward / np.sqrt(np.sqrt(np.float32(step.size))))
+        sizes[step.level] += step.size
+    lowest = _LEVELS
+    while sizes[lowest] < visits:
+        lowest, visits = lowest - 1, visits - sizes[lowest]
+    for at in range(count):
+        step = plan[at]
+        if step.level <= lowest:
+            step.size = min(step.size, visits) if step.level == lowest else 0
+            visits -= step.size
+
+
+@inner
+def _follow(
+    postings: Postings, step: Any, first: int, sums: RecordArray, touched: Ints, count: int
+) -> int:
+    """Add a list to its items' sums, where each asked word counts by its best partner."""
+    word, forward, backward, size = step.word, step.forward, step.backward, np.uint64(count)
+    for entry in range(step.start, step.start + step.size):
+        at = np.uint64(entry)
+        touched[size] = item = np.uint32(postings.items.columns[at])
+        own = sums[item]
+        is_met, before = own.word > first, own.gain * np.float32(own.word == word)
+        gain = max(before, forward * postings.items.values[at] + backward * postings.shares[at])
+        own.total = own.total * np.float32(is_met) + (gain - before)
+        own.gain, own.word, size = gain, word, size + np.uint64(not is_met)
+    return long(size)
 
 
 @kernel
 def shortlists(
     postings: Postings, asking: Asking, shares: Floats, neighbours: Links, limits: Limits
-) -> tuple[Ragged, Floats]:
+) -> tuple[Ragged, Singles]:
     """For each query, items and about what their words are worth.
 
-    `neighbours` has a row for each of the queries' terms, with its best links first.
+    `neighbours` has a row for each of the queries' terms.
     """
-    worth = np.empty(len(asking.lengths) * min(len(limits.groups), limits.most))
-    size, queries, (offsets, items, fullness) = (
-        len(limits.groups),
-        len(asking.lengths),
-        postings.items,
-    )
-    totals, gains = np.zeros(size, np.float32), np.zeros(size, np.float32)
-    latest, touched = np.full(size, -1, np.int32), np.empty(size + 1, np.int32)
-    found = Ragged(
-        np.zeros(queries + 1, np.int64), np.empty(queries * min(size, limits.most), np.int32)
-    )
+    size, queries, steps = len(limits.groups), len(asking.lengths), 1
+    for term in asking.terms.ravel():
+        steps += neighbours.offsets[term + 1] - neighbours.offsets[term]
+    plan, sizes = np.empty(steps, _STEP), np.empty(_LEVELS + 1, np.int64)
+    room, sums = queries * min(size, limits.most) + size + 1, np.zeros(size, _SUM)
+    found = Ragged(np.zeros(queries + 1, np.int64), np.empty(room, np.int32))
+    worth = np.empty(room, np.float32)
     for query in range(queries):
-        first, end, count, has_content = asking.offsets[query], asking.offsets[query + 1], 0, False
-        ahead, back = (
-            shares[query, FORWARD] + shares[query, ORDER] / 2 + shares[query, CONTEXT],
-            shares[query, BACKWARD],
-        )
-        for word in range(first, end):
-            has_content |= not asking.flags[word] & MINOR
-        for word in range(first, end):
-            for slot in range(0 if has_content and asking.flags[word] & MINOR else SLOTS):
-                term, visits = asking.terms[word, slot], limits.visits
-                for link in neighbours.records[
-                    neighbours.offsets[term] : neighbours.offsets[term + 1]
-                ]:
-                    forward, backward = (
-                        np.float32(ahead * asking.weights[word] * link.forward),
-                        np.float32(back * link.backward),
-                    )
-                    for at in range(
-                        offsets[link.found], offsets[link.found + 1] if forward > 0 else 0
-                    ):
-                        item = np.uint32(items[at])
-                        visits -= 1
-                        if visits < 0:
-                            break
-                        if (
-                            limits.groups[item] < 0
-                            or limits.groups[item] == limits.own_groups[query]
-                        ):
-                            continue
-                        touched[count], is_new = item, latest[item] < first
-                        count += is_new
-                        total, before = (
-                            totals[item] * (not is_new),
-                            gains[item] * (latest[item] == word),
-                        )
-                        gain = max(before, forward * fullness[at] + backward * postings.shares[at])
-                        totals[item], gains[item], latest[item] = total + gain - before, gain, word
-        best, start = highest(totals, touched[:count], limits.most), found.offsets[query]
-        for at in range(len(best)):
-            found.values[start + at], worth[start + at] = best[at], totals[best[at]]
-        found.offsets[query + 1] = start + len(best)
+        start, count, kept = found.offsets[query], long(0), np.uint64(0)
+        touched, totals, own_group = found.values[start:], worth[start:], limits.own_groups[query]
+        steps = _fill_plan(postings, asking, query, shares, neighbours, plan)
+        _trim_plan(plan, steps, limits.visits, sizes)
+        for at in range(steps):
+            count = _follow(postings, plan[at], asking.offsets[query], sums, touched, count)
+        for at in range(count):
+            item = np.uint32(touched[at])
+            touched[kept], totals[kept] = item, sums[item].total
+            kept += np.uint64((limits.groups[item] >= 0) & (limits.groups[item] != own_group))
+        found.offsets[query + 1] = start + keep_highest(touched, totals, long(kept), limits.most)
     return Ragged(found.offsets, found.values[: found.offsets[-1]]), worth[: found.offsets[-1]]
-
-
-@kernel
-def highest_by_row(rows: Ragged, values: Singles, most: int) -> Ragged:
-    kept = Ragged(np.zeros_like(rows.offsets), np.empty_like(rows.values))
-    for row in range(len(rows.offsets) - 1):
-        places = np.arange(rows.offsets[row], rows.offsets[row + 1]).astype(np.int32)
-        best, start = highest(values, places, most), kept.offsets[row]
-        for at in range(len(best)):
-            kept.values[start + at] = rows.values[best[at]]
-        kept.offsets[row + 1] = start + len(best)
-    return Ragged(kept.offsets, kept.values[: kept.offsets[-1]])

@@ -32,6 +32,8 @@ class Wanted(NamedTuple):
     least: float
     allowed: Bools
     exhaustive: bool = False
+    sure: int | None = None
+    """If given, only so many hits must be the best. The others need only be good rivals."""
 
 
 class Ranking(NamedTuple):
@@ -46,7 +48,12 @@ class Ranking(NamedTuple):
         """The best candidates that score above 0. Of two that tie, the smaller comes first."""
         kept = np.flatnonzero((scores > 0) & (scores >= least))
         owners, items = owners_of(candidates.offsets)[kept], candidates.values[kept]
-        order = np.lexsort((items, sizes[items], -scores[kept].round(9), owners))
+        keys = (owners.astype(np.int64) << 40) - np.rint(scores[kept] * 1e9).astype(np.int64)
+        order = np.argsort(keys)
+        # Sorting by several keys is slow, so only the ties are.
+        is_repeat = np.diff(keys[order], prepend=1) == 0
+        tied = order[places := np.flatnonzero(is_repeat | np.roll(is_repeat, -1))]
+        order[places] = tied[np.lexsort((items[tied], sizes[items[tied]], keys[tied]))]
         counts = np.bincount(owners, minlength=len(candidates.offsets) - 1)
         best = order[np.arange(len(order)) - offsets_of(counts)[owners] < k]
         return cls(offsets_of(counts.clip(0, k)), items[best], scores[kept[best]])

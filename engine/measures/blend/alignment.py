@@ -113,6 +113,7 @@ def workspace(nodes: int) -> Workspace:
         np.zeros((2, nodes), np.int32),
         np.empty((MOST_ALIGNED * (MAIN_ENTRIES + MOST_MARKS) + FULL_ENTRIES, 2), np.int32),
         np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
+        np.empty((FULL_ENTRIES + 1, 2), np.int32),
     )
     return Workspace(
         index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(4), embedding_space(MOST_ALIGNED)

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, prefetch
+from semkin.engine.arrays.kernels import inner, long, prefetch
 from semkin.engine.arrays.tables import Ints
 from semkin.engine.measures.blend.kinship import EVIDENCE, FULL, KINDS_OF_EVIDENCE, SHARED
 from semkin.engine.measures.blend.profiles import MAIN_ENTRIES, RecordArray
@@ -26,6 +26,8 @@ class NodeIndex(NamedTuple):
     """The next link; and a word's place in its text, then the low byte of its entry or mark."""
     evidence: Ints
     """By place: each kind of evidence on that word and the one that was last gathered."""
+    hits: Ints
+    """The same as `links`, for the entries of that word."""
 
 
 @inner
@@ -34,13 +36,18 @@ def profile_of(profiles: Profiles, word: Any) -> Any:
 
 
 @inner
+def fetch_profile(profile: Any) -> None:
+    """Ask ahead for the parts of a profile that texts use."""
+    prefetch(profile.marks[:], 0)
+    prefetch(profile.marks[:], _ENTRIES_A_LINE)
+    for at in range(0, MAIN_ENTRIES + 1, _ENTRIES_A_LINE):
+        prefetch(profile.entries[:], at)
+
+
+@inner
 def fetch_profiles(profiles: Profiles, words: RecordArray) -> None:
-    """Ask at once for the parts of profiles that alignment is about to read."""
     for place in range(len(words)):
-        profile = profile_of(profiles, words[place])
-        prefetch(profile.marks[:], 0)
-        for at in range(0, MAIN_ENTRIES, _ENTRIES_A_LINE):
-            prefetch(profile.entries[:], at)
+        fetch_profile(profile_of(profiles, words[place]))
 
 
 @inner
@@ -87,21 +94,31 @@ def add_evidence(evidence: Ints, row: int, left: int, right: int) -> None:
 
 
 @inner
+def _find(heads: Ints, entries: Any, hits: Ints) -> int:
+    """List the entries whose nodes are indexed, with no branch, as it could not be predicted."""
+    count = np.uint64(0)
+    for at in range(len(entries)):
+        hits[count, 0] = link = heads[entries[at] >> 8]
+        hits[count, 1] = entries[at]
+        count += np.uint64(link != 0)
+    return long(count)
+
+
+@inner
 def gather(index: NodeIndex, count: int, profile: Any, is_full: bool) -> None:
     """Fill in the evidence on a profile and each of the `count` indexed words."""
-    heads, links, evidence = index
+    heads, links, evidence, hits = index
     for place in range(count):
         for kind in range(KINDS_OF_EVIDENCE):
             evidence[place, kind] = 0
-    for entry in vector_of(profile, is_full)[0]:
-        link = heads[0, entry >> 8]
+    for hit in range(_find(heads[0], vector_of(profile, is_full)[0], hits)):
+        link, value = np.uint32(hits[hit, 0]), hits[hit, 1] & 255
         while link:
-            other = links[link, 1]
-            evidence[other >> 8, SHARED] += (other & 255) * (entry & 255)
-            link = links[link, 0]
-    for at in range(profile.mark_count):
-        mark = profile.marks[at]
-        link = heads[1, mark >> 8]
+            other = np.uint32(links[link, 1])
+            evidence[other >> 8, SHARED] += (other & 255) * value
+            link = np.uint32(links[link, 0])
+    for hit in range(_find(heads[1], profile.marks[: profile.mark_count], hits)):
+        link = np.uint32(hits[hit, 0])
         while link:
-            add_evidence(evidence, links[link, 1] >> 8, links[link, 1], mark)
-            link = links[link, 0]
+            add_evidence(evidence, links[link, 1] >> 8, links[link, 1], hits[hit, 1])
+            link = np.uint32(links[link, 0])

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, kernel
+from semkin.engine.arrays.kernels import inner, kernel, long, prefetch
 from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged, Singles
 from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.profiles import RecordArray
@@ -48,8 +48,20 @@ PARTNER = np.dtype(
         ("context_mass", np.float64),
     ]
 )
+_ENTRY = np.dtype(
+    [
+        ("next", np.uint32),  # 0 ends a chain.
+        ("place", np.uint32),  # Of the asked word.
+        ("link", np.int64),
+        ("forward", np.float32),
+        ("backward", np.float32),
+        ("conflict", np.float32),
+        ("best", np.float32),  # The highest `forward` from here on.
+    ]
+)
 _GOOD_MATCH = 0.5
 _LEAST_WEIGHT = 1e-3
+_WORDS_A_LINE = 5
 
 
 class Asking(NamedTuple):
@@ -82,55 +94,65 @@ class Offer(NamedTuple):
 
 
 class _Chains(NamedTuple):
-    """For each term of the items, a linked list of one query's links. Entry 0 ends a list."""
+    """For each term of the items, a linked list of one query's links to it."""
 
     heads: Ints
-    entries: Ints
-    """The next entry, the asked word, and the link."""
+    entries: RecordArray
     links: RecordArray
 
 
 class Partners(NamedTuple):
-    """The best partner of each word, for the passage that was covered last."""
+    """Each asked word's best partner in the passage that its query covered last; and the reverse,
+    for the last of those."""
 
     asked: RecordArray
     found: RecordArray
 
 
 @inner
+def _chain(chains: _Chains, rows: Ints, offsets: Longs) -> int:
+    """Enter the links of one query's words. Returns the number of entries in use."""
+    size = 1
+    for place in range(len(rows)):
+        for slot in range(SLOTS):
+            for number in range(offsets[rows[place, slot]], offsets[rows[place, slot] + 1]):
+                link, entry = chains.links[number], chains.entries[size]
+                entry.next, entry.place, entry.link = chains.heads[link.found], place, number
+                entry.forward, entry.backward = link.forward, link.backward
+                entry.conflict = link.conflict
+                entry.best = max(link.forward, chains.entries[entry.next].best)
+                chains.heads[link.found], size = size, size + 1
+    return size
+
+
+@inner
+def _head(chains: _Chains, offer: Offer, word: int, slot: int) -> int:
+    return long(np.uint32(chains.heads[np.uint32(offer.passages.terms[np.uint64(word), slot])]))
+
+
+@inner
 def _meet(
-    fit: Parameters,
-    chains: _Chains,
-    offer: Offer,
-    word: int,
-    seen: int,
-    asked: RecordArray,
+    fit: Parameters, chains: _Chains, offer: Offer, word: int, seen: int, asked: RecordArray,
     before: Ints,
-) -> None:
+) -> None:  # fmt: skip
     """Offer one word of an item to the query's words. The one that it fits best uses it up."""
     best, strength = 0.0, offer.strengths[word]
-    for is_known in range(2):
-        for slot in range(SLOTS):
-            entry = chains.heads[offer.passages.terms[word, slot]]
-            while entry:
-                entry, place, number = (
-                    chains.entries[entry, 0],
-                    chains.entries[entry, 1],
-                    chains.entries[entry, 2],
-                )
-                link, partner = chains.links[number], asked[place]
-                if not is_known:
-                    best = max(best, link.forward)
-                    continue
-                match = strength * link.forward * (fit.second_match if link.forward < best else 1)
-                partner.conflict = max(partner.conflict, link.conflict * offer.certainties[word])
-                partner.mass += match * match * (slot == 0)
-                if match > partner.match:
-                    partner.match, partner.place, partner.link = match, word, number
-                if match > _GOOD_MATCH:
-                    follows = before[place] < 0 or asked[before[place]].last == seen - 1
-                    partner.order = max(partner.order, match * follows)
-                    partner.last = seen
+    for slot in range(SLOTS):
+        best = max(best, chains.entries[_head(chains, offer, word, slot)].best)
+    for slot in range(SLOTS):
+        at = _head(chains, offer, word, slot)
+        while at:
+            entry = chains.entries[at]
+            at, partner, earlier = long(entry.next), asked[entry.place], before[entry.place]
+            match = strength * entry.forward * (fit.second_match if entry.forward < best else 1)
+            partner.conflict = max(partner.conflict, entry.conflict * offer.certainties[word])
+            partner.mass += match * match * (slot == 0)
+            if match > partner.match:
+                partner.match, partner.place, partner.link = match, word, entry.link
+            if match > _GOOD_MATCH:
+                follows = earlier < 0 or asked[earlier].last == seen - 1
+                partner.order = max(partner.order, match * follows)
+                partner.last = seen
 
 
 @inner
@@ -140,18 +162,13 @@ def _answer(
     """Find the word of the query that best answers one of an item."""
     own.match = 0
     for slot in range(SLOTS):
-        entry = chains.heads[offer.passages.terms[word, slot]]
-        while entry:
-            entry, place, number = (
-                chains.entries[entry, 0],
-                chains.entries[entry, 1],
-                chains.entries[entry, 2],
-            )
-            link = chains.links[number]
-            is_second = link.forward * offer.strengths[word] < asked[place].match - 1e-6
-            match = link.backward * (fit.second_match if is_second else 1)
+        at = _head(chains, offer, word, slot)
+        while at:
+            entry = chains.entries[at]
+            is_second = entry.forward * offer.strengths[word] < asked[entry.place].match - 1e-6
+            at, match = long(entry.next), entry.backward * (fit.second_match if is_second else 1)
             if match > own.match:
-                own.match, own.place, own.link = match, place, number
+                own.match, own.place, own.link = match, entry.place, entry.link
 
 
 @inner
@@ -162,15 +179,26 @@ def _find_partners(
         partner = asked[place]
         partner.match = partner.mass = partner.order = partner.conflict = 0
         partner.last = -2
-    seen, terms = 0, offer.passages.terms
+    seen = 0
     for word in range(offer.passages.offsets[passage], offer.passages.offsets[passage + 1]):
-        seen += not offer.flags[terms[word, 0]] & MINOR
-        if (
-            chains.heads[terms[word, 0]]
-            | chains.heads[terms[word, 1]]
-            | chains.heads[terms[word, 2]]
-        ):
+        seen += not offer.flags[offer.passages.terms[word, 0]] & MINOR
+        is_linked = 0
+        for slot in range(SLOTS):
+            is_linked |= _head(chains, offer, word, slot)
+        if is_linked:
             _meet(fit, chains, offer, word, seen, asked, before)
+
+
+@inner
+def _fetch(offer: Offer, item: int) -> None:
+    passage = offer.passages.inputs[item]
+    word = offer.passages.offsets[passage]
+    for at in range(word, offer.passages.offsets[passage + 1], _WORDS_A_LINE):
+        prefetch(offer.passages.terms[at], 0)
+    prefetch(offer.weights, word)
+    prefetch(offer.strengths, word)
+    prefetch(offer.certainties, word)
+    prefetch(offer.passages.keys, passage)
 
 
 @inner
@@ -188,10 +216,8 @@ def _cover(
     first, asked = asking.offsets[query], partners.asked
     start, end = offer.passages.offsets[passage], offer.passages.offsets[passage + 1]
     # As in BM25, a word must recur to count in full, but only as far as the item is the longer.
-    dilution = (
-        fit.dilution
-        * (max(0, end - start - asking.lengths[query]) / fit.diluting_length) ** fit.dilution_power
-    )
+    excess = (end - start - asking.lengths[query]) / fit.diluting_length
+    dilution = fit.dilution * excess**fit.dilution_power if excess > 0 else 0.0
     total = backward = lost = 0.0
     for word in range(start, end):
         own = partners.found[word - start]
@@ -240,35 +266,28 @@ def covers_of(
     fit, passages = parameters[0], offer.passages
     covers, trial = np.zeros(len(candidates.values), COVER), np.zeros(1, COVER)
     heads, before = np.zeros(len(offer.flags), np.int32), np.empty(MOST_ASKED, np.int32)
-    own, found = (
-        np.zeros(MOST_ASKED, PARTNER),
-        np.zeros(_longest(passages, candidates.values), PARTNER),
-    )
+    own = np.zeros(len(asking.weights), PARTNER)
+    found, room = np.zeros(_longest(passages, candidates.values), PARTNER), 0
     for query in range(len(asking.lengths)):
-        first, end, size, latest = asking.offsets[query], asking.offsets[query + 1], 1, -1
-        for word in range(first, end):
-            is_minor = asking.flags[word] & MINOR > 0
-            before[word - first], latest = (
-                -1 if is_minor else latest,
-                latest if is_minor else word - first,
-            )
+        size = 0
+        for word in range(asking.offsets[query], asking.offsets[query + 1]):
             for slot in range(SLOTS):
                 size += links.offsets[rows[word, slot] + 1] - links.offsets[rows[word, slot]]
-        chains, size = _Chains(heads, np.empty((size, 3), np.int32), links.records), 1
-        for word in range(first, end):
-            for slot in range(SLOTS):
-                for link in range(
-                    links.offsets[rows[word, slot]], links.offsets[rows[word, slot] + 1]
-                ):
-                    term = links.records[link].found
-                    chains.entries[size, 0], chains.entries[size, 1], chains.entries[size, 2] = (
-                        heads[term],
-                        word - first,
-                        link,
-                    )
-                    heads[term], size = size, size + 1
-        partners = Partners(own[: end - first], found)
+        room = max(room, size)
+    chains = _Chains(heads, np.zeros(room + 1, _ENTRY), links.records)
+    for query in range(len(asking.lengths)):
+        first, end, latest = asking.offsets[query], asking.offsets[query + 1], -1
+        if candidates.offsets[query] == candidates.offsets[query + 1]:
+            continue
+        for place in range(end - first):
+            is_minor = asking.flags[first + place] & MINOR > 0
+            before[place], latest = (-1, latest) if is_minor else (latest, place)
+        size, partners = (
+            _chain(chains, rows[first:end], links.offsets),
+            Partners(own[first:end], found),
+        )
         for pair in range(candidates.offsets[query], candidates.offsets[query + 1]):
+            _fetch(offer, candidates.values[min(pair + 2, len(covers) - 1)])
             item, best, asked = candidates.values[pair], -1.0, partners.asked
             for place in range(len(asked)):
                 asked[place].context = asked[place].context_mass = 0
@@ -293,7 +312,7 @@ def covers_of(
                     )
                     cover.is_hit |= latest < 0 or not asking.flags[first + place] & MINOR
         for entry in range(1, size):
-            heads[links.records[chains.entries[entry, 2]].found] = 0
+            heads[links.records[chains.entries[entry].link].found] = 0
     return covers, Partners(own, found)
 
 

@@ -1,15 +1,16 @@
-"""The evidence on pairs of terms, and how far it makes one stand for the other."""
+"""The evidence on pairs of terms: by stem, meaning, spelling, vector or hierarchy."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, kernel, long
-from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged
+from semkin.engine.arrays.kernels import inner, kernel, long, prefetch
+from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs, Ragged, offsets_of
 from semkin.engine.knowledge.hierarchy import Walk, walk_from
 from semkin.engine.measures.blend.evidence import (
     NodeIndex,
     Profiles,
+    fetch_profile,
     forget_words,
     gather,
     index_words,
@@ -22,22 +23,19 @@ from semkin.engine.measures.blend.likeness import (
     likeness,
     opposition,
 )
-from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.ranking.substitutes import Substitutes, substitution
 from semkin.engine.measures.blend.ranking.vocabulary import (
-    ABSENT_FINDING,
     CONCEPT,
     FIGURES,
     HEDGED,
     LETTERS,
     MINOR,
-    NEGATED,
     PHRASE,
     Directions,
     Vocabulary,
 )
-from semkin.engine.measures.blend.words import NUMERIC, UNKNOWN
+from semkin.engine.measures.blend.words import NUMERIC
 
 DIFFERENT, SAME_STEM, SAME_WORD = range(3)
 LINK = np.dtype(
@@ -60,7 +58,8 @@ LINK = np.dtype(
 LEAST_MEANING, LEAST_COSINE, LEAST_OVERLAP = 0.2, 0.25, 0.35
 """With less than these, two words have no link."""
 _LEAST_PROFILE_COSINE = 0.01
-_SHORTEST_PART, _SHARED_WORD = 3, 4
+SHORTEST_PART = 3
+_FETCHED_AHEAD, _AXES_A_LINE = 2, 64
 _ROW = np.dtype([("row", np.int32)])
 
 
@@ -69,6 +68,9 @@ class Links(NamedTuple):
 
     offsets: Longs
     records: RecordArray
+
+    def where(self, kept: Bools) -> "Links":
+        return Links(offsets_of(kept)[self.offsets], self.records.compress(kept))
 
 
 class Side(NamedTuple):
@@ -97,13 +99,22 @@ def cosine_of(a: Directions, row: int, b: Directions, other: int) -> float:
 
 
 @inner
+def fetch_direction(directions: Directions, row: int) -> None:
+    for at in range(0, directions.codes.shape[1], _AXES_A_LINE):
+        prefetch(directions.codes[row], at)
+
+
+@inner
 def _longest_run(a: Ragged, row: int, b: Ragged, other: int) -> int:
-    longest, end, other_end = 0, a.offsets[row + 1], b.offsets[other + 1]
-    for i in range(a.offsets[row], end):
-        for j in range(b.offsets[other], other_end):
-            run = 0
-            while i + run < end and j + run < other_end and a.values[i + run] == b.values[j + run]:
-                run += 1
+    first, second = (
+        a.values[a.offsets[row] : a.offsets[row + 1]],
+        b.values[b.offsets[other] : b.offsets[other + 1]],
+    )
+    longest = 0
+    for shift in range(1 - len(second), len(first)):
+        run = 0
+        for at in range(max(0, shift), min(len(first), len(second) + shift)):
+            run = (run + 1) * (first[np.uint64(at)] == second[np.uint64(at - shift)])
             longest = max(longest, run)
     return longest
 
@@ -144,7 +155,7 @@ def _compare_words(
     if cosine > _LEAST_PROFILE_COSINE:
         link.meaning = likeness(tables, a, b, cosine, evidence, False)
         link.opposed = opposition(evidence)
-    is_spelled_alike = link.overlap > LEAST_OVERLAP and link.run >= _SHORTEST_PART - (
+    is_spelled_alike = link.overlap > LEAST_OVERLAP and link.run >= SHORTEST_PART - (
         either & FIGURES > 0
     )
     return bool(
@@ -160,6 +171,13 @@ def _compare_words(
 def _start(link: Any, asked: int, found: int) -> None:
     link.asked, link.found, link.sameness, link.run, link.ancestor = asked, found, DIFFERENT, 0, -1
     link.meaning = link.substitution = link.opposed = link.cosine = link.overlap = 0
+
+
+@inner
+def _fetch(side: Side, term: int) -> None:
+    prefetch(side.words, term)
+    fetch_profile(side.profiles[side.terms.profile_rows[term]])
+    fetch_direction(side.terms.vectors, side.terms.vector_rows[term])
 
 
 @kernel
@@ -187,7 +205,8 @@ def _word_links(
         if room > len(links):
             links, places = _grown(links, count, room), _grown(places, count, room)
         index_words(index, rows[first:end], profiles, False)
-        for other in others:
+        for at, other in enumerate(others):
+            _fetch(right, others[min(at + _FETCHED_AHEAD, len(others) - 1)])
             if right.terms.flags[other] & (CONCEPT | HEDGED):
                 continue
             if not right.terms.flags[other] & MINOR:
@@ -265,133 +284,16 @@ def _concept_links(
 
 
 def links_between(
-    tables: BlendTables, substitutes: Substitutes, ancestry: Ancestry, left: Vocabulary,
-    right: Vocabulary, asked: Ragged, offered: Ragged, index: NodeIndex,
+    tables: BlendTables, substitutes: Substitutes, ancestry: Ancestry, left: Side, right: Side,
+    asked: Ragged, offered: Ragged, index: NodeIndex,
 ) -> Links:  # fmt: skip
     """The evidence on each row's asked terms and that row's offered ones."""
-    links, places = _word_links(
-        tables, substitutes, Side.of(left), Side.of(right), asked, offered, index
-    )
-    if (left.flags[asked.values] & CONCEPT).any():
+    links, places = _word_links(tables, substitutes, left, right, asked, offered, index)
+    if (left.terms.flags[asked.values] & CONCEPT).any():
         more, own = _concept_links(
-            ancestry, left, right, asked, offered, Walk.over(ancestry.parents)
+            ancestry, left.terms, right.terms, asked, offered, Walk.over(ancestry.parents)
         )
         links, places = np.concatenate([links, more]), np.concatenate([places, own])
-    by_place = Ragged(np.arange(len(places) + 1), places.astype(np.int32)).transposed(
-        len(asked.values)
-    )
-    return Links(by_place.offsets, links.take(by_place.values))
-
-
-@inner
-def _rise(value: float, floor: float, power: float) -> float:
-    return float(min(1.0, (value - floor) / (1 - floor)) ** power) if value > floor else 0.0
-
-
-@inner
-def by_meaning(fit: Parameters, link: Any) -> float:
-    return fit.meaning_gain * _rise(link.meaning, fit.meaning_floor, fit.meaning_power)
-
-
-@inner
-def by_vectors(fit: Parameters, link: Any, is_known: bool) -> float:
-    gain = fit.known_cosine_gain if is_known else fit.unknown_cosine_gain
-    return gain * _rise(link.cosine, fit.cosine_floor, fit.cosine_power)
-
-
-@inner
-def by_spelling(
-    fit: Parameters, link: Any, own: int, other: int, is_known: bool, is_code: bool
-) -> float:
-    """How far a word of `own` letters is answered by one of `other`."""
-    is_part = link.run == min(own, other)
-    if is_code:
-        part = (
-            fit.code_part_gain
-            * (link.run / (own if own > other else (own + other) / 2)) ** fit.code_part_power
-        )
-        return max(
-            part * is_part,
-            fit.code_gain * _rise(link.run / max(own, other), fit.code_floor, fit.code_power),
-        )
-    gain = fit.known_spelling_gain if is_known else fit.unknown_spelling_gain
-    part = fit.known_part_gain if is_known else fit.unknown_part_gain
-    part *= is_part * (link.run >= _SHORTEST_PART) * np.sqrt(link.run / max(own, other))
-    return max(part, gain * _rise(link.overlap, fit.overlap_floor, fit.overlap_power))
-
-
-@inner
-def _by_ancestor(
-    fit: Parameters, information: Floats, own: int, other: int, ancestor: int
-) -> float:
-    """How far one concept is answered by another. Whatever has a focal seizure has a seizure."""
-    if ancestor == own:
-        return 1.0 if own == other else fit.narrower_gain
-    gain = fit.broader_gain if ancestor == other else fit.cousin_gain
-    return float(gain * min(1.0, information[ancestor] / information[own]) ** fit.ancestor_power)
-
-
-@inner
-def weigh_link(
-    fit: Parameters, information: Floats, left: Side, right: Side, link: Any
-) -> tuple[float, float, float]:
-    """Fill in a link's worth. Returns the parts that meaning, vectors and spelling have in it."""
-    i, j = link.asked, link.found
-    a, b = left.terms.flags[i], right.terms.flags[j]
-    meaning = vectors = spelling = conflict = 0.0
-    if a & CONCEPT:
-        own, other = left.terms.concepts[i], right.terms.concepts[j]
-        forward = _by_ancestor(fit, information, own, other, link.ancestor)
-        backward = _by_ancestor(fit, information, other, own, link.ancestor)
-        if (a ^ b) & ABSENT_FINDING:
-            # Denying a finding denies every kind of it.
-            conflict = 1.0 if link.ancestor == (own if a & ABSENT_FINDING else other) else 0.0
-        elif a & ABSENT_FINDING:
-            forward, backward = 1.0 * (link.ancestor == other), 1.0 * (link.ancestor == own)
-    elif link.sameness == SAME_WORD:
-        forward = backward = 1.0
-    else:
-        is_known = not (left.words[i].flags | right.words[j].flags) & UNKNOWN
-        meaning = max(by_meaning(fit, link), fit.same_stem_gain * (link.sameness == SAME_STEM))
-        vectors, is_code = by_vectors(fit, link, is_known), (a | b) & FIGURES > 0
-        sizes = left.terms.spellings.offsets, right.terms.spellings.offsets
-        own, other = sizes[0][i + 1] - sizes[0][i], sizes[1][j + 1] - sizes[1][j]
-        if (a | b) & PHRASE:
-            # Phrases look alike when they share a word, which counts by itself.
-            meaning, vectors = (
-                meaning * fit.phrase_gain * link.meaning**fit.phrase_power,
-                vectors * fit.phrase_cosine_gain,
-            )
-            if link.run >= min(own, other, _SHARED_WORD) and link.sameness == DIFFERENT:
-                meaning, vectors = meaning * fit.shared_word_gain, 0.0
-            spelling = reverse = 0.0
-        else:
-            spelling = by_spelling(fit, link, own, other, is_known, is_code)
-            reverse = by_spelling(fit, link, other, own, is_known, is_code)
-        meaning += (
-            (1 - meaning)
-            * fit.substitute_gain
-            * min(1.0, link.substitution / fit.sure_substitution)
-        )
-        gap, kept = (1 - meaning) * (1 - vectors), 1 - link.opposed
-        forward, backward = kept * (1 - gap * (1 - spelling)), kept * (1 - gap * (1 - reverse))
-        conflict = fit.opposite_conflict * link.opposed * (not (a ^ b) & NEGATED)
-    if (a ^ b) & ABSENT_FINDING:
-        forward = backward = 0.0
-    elif (a ^ b) & NEGATED:
-        forward, backward = forward * fit.denied_word_gain, backward * fit.denied_word_gain
-    link.forward, link.backward, link.conflict = forward, backward, conflict
-    return meaning, vectors, spelling
-
-
-@kernel
-def weigh_links(
-    parameters: RecordArray, information: Floats, left: Side, right: Side, links: RecordArray
-) -> Floats:
-    """As `weigh_link`, with a row for each."""
-    parts = np.empty((len(links), 3))
-    for at in range(len(links)):
-        parts[at, 0], parts[at, 1], parts[at, 2] = weigh_link(
-            parameters[0], information, left, right, links[at]
-        )
-    return parts
+    offsets = offsets_of(np.bincount(places, minlength=len(asked.values)))
+    is_ordered = (places[:-1] <= places[1:]).all()
+    return Links(offsets, links if is_ordered else links.take(np.argsort(places, kind="stable")))

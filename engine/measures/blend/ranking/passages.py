@@ -135,12 +135,13 @@ class Reader:
             parts.append((sizes, np.array(roles, np.uint8), *self._terms(self.scan(inputs), terms)))
         sizes, kinds, keys, lengths, *by_word = map(np.concatenate, zip(*parts, strict=True))
         flags, concepts = (
-            np.concatenate(terms.flags).astype(np.int32),
-            np.concatenate(terms.concepts),
+            np.concatenate(own, dtype=np.int32) for own in (terms.flags, terms.concepts)
         )
         return (
             Passages(offsets_of(sizes), kinds, keys, offsets_of(lengths), *by_word),
-            vocabulary_of(self.blender, self.embed, terms.texts, flags, concepts.astype(np.int32)),
+            vocabulary_of(
+                self.blender, self.embed, terms.texts, np.concatenate(terms.keys), flags, concepts
+            ),
         )
 
     def scan(self, inputs: Sequence[Input]) -> Scan:
@@ -317,14 +318,15 @@ class _Terms:
 
     def __init__(self) -> None:
         self._numbering = Numbering()
-        self.texts = [""]
+        self.texts, self.keys = [""], [np.zeros(1, np.int64)]
         self.flags, self.concepts = [np.zeros(1, np.int64)], [np.full(1, NO_CONCEPT)]
 
     def add(
         self, slots: Ints, words: Longs, keys: Longs, flags: Longs, concepts: Ints | None = None
     ) -> Longs:
         """Put these words' terms in their slots. Returns a word that has each new term."""
-        numbers, new = self._numbering.add(keys ^ flags << 48)
+        numbers, new = self._numbering.add(keys := keys ^ flags << 48 ^ 1 << 62)
+        self.keys.append(keys[new])
         slots[words] = NO_TERM + 1 + numbers
         self.flags.append(flags[new])
         self.concepts.append(np.full(len(new), NO_CONCEPT) if concepts is None else concepts[new])

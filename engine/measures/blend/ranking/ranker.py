@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged, Singles, offsets_of, owners_of
+from semkin.engine.arrays.tables import Floats, Longs, Ragged, offsets_of, owners_of
 from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.catalogue import Catalogue, Items, concepts_of, items_of, stamp_of
 from semkin.engine.knowledge.hierarchy import hierarchy_of
@@ -18,21 +18,19 @@ from semkin.engine.measures.blend.encoder import Blender
 from semkin.engine.measures.blend.parameters import FITTED, Parameters
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.ranking import coverage, rarity
-from semkin.engine.measures.blend.ranking.asking import asking_of, slots_of
-from semkin.engine.measures.blend.ranking.coverage import Asking, Offer, Partners
+from semkin.engine.measures.blend.ranking.asking import asking_of
+from semkin.engine.measures.blend.ranking.coverage import Offer, Partners
+from semkin.engine.measures.blend.ranking.encoding import Queries, RankEncoding, Texts, Weighed
+from semkin.engine.measures.blend.ranking.linker import Linked, Linker
 from semkin.engine.measures.blend.ranking.links import (
     Ancestry,
     Links,
-    Side,
-    links_between,
-    weigh_links,
 )
 from semkin.engine.measures.blend.ranking.modelled import LEAST_COSINE, modelled
 from semkin.engine.measures.blend.ranking.passages import (
     LABEL,
     UNSTATED,
     Bundle,
-    Passages,
     Reader,
     bundle_of,
     ids_among,
@@ -44,7 +42,7 @@ from semkin.engine.measures.blend.ranking.substitutes import (
     Substitutes,
     substitutes_of,
 )
-from semkin.engine.measures.blend.ranking.vocabulary import FIGURES, Directions, Vocabulary
+from semkin.engine.measures.blend.ranking.vocabulary import FIGURES, Directions
 from semkin.engine.measures.blend.ranking.wholes import TopicSpaces, cosines_of, summed, topics_of
 from semkin.engine.scoring.measure import Explanation, Settings
 
@@ -65,41 +63,6 @@ _UNLIKE = 0.4
 _PAIRS_A_STEP = 4000
 
 
-class Texts(NamedTuple):
-    passages: Passages
-    vocabulary: Vocabulary
-
-
-class Weighed(NamedTuple):
-    """As in `Offer`."""
-
-    weights: Singles
-    strengths: Singles
-    certainties: Singles
-    directions: Directions
-
-
-class RankEncoding:
-    """Inputs as terms. What is worked out from them is kept: on disk, if they are a catalogue."""
-
-    def __init__(
-        self, texts: Texts, inputs: Callable[[int], Input], keep: Callable[..., Any] | None = None
-    ) -> None:
-        self.passages, self.vocabulary = texts
-        self.side, self.input, self._keep = Side.of(texts.vocabulary), inputs, keep
-        self._tables: dict[str, Any] = {}
-        self.catalogue: Catalogue | None = None
-        self.modelled: Directions | None = None
-
-    def __len__(self) -> int:
-        return len(self.passages.inputs) - 1
-
-    def table(self, name: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
-        if name not in self._tables:
-            self._tables[name] = self._keep(name, kind, make) if self._keep else make()
-        return cast(Derived, self._tables[name])
-
-
 class WholeText(NamedTuple):
     """A kind of evidence on two inputs as wholes."""
 
@@ -111,16 +74,6 @@ class WholeText(NamedTuple):
     is_model: bool = False
 
 
-class Queries(NamedTuple):
-    """Some inputs of an encoding, ready to ask."""
-
-    encoded: RankEncoding
-    chosen: Longs
-    asking: Asking
-    shares: Floats
-    """By query: of the parts of a `COVER`, and then of each `WholeText`. They add up to 1."""
-
-
 class Scored(NamedTuple):
     """By pair."""
 
@@ -130,7 +83,6 @@ class Scored(NamedTuple):
     kept: Floats
     """What was left of every part after contradictions, codes and denial."""
     covers: RecordArray
-    partners: Partners
 
 
 def _reading(resources: Resources) -> Knowledge:
@@ -254,6 +206,10 @@ class Ranker:
         return items.table(
             "substitutes", Substitutes, lambda: substitutes_of(items.passages, items.vocabulary)
         )
+
+    @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.fit, self.blender, self.substitutes, self.ancestry, self.is_naming)
 
     @cached_property
     def wholes(self) -> list[WholeText]:
@@ -394,45 +350,20 @@ class Ranker:
         table = np.stack(shares, axis=1)
         return Queries(encoded, chosen, asking, table / table.sum(axis=1, keepdims=True))
 
-    def links(
-        self, left: RankEncoding, right: RankEncoding, asked: Ragged, offered: Ragged
-    ) -> Links:
-        """Between each row's asked terms and its offered ones."""
-        index, tables = self.blender.workspace.lookup, self.blender.tables
-        links = links_between(
-            tables,
-            self.substitutes,
-            self.ancestry,
-            left.vocabulary,
-            right.vocabulary,
-            asked,
-            offered,
-            index,
-        )
-        self.weigh(left, right, links.records)
-        return links
-
-    def weigh(self, left: RankEncoding, right: RankEncoding, links: RecordArray) -> Floats:
-        return weigh_links(self.fit.array, self.ancestry.information, left.side, right.side, links)
-
-    def all_links(
-        self, queries: Queries, items: RankEncoding, candidates: Ragged
-    ) -> tuple[Ints, Links]:
-        """Every link between queries and their candidates, and the rows of each word's slots."""
-        asked, rows = slots_of(queries.asking)
-        offered = coverage.terms_in(items.passages, candidates, len(items.vocabulary.flags))
-        links = self.links(queries.encoded, items, asked, offered)
-        return rows, links._replace(offsets=np.append(links.offsets, links.offsets[-1]))
+    def all_links(self, queries: Queries, items: RankEncoding, candidates: Ragged) -> Linked:
+        """Those between queries and their candidates, which need not be the catalogue's."""
+        own = items if items.catalogue or self.catalogue is None else self.indexed
+        return self.linker.between(queries, items, candidates, own if own.catalogue else None)
 
     def scored(
         self, queries: Queries, items: RankEncoding, candidates: Ragged,
-        linked: tuple[Ints, Links] | None = None,
+        linked: Linked | None = None,
     ) -> Scored:  # fmt: skip
-        """Each query's candidates. Given only some of the links, the scores are a little low."""
+        """Each query's candidates. `linked` saves finding the links."""
         fit, owners = self.fit, owners_of(candidates.offsets)
         rows, links = linked or self.all_links(queries, items, candidates)
         offer = self.offer(items)
-        covers, partners = coverage.covers_of(
+        covers, _ = coverage.covers_of(
             fit.array, queries.asking, rows, links, offer, candidates, queries.shares
         )
         parts = queries.shares[owners]
@@ -446,22 +377,36 @@ class Ranker:
         kept *= (1 - fit.clash_loss * covers["clash"]) * (1 - fit.denial_loss * covers["denial"])
         if self.combine == ONE_WAY:
             parts *= kept[:, None]
-            return Scored(parts.sum(axis=1).round(12).clip(0, 1), parts, kept, covers, partners)
+            return Scored(parts.sum(axis=1).round(12).clip(0, 1), parts, kept, covers)
         is_label = offer.passages.roles[covers["passage"]] == LABEL
         parts *= (kept * INEXACT * np.where(is_label, 1, 1 - fit.synonym_loss))[:, None]
         scores = parts.sum(axis=1)
         exact = np.where(is_label, 1, EXACT_SYNONYM + (1 - EXACT_SYNONYM) * scores)
-        return Scored(np.where(covers["exact"], exact, scores), parts, kept, covers, partners)
+        return Scored(np.where(covers["exact"], exact, scores), parts, kept, covers)
+
+    def partners(
+        self, queries: Queries, items: RankEncoding, candidates: Ragged, linked: Linked
+    ) -> tuple[Longs, Partners]:
+        """For one candidate a query: its passage that does best, and the partners in that."""
+        offer, known = self.offer(items), (self.fit.array, queries.asking, *linked)
+        covers, partners = coverage.covers_of(*known, offer, candidates, queries.shares)
+        best, count = covers["passage"], len(offer.passages.roles)
+        if count > len(items):
+            apart = offer._replace(passages=offer.passages._replace(inputs=np.arange(count + 1)))
+            names = candidates._replace(values=best.astype(np.int32))
+            _, partners = coverage.covers_of(*known, apart, names, queries.shares)
+        return best, partners
 
     def score(self, lefts: RankEncoding, rights: RankEncoding, left: Longs, right: Longs) -> Floats:
         scores = self.score_one_way(lefts, rights, left, right)
         return self.mutual(lefts, rights, left, right, scores) if self.combine == MUTUAL else scores
 
     def mutual(
-        self, lefts: RankEncoding, rights: RankEncoding, left: Longs, right: Longs, forward: Floats
-    ) -> Floats:
+        self, lefts: RankEncoding, rights: RankEncoding, left: Longs, right: Longs, forward: Floats,
+        near: Links | None = None,
+    ) -> Floats:  # fmt: skip
         """The lesser score of the two directions, and less again where a fact differs."""
-        scores = np.minimum(forward, self.score_one_way(rights, lefts, right, left))
+        scores = np.minimum(forward, self.score_one_way(rights, lefts, right, left, near))
         close = np.flatnonzero((scores > _UNLIKE) & (scores < EXACT_SYNONYM))
         for pairs in _steps(close):
             sides = [
@@ -478,13 +423,17 @@ class Ranker:
         return scores
 
     def score_one_way(
-        self, lefts: RankEncoding, rights: RankEncoding, left: Longs, right: Longs
-    ) -> Floats:
+        self, lefts: RankEncoding, rights: RankEncoding, left: Longs, right: Longs,
+        near: Links | None = None,
+    ) -> Floats:  # fmt: skip
+        """`near` has the neighbours of the left terms among the right ones, if they are known."""
         order, scores = np.argsort(left, kind="stable"), np.empty(len(left))
         for pairs in _steps(order):
             chosen, counts = np.unique(left[pairs], return_counts=True)
             candidates = Ragged(offsets_of(counts), right[pairs].astype(np.int32))
-            scores[pairs] = self.scored(self.queries(lefts, chosen), rights, candidates).scores
+            queries = self.queries(lefts, chosen)
+            linked = near and Linked(queries.asking.terms, near)
+            scores[pairs] = self.scored(queries, rights, candidates, linked).scores
         return scores
 
     def unknown(self, encoded: RankEncoding) -> list[list[str]]:

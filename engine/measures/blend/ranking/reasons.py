@@ -15,9 +15,10 @@ from semkin.engine.measures.blend.explanation import (
 )
 from semkin.engine.measures.blend.ranking import coverage
 from semkin.engine.measures.blend.ranking.coverage import BACKWARD, CONTEXT, FORWARD, ORDER, VECTOR
+from semkin.engine.measures.blend.ranking.encoding import RankEncoding
 from semkin.engine.measures.blend.ranking.links import SAME_STEM, SAME_WORD
 from semkin.engine.measures.blend.ranking.passages import LABEL
-from semkin.engine.measures.blend.ranking.ranker import MUTUAL, RankEncoding, Ranker
+from semkin.engine.measures.blend.ranking.ranker import MUTUAL, Ranker
 from semkin.engine.measures.blend.ranking.vocabulary import (
     ABSENT_FINDING,
     CONCEPT,
@@ -64,24 +65,11 @@ class _Pair:
     def __init__(self, ranker: Ranker, a: Input, b: Input) -> None:
         self._ranker, self.sides = ranker, (ranker.encode([a]), ranker.encode([b]))
         self._queries, item = ranker.queries(self.sides[0], _FIRST), self.sides[1]
-        rows, self._links = linked = ranker.all_links(self._queries, item, _ONE_PAIR)
+        _, self._links = linked = ranker.all_links(self._queries, item, _ONE_PAIR)
         self._scored = scored = ranker.scored(self._queries, item, _ONE_PAIR, linked)
         self.score, self._cover = float(scored.scores[0]), scored.covers[0]
-        self._passage = passage = int(self._cover["passage"])
-        # Partners are left by the passage that was covered last, so the best is covered again.
-        offer = ranker.offer(item)
-        alone = offer._replace(
-            passages=offer.passages._replace(inputs=np.array([passage, passage + 1]))
-        )
-        _, self._partners = coverage.covers_of(
-            ranker.fit.array,
-            self._queries.asking,
-            rows,
-            self._links,
-            alone,
-            _ONE_PAIR,
-            self._queries.shares,
-        )
+        self._passage, offer = (passage := int(self._cover["passage"])), ranker.offer(item)
+        _, self._partners = ranker.partners(self._queries, item, _ONE_PAIR, linked)
         self._first, end = offer.passages.offsets[passage : passage + 2].tolist()
         self._weights = offer.weights[self._first : end].astype(np.float64)
         self._words = self._written(self.sides[0], a, 0), self._written(item, b, passage)
@@ -128,7 +116,7 @@ class _Pair:
         ):
             if share := weight * worth[BACKWARD] * own["match"]:
                 add(own["place"], self._first + found, own["link"], share / self._weights.sum())
-        evidence = self._ranker.weigh(*self.sides, self._links.records)
+        evidence = self._ranker.linker.weigh(*self.sides, self._links.records)
         for (a, b), share in shares.items():
             link = self._links.records[links[a, b]]
             relation, via = self._reason(a, b, link, evidence[links[a, b]].tolist())

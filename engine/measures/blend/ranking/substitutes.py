@@ -30,9 +30,9 @@ class Substitutes(NamedTuple):
     """A hash table of the same pairs: the cosine of the places where each is replaced."""
 
     def of(self, stems: Longs) -> tuple[Longs, Longs]:
-        """Places among these stems, in order, and a substitute of each."""
+        """Where each stem's substitutes start, and the substitutes."""
         offsets, rows = spans(*(self.stems.searchsorted(stems, side) for side in ("left", "right")))
-        return owners_of(offsets).astype(np.int64), self.others[rows]
+        return offsets, self.others[rows]
 
 
 NO_SUBSTITUTES = Substitutes(

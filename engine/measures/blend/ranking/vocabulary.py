@@ -61,6 +61,8 @@ def directions_of(vectors: Singles) -> Directions:
 
 
 class Vocabulary(NamedTuple):
+    keys: Longs
+    """A term has the same one in every vocabulary."""
     flags: Ints
     stems: Longs
     """The key of its stem, by which its uses are counted."""
@@ -92,8 +94,9 @@ class Vocabulary(NamedTuple):
 
 
 def vocabulary_of(
-    blender: Blender, embed: Embedder | None, texts: list[str], flags: Ints, concepts: Ints
-) -> Vocabulary:
+    blender: Blender, embed: Embedder | None, texts: list[str], keys: Longs, flags: Ints,
+    concepts: Ints,
+) -> Vocabulary:  # fmt: skip
     """`texts` are normalised spellings, or a wordnet's ids. A concept's is empty."""
     cut = [text[:_LONGEST_SPELLING] for text in texts]
     codes, lengths = pack(cut)
@@ -110,6 +113,7 @@ def vocabulary_of(
     vector_rows = np.zeros(len(texts), np.int32)
     vector_rows[worded] = 1 + np.arange(len(worded))
     return Vocabulary(
+        keys,
         flags,
         stems,
         concepts,

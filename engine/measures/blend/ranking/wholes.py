@@ -7,7 +7,7 @@ import numpy as np
 from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.sparse import Sparse
 from semkin.engine.arrays.tables import Floats, Ints, Longs, Singles, places_in
-from semkin.engine.measures.blend.ranking.links import cosine_of
+from semkin.engine.measures.blend.ranking.links import cosine_of, fetch_direction
 from semkin.engine.measures.blend.ranking.passages import Passages
 from semkin.engine.measures.blend.ranking.vocabulary import (
     MINOR,
@@ -20,6 +20,7 @@ FINE_TOPICS, BROAD_TOPICS = 128, 20
 _MOST_SAMPLED = 20_000
 _ROWS_A_STEP = 20_000
 _ITEMS_A_TOPIC = 4
+_FETCHED_AHEAD = 6
 
 
 @kernel
@@ -56,6 +57,7 @@ def cosines_of(lefts: Directions, rights: Directions, left: Longs, right: Ints) 
     """From 0 to 1."""
     cosines = np.empty(len(left))
     for pair in range(len(left)):
+        fetch_direction(rights, right[min(pair + _FETCHED_AHEAD, len(left) - 1)])
         cosines[pair] = min(1.0, max(0.0, cosine_of(lefts, left[pair], rights, right[pair])))
     return cosines
 

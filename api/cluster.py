@@ -110,7 +110,7 @@ def matched_parts(
 
     def partitions() -> Iterator[list[Cells]]:
         done = 0
-        for partition in matcher.partitions(rows):
+        for partition in matcher.partitions(rows, _SHARE_A_WORKER):
             report("Matching", done, total)
             done += len(partition)
             yield partition

@@ -95,7 +95,7 @@ class Reranking:
         linked = self._latest.get(
             "links", queries.asking.terms.tobytes(), lambda: ranker.all_links(*pair)
         )
-        ranker.linker.weigh(asked, ranker.indexed, linked[1].records)
+        linked.links.records[:], _ = ranker.linker.weigh(asked, ranker.indexed, linked.evidence)
         return ranker.scored(*pair, linked).scores
 
     def _measured(self, scores: Floats) -> float:

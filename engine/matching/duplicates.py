@@ -99,7 +99,7 @@ def _by_neighbours(
     asking, is_first = asking[np.sort(firsts)], np.zeros(len(keys), np.bool_)
     is_first[asking] = True
     near, wanted = (
-        index.scorer.linker.neighbours(index.items, index.items, threads),
+        index.neighbours(index.items, threads),
         Wanted(_NEIGHBOURS, forest.least, is_first),
     )
     visits = max(_FEWEST_VISITS, _VISITS_IN_ALL // len(keys)) * min(

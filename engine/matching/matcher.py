@@ -32,7 +32,7 @@ MATCHED, BROADER, OBEYED, REJECTED, EMPTY, UNRELATED, UNSURE, OUTBID = range(8)
 _DEEPER = 3
 """So many times more items are wanted where fields, or other rows, may change their order."""
 _LACKING_LOSS = 0.1
-_PAIRS_A_PARTITION, _CHARACTERS_A_PARTITION = 250_000, 4_000_000
+_PAIRS_A_PARTITION, _CHARACTERS_A_PARTITION = 1_000_000, 16_000_000
 _FEWEST_CONFIRMED, _TRUST = 10, 20
 _STAGE = "Matching"
 
@@ -102,15 +102,14 @@ class RowMatcher:
             report(_STAGE, done, total)
             yield part, shortlist
 
-    def partitions(self, rows: Iterable[Cells]) -> Iterator[list[Cells]]:
+    def partitions(self, rows: Iterable[Cells], share: float = 1) -> Iterator[list[Cells]]:
+        """Large ones are quicker, as each looks up its own words. Workers take a `share` of one."""
         part, characters = [], 0
         for row in rows:
             part.append(row)
             characters += sum(map(len, row))
-            if (
-                len(part) * self._sought >= _PAIRS_A_PARTITION
-                or characters > _CHARACTERS_A_PARTITION
-            ):
+            pairs = len(part) * self._sought
+            if max(pairs / _PAIRS_A_PARTITION, characters / _CHARACTERS_A_PARTITION) >= share:
                 yield part
                 part, characters = [], 0
         if part:

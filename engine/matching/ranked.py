@@ -88,16 +88,17 @@ def _reasons(
     links = ranker.all_links(queries, offered, pairs)
     names, partners = ranker.partners(queries, offered, pairs, links)
     linked = np.flatnonzero(partners.asked["match"] > 0)
-    best = links.links.records[partners.asked["link"][linked]]
-    is_fair = best["forward"] >= _FAIR_MATCH
-    linked, best = linked[is_fair], best[is_fair]
+    numbers = partners.asked["link"][linked]
+    forward = links.links.records["forward"][numbers]
+    is_fair = forward >= _FAIR_MATCH
+    linked, best = linked[is_fair], links.evidence[numbers[is_fair]]
     left, right, worth = (
         asking.terms[:, 0].copy(),
         np.zeros(len(asking.terms), int),
         asking.weights.copy(),
     )
     left[linked], right[linked] = best["asked"], best["found"]
-    worth[linked] *= best["forward"]
+    worth[linked] *= forward[is_fair]
 
     telling = np.flatnonzero(asking.flags & MINOR == 0)
     telling = telling[np.argsort(-worth[telling], kind="stable")]

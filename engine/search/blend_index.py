@@ -21,7 +21,6 @@ from semkin.engine.knowledge.catalogue import Catalogue
 from semkin.engine.measures.blend.ranking.coverage import PARTS, VECTOR
 from semkin.engine.measures.blend.ranking.encoding import Queries, RankEncoding
 from semkin.engine.measures.blend.ranking.linker import Linked
-from semkin.engine.measures.blend.ranking.links import Links
 from semkin.engine.measures.blend.ranking.modelled import closest
 from semkin.engine.measures.blend.ranking.passages import SYNONYM
 from semkin.engine.measures.blend.ranking.ranker import (
@@ -31,7 +30,14 @@ from semkin.engine.measures.blend.ranking.ranker import (
 )
 from semkin.engine.measures.blend.ranking.wholes import cosines_of
 from semkin.engine.measures.blend.scorer import BlendScorer
-from semkin.engine.search.postings import Limits, Postings, postings_of, shortlists
+from semkin.engine.search.postings import (
+    Limits,
+    Neighbours,
+    Postings,
+    neighbours_of,
+    postings_of,
+    shortlists,
+)
 from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
 
 SCORED, SCORED_A_HIT = 10, 6
@@ -40,8 +46,8 @@ VISITS, VISITS_A_HIT = 10_000, 10_000
 """The same for the entries of posting lists that are read."""
 BEST_MATCH_OFFERS = 160
 
-_USUAL_QUERY, _WIDER = 8, 6
-_QUERIES_A_BATCH, _CHARACTERS_A_BATCH = 25_000, 4_000_000
+_USUAL_QUERY, _WIDER = 8, 10
+_QUERIES_A_BATCH, _CHARACTERS_A_BATCH = 100_000, 16_000_000
 _QUERIES_A_JOB, _PAIRS_A_JOB = 512, 100_000
 
 Source = Callable[[Queries, Limits], Ragged]
@@ -72,16 +78,20 @@ class BlendIndex(Index):
         step = max(1, min(_QUERIES_A_BATCH, len(queries) * _CHARACTERS_A_BATCH // characters))
         for start in range(0, len(queries), step):
             encoded = self.scorer.encode(queries[start : start + step])
-            near = self.scorer.linker.neighbours(encoded, self.items, threads)
+            near = self.neighbours(encoded, threads)
             own = limits._replace(own_groups=np.full(len(encoded), ABSENT, np.int32))
             parts.append(
                 self.rank_encoded(encoded, np.arange(len(encoded)), near, wanted, own, threads)
             )
         return Ranking.stacked(parts)
 
+    def neighbours(self, encoded: RankEncoding, threads: int) -> Neighbours:
+        links = self.scorer.linker.neighbours(encoded, self.items, threads)
+        return neighbours_of(self._postings, links)
+
     def rank_encoded(
-        self, encoded: RankEncoding, chosen: Longs, near: Links, wanted: Wanted, limits: Limits,
-        threads: int,
+        self, encoded: RankEncoding, chosen: Longs, near: Neighbours, wanted: Wanted,
+        limits: Limits, threads: int,
     ) -> Ranking:  # fmt: skip
         """Some inputs of an encoding, given the neighbours of its terms."""
         ranker, sizes = self.scorer, self.catalogue.sizes
@@ -90,13 +100,13 @@ class BlendIndex(Index):
             queries = ranker.queries(encoded, chosen[job])
             own = limits._replace(own_groups=limits.own_groups[job])
             offered = _every_item(own) if wanted.exhaustive else self._offered(queries, near, own)
-            linked = Linked(queries.asking.terms, near)
+            linked = Linked(queries.asking.terms, near.links)
             scores = ranker.scored(queries, self.items, offered, linked).scores
             if ranker.combine == MUTUAL:
                 back = np.flatnonzero((scores > 0) & (scores >= wanted.least))
                 left = queries.chosen[owners_of(offered.offsets)[back]]
                 pairs = left, offered.values[back].astype(np.int64), scores[back]
-                known = near if encoded is self.items else None
+                known = near.links if encoded is self.items else None
                 scores[back] = ranker.mutual(encoded, self.items, *pairs, known)
             return Ranking.of(offered, scores, sizes, wanted.k, wanted.least)
 
@@ -112,13 +122,13 @@ class BlendIndex(Index):
             parts += in_threads(answer, jobs, threads)
         return Ranking.stacked(parts)
 
-    def _offered(self, queries: Queries, near: Links, limits: Limits) -> Ragged:
+    def _offered(self, queries: Queries, near: Neighbours, limits: Limits) -> Ragged:
         offered = self._listed(queries, near, limits)
         for source in self.sources:
             offered = merged(offered, _allowed(source(queries, limits), limits), len(limits.groups))
         return offered
 
-    def _listed(self, queries: Queries, near: Links, limits: Limits) -> Ragged:
+    def _listed(self, queries: Queries, near: Neighbours, limits: Limits) -> Ragged:
         """Of the items whose words do best, those that do best with the evidence on whole texts."""
         ranker, wide = self.scorer, limits._replace(most=_WIDER * limits.most)
         offered, worth = shortlists(self._postings, queries.asking, queries.shares, near, wide)

@@ -4,10 +4,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semkin.engine.arrays.kernels import inner, kernel, long
+from semkin.engine.arrays.kernels import inner, kernel, long, prefetch
 from semkin.engine.arrays.selection import keep_highest
-from semkin.engine.arrays.sparse import Sparse
-from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged, Singles, owners_of
+from semkin.engine.arrays.tables import (
+    Bytes,
+    Floats,
+    Ints,
+    Longs,
+    Ragged,
+    Singles,
+    offsets_of,
+    owners_of,
+)
 from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.ranking.coverage import (
@@ -18,30 +26,60 @@ from semkin.engine.measures.blend.ranking.coverage import (
     Asking,
     Offer,
 )
-from semkin.engine.measures.blend.ranking.links import Links
 from semkin.engine.measures.blend.ranking.passages import SLOTS, SYNONYM
 from semkin.engine.measures.blend.ranking.vocabulary import NO_TERM
+from semkin.engine.measures.blend.ranking.worth import Links
 
-_LEVELS = 255
+WEAKEST_LEAD = 0.15
+"""A weaker link counts in a score, but finds no items."""
+
+_LEVELS, _FETCHED_AHEAD = 255, 4
+_POSTING = np.dtype(
+    [
+        ("item", np.uint32),
+        ("fullness", np.float32),  # How fully it has the term.
+        ("share", np.float32),  # The term's part in its weight, or in that of a concept's name.
+    ]
+)
 _STEP = np.dtype(
     [
         ("start", np.int64),
-        ("size", np.int64),  # Of a posting list, or of the part that is read.
-        ("word", np.int32),  # The asked one, counting from 1.
-        ("level", np.int32),
+        ("size", np.int32),  # Of a posting list, or of the part that is read.
+        ("place", np.int16),  # Of the asked word.
+        ("level", np.int16),
         ("forward", np.float32),
         ("backward", np.float32),
     ]
 )
 _SUM = np.dtype([("total", np.float32), ("gain", np.float32), ("word", np.int32)])
-"""An item's worth so far, what the latest word to reach it added, and that word."""
+"""An item's worth so far, what the latest word to reach it added, and that word's
+number, counting from 1."""
 
 
 class Postings(NamedTuple):
-    items: Sparse
-    """By term: the items that have it, and how fully."""
-    shares: Singles
-    """For each of those: the term's part in the item's weight, or in that of a concept's name."""
+    """By term, a list of `_POSTING`."""
+
+    offsets: Longs
+    entry_bytes: Bytes
+
+
+class Neighbours(NamedTuple):
+    """By term of the queries."""
+
+    links: Links
+    offsets: Longs
+    leads: RecordArray
+    """A `_STEP` for each link that is strong enough to find items by."""
+
+
+def neighbours_of(postings: Postings, links: Links) -> Neighbours:
+    is_strong = links.records["forward"] >= WEAKEST_LEAD
+    strong = links.records.compress(is_strong)
+    leads = np.zeros(len(strong), _STEP)
+    leads["start"] = postings.offsets[strong["found"]]
+    leads["size"] = np.diff(postings.offsets)[strong["found"]]
+    leads["forward"], leads["backward"] = strong["forward"], strong["backward"]
+    return Neighbours(links, offsets_of(is_strong)[links.offsets], leads)
 
 
 def postings_of(fit: Parameters, offer: Offer, query_length: int) -> Postings:
@@ -65,8 +103,10 @@ def postings_of(fit: Parameters, offer: Offer, query_length: int) -> Postings:
         * uses
         / (uses + dilution + fit.context_share * fit.context_dilution / 2)
     )
-    by_term = Sparse(firsts.searchsorted(order.offsets), items[firsts], fullness.astype(np.float32))
-    return Postings(by_term, np.maximum.reduceat(shares[words], firsts))
+    entries = np.empty(len(firsts), _POSTING)
+    entries["item"], entries["fullness"] = items[firsts], fullness
+    entries["share"] = np.maximum.reduceat(shares[words], firsts)
+    return Postings(firsts.searchsorted(order.offsets), entries.view(np.uint8))
 
 
 class Limits(NamedTuple):
@@ -82,22 +122,19 @@ class Limits(NamedTuple):
 
 @inner
 def _fill_plan(
-    postings: Postings, asking: Asking, query: int, shares: Floats, neighbours: Links,
-    plan: RecordArray,
-) -> int:  # fmt: skip
+    asking: Asking, query: int, shares: Floats, near: Neighbours, plan: RecordArray
+) -> int:
     """List the posting lists that a query's words lead to, word by word, and count them."""
     first, end, count = asking.offsets[query], asking.offsets[query + 1], 0
     ahead = shares[query, FORWARD] + shares[query, ORDER] / 2 + shares[query, CONTEXT]
     for word in range(first, end):
         for slot in range(SLOTS):
             term = asking.terms[word, slot]
-            for number in range(neighbours.offsets[term], neighbours.offsets[term + 1]):
-                link, step = neighbours.records[number], plan[count]
-                step.word, step.start = word + 1, postings.items.offsets[link.found]
-                step.size = postings.items.offsets[link.found + 1] - step.start
-                step.forward = ahead * asking.weights[word] * link.forward
-                step.backward = shares[query, BACKWARD] * link.backward
-                count += link.forward > 0 and step.size > 0
+            for number in range(near.offsets[term], near.offsets[term + 1]):
+                lead, step, count = near.leads[number], plan[count], count + 1
+                step.place, step.start, step.size = word - first, lead.start, lead.size
+                step.forward = ahead * asking.weights[word] * lead.forward
+                step.backward = shares[query, BACKWARD] * lead.backward
     return count
 
 
@@ -127,46 +164,59 @@ def _trim_plan(plan: RecordArray, count: int, visits: int, sizes: Longs) -> None
 
 @inner
 def _follow(
-    postings: Postings, step: Any, first: int, sums: RecordArray, touched: Ints, count: int
+    entries: RecordArray, step: Any, first: int, sums: RecordArray, touched: Ints, count: int
 ) -> int:
     """Add a list to its items' sums, where each asked word counts by its best partner."""
-    word, forward, backward, size = step.word, step.forward, step.backward, np.uint64(count)
-    for entry in range(step.start, step.start + step.size):
-        at = np.uint64(entry)
-        touched[size] = item = np.uint32(postings.items.columns[at])
+    word, forward, backward = np.int32(first + step.place + 1), step.forward, step.backward
+    size = np.uint64(count)
+    for at in range(step.start, step.start + step.size):
+        entry = entries[np.uint64(at)]
+        touched[size] = item = entry.item
         own = sums[item]
         is_met, before = own.word > first, own.gain * np.float32(own.word == word)
-        gain = max(before, forward * postings.items.values[at] + backward * postings.shares[at])
+        gain = max(before, forward * entry.fullness + backward * entry.share)
         own.total = own.total * np.float32(is_met) + (gain - before)
         own.gain, own.word, size = gain, word, size + np.uint64(not is_met)
     return long(size)
 
 
 @kernel
-def shortlists(
-    postings: Postings, asking: Asking, shares: Floats, neighbours: Links, limits: Limits
-) -> tuple[Ragged, Singles]:
-    """For each query, items and about what their words are worth.
+def _best(
+    sums: RecordArray, touched: Ints, totals: Singles, count: int, limits: Limits, query: int
+) -> int:
+    """Move the best of the touched items to the front. A rising floor passes over most at once."""
+    kept, floor = long(0), np.float32(0)
+    for at in range(count):
+        item = np.uint32(touched[at])
+        if sums[item].total > floor and 0 <= limits.groups[item] != limits.own_groups[query]:
+            touched[kept], totals[kept], kept = item, sums[item].total, kept + 1
+            if kept == 3 * limits.most:
+                kept, floor = keep_highest(touched, totals, kept, limits.most), totals[0]
+                for place in range(kept):
+                    floor = min(floor, totals[place])
+    return keep_highest(touched, totals, kept, limits.most)
 
-    `neighbours` has a row for each of the queries' terms.
-    """
-    size, queries, steps = len(limits.groups), len(asking.lengths), 1
+
+@kernel
+def shortlists(
+    postings: Postings, asking: Asking, shares: Floats, near: Neighbours, limits: Limits
+) -> tuple[Ragged, Singles]:
+    """For each query, items and about what their words are worth."""
+    size, queries, steps = len(limits.groups), len(asking.lengths), 0
+    entries = postings.entry_bytes.view(_POSTING)
     for term in asking.terms.ravel():
-        steps += neighbours.offsets[term + 1] - neighbours.offsets[term]
+        steps += near.offsets[term + 1] - near.offsets[term]
     plan, sizes = np.empty(steps, _STEP), np.empty(_LEVELS + 1, np.int64)
     room, sums = queries * min(size, limits.most) + size + 1, np.zeros(size, _SUM)
     found = Ragged(np.zeros(queries + 1, np.int64), np.empty(room, np.int32))
     worth = np.empty(room, np.float32)
     for query in range(queries):
-        start, count, kept = found.offsets[query], long(0), np.uint64(0)
-        touched, totals, own_group = found.values[start:], worth[start:], limits.own_groups[query]
-        steps = _fill_plan(postings, asking, query, shares, neighbours, plan)
+        start, count = found.offsets[query], long(0)
+        touched, totals = found.values[start:], worth[start:]
+        steps = _fill_plan(asking, query, shares, near, plan)
         _trim_plan(plan, steps, limits.visits, sizes)
         for at in range(steps):
-            count = _follow(postings, plan[at], asking.offsets[query], sums, touched, count)
-        for at in range(count):
-            item = np.uint32(touched[at])
-            touched[kept], totals[kept] = item, sums[item].total
-            kept += np.uint64((limits.groups[item] >= 0) & (limits.groups[item] != own_group))
-        found.offsets[query + 1] = start + keep_highest(touched, totals, long(kept), limits.most)
+            prefetch(entries, plan[min(at + _FETCHED_AHEAD, steps - 1)].start)
+            count = _follow(entries, plan[at], asking.offsets[query], sums, touched, count)
+        found.offsets[query + 1] = start + _best(sums, touched, totals, count, limits, query)
     return Ragged(found.offsets, found.values[: found.offsets[-1]]), worth[: found.offsets[-1]]

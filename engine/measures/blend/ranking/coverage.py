@@ -8,7 +8,7 @@ from semkin.engine.arrays.kernels import inner, kernel, long, prefetch
 from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged, Singles
 from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.profiles import RecordArray
-from semkin.engine.measures.blend.ranking.links import Links, cosine_of
+from semkin.engine.measures.blend.ranking.links import cosine_of
 from semkin.engine.measures.blend.ranking.passages import LABEL, SLOTS, SYNONYM, Passages
 from semkin.engine.measures.blend.ranking.vocabulary import (
     FIGURES,
@@ -16,6 +16,7 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     NEGATED,
     Directions,
 )
+from semkin.engine.measures.blend.ranking.worth import Links
 
 MOST_ASKED = 64
 """A longer query is asked by so many of its most telling words."""

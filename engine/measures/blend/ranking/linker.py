@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from semkin.engine.arrays.tables import (
-    ABSENT,
-    Floats,
+    Bools,
     Ints,
     Longs,
     Ragged,
+    Singles,
+    offsets_of,
     owners_of,
     places_in,
     stacked_offsets,
@@ -22,24 +23,34 @@ from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.ranking.asking import slots_of
 from semkin.engine.measures.blend.ranking.coverage import terms_in
 from semkin.engine.measures.blend.ranking.encoding import Queries, RankEncoding
-from semkin.engine.measures.blend.ranking.links import Ancestry, Links, links_between
+from semkin.engine.measures.blend.ranking.links import (
+    EVIDENCE,
+    Ancestry,
+    Evidence,
+    evidence_between,
+)
 from semkin.engine.measures.blend.ranking.lookup import (
-    MOST_RELATIVES,
     Lookup,
     lookup_of,
     nearest_terms,
 )
 from semkin.engine.measures.blend.ranking.substitutes import Substitutes
 from semkin.engine.measures.blend.ranking.vocabulary import CONCEPT, NO_TERM
-from semkin.engine.measures.blend.ranking.worth import weigh_links
+from semkin.engine.measures.blend.ranking.worth import Links, weigh_links
 
+_RELATIVES_OF_A_NAME, _RELATIVES_OF_A_FINDING = 300, 2000
+"""Beside a concept's kinds and ancestors. A distant one is evidence, but never the name sought."""
 _TERMS_A_JOB, _CONCEPT_PAIRS_A_JOB = 2000, 4_000_000
 
 
 class Linked(NamedTuple):
+    """Some queries' links."""
+
     rows: Ints
     """By asked word and slot: its row of the links."""
     links: Links
+    evidence: RecordArray = np.empty(0, EVIDENCE)
+    """By link, where it was kept."""
 
 
 @dataclass(frozen=True)
@@ -50,23 +61,26 @@ class Linker:
     ancestry: Ancestry
     is_naming: bool
 
-    def weigh(self, left: RankEncoding, right: RankEncoding, links: RecordArray) -> Floats:
-        return weigh_links(self.fit.array, self.ancestry.information, left.side, right.side, links)
+    def weigh(
+        self, left: RankEncoding, right: RankEncoding, evidence: RecordArray
+    ) -> tuple[RecordArray, Singles]:
+        information = self.ancestry.information
+        return weigh_links(self.fit.array, information, left.side, right.side, evidence)
 
     def neighbours(self, encoded: RankEncoding, catalogue: RankEncoding, threads: int) -> Links:
         """For each term, all its links to a catalogue's."""
 
         def find(terms: Ints) -> Links:
             asked = Ragged(np.arange(len(terms) + 1), terms)
-            links = self._links(encoded, catalogue, asked, self._nearest(encoded, terms, catalogue))
-            worth = links.records
-            return links.where(worth["forward"] + worth["backward"] + worth["conflict"] > 0)
+            offered = self._nearest(encoded, terms, catalogue)
+            offsets, evidence = self._evidence(encoded, catalogue, asked, offered)
+            links, _ = self.weigh(encoded, catalogue, evidence)
+            kept = links["forward"] + links["backward"] + links["conflict"] > 0
+            return Links(offsets_of(kept)[offsets], links.compress(kept))
 
         jobs = self._jobs(encoded, np.arange(len(encoded.vocabulary.flags)), catalogue)
         offsets, links = zip(*in_threads(find, jobs, threads), strict=True)
-        # Joining records field by field would take ten times as long.
-        joined = np.concatenate([own.view(np.uint8) for own in links]).view(links[0].dtype)
-        return Links(stacked_offsets(offsets), joined)
+        return Links(stacked_offsets(offsets), np.concatenate(links))
 
     def between(
         self, queries: Queries, items: RankEncoding, candidates: Ragged,
@@ -75,27 +89,31 @@ class Linker:
         """A term that the catalogue has is linked only as a neighbour, just as in a search."""
         asked, rows = slots_of(queries.asking)
         offered = terms_in(items.passages, candidates, len(items.vocabulary.flags))
-        links = self._links(queries.encoded, items, asked, offered)
+        offsets, evidence = self._evidence(queries.encoded, items, asked, offered)
         if catalogue:
-            terms = links.records["asked"].astype(np.int64)
-            theirs = self._lookup(catalogue).numbers(items.vocabulary)[links.records["found"]]
-            is_kept = theirs == NO_TERM
-            for own in self._jobs(queries.encoded, np.unique(terms[~is_kept]), catalogue):
-                near = self._nearest(queries.encoded, own, catalogue)
-                pairs = np.sort(own[owners_of(near.offsets)].astype(np.int64) << 32 | near.values)
-                is_kept |= places_in(pairs, terms << 32 | theirs) != ABSENT
-            links = links.where(is_kept)
-        return Linked(rows, links._replace(offsets=np.append(links.offsets, links.offsets[-1])))
+            kept = self._are_allowed(queries.encoded, items, evidence, catalogue)
+            offsets, evidence = offsets_of(kept)[offsets], evidence.compress(kept)
+        links, _ = self.weigh(queries.encoded, items, evidence)
+        return Linked(rows, Links(np.append(offsets, offsets[-1]), links), evidence)
 
-    def _links(
+    def _are_allowed(
+        self, left: RankEncoding, right: RankEncoding, evidence: RecordArray,
+        catalogue: RankEncoding,
+    ) -> Bools:  # fmt: skip
+        terms = evidence["asked"].astype(np.int64)
+        theirs = self._lookup(catalogue).numbers(right.vocabulary)[evidence["found"]]
+        is_kept, pairs = theirs == NO_TERM, [terms[:0]]
+        for own in self._jobs(left, np.unique(terms[~is_kept]), catalogue):
+            near = self._nearest(left, own, catalogue)
+            pairs.append(np.sort(own[owners_of(near.offsets)].astype(np.int64) << 32 | near.values))
+        return np.asarray(is_kept | (places_in(np.concatenate(pairs), terms << 32 | theirs) >= 0))
+
+    def _evidence(
         self, left: RankEncoding, right: RankEncoding, asked: Ragged, offered: Ragged
-    ) -> Links:
-        """Between each row's asked terms and its offered ones."""
+    ) -> Evidence:
         known = self.blender.tables, self.substitutes, self.ancestry
         index = self.blender.workspace.lookup
-        links = links_between(*known, left.side, right.side, asked, offered, index)
-        self.weigh(left, right, links.records)
-        return links
+        return evidence_between(*known, left.side, right.side, asked, offered, index)
 
     def _lookup(self, catalogue: RankEncoding) -> Lookup:
         parents = self.ancestry.parents
@@ -104,8 +122,7 @@ class Linker:
         )
 
     def _nearest(self, encoded: RankEncoding, terms: Ints, catalogue: RankEncoding) -> Ragged:
-        # Among findings even a distant relative is evidence, but no name for a concept.
-        relatives = MOST_RELATIVES if self.is_naming else len(self.ancestry.information)
+        relatives = _RELATIVES_OF_A_NAME if self.is_naming else _RELATIVES_OF_A_FINDING
         known = self._lookup(catalogue), catalogue.vocabulary, self.substitutes, self.ancestry
         return nearest_terms(*known, relatives, encoded.side, terms)
 

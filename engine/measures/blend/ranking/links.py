@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semkin.engine.arrays.kernels import inner, kernel, long, prefetch
-from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs, Ragged, offsets_of
+from semkin.engine.arrays.tables import Floats, Ints, Longs, Ragged, offsets_of
 from semkin.engine.knowledge.hierarchy import Walk, walk_from
 from semkin.engine.measures.blend.evidence import (
     NodeIndex,
@@ -35,10 +35,10 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     Directions,
     Vocabulary,
 )
-from semkin.engine.measures.blend.words import NUMERIC
+from semkin.engine.measures.blend.words import NUMERIC, WORD
 
 DIFFERENT, SAME_STEM, SAME_WORD = range(3)
-LINK = np.dtype(
+EVIDENCE = np.dtype(
     [
         ("asked", np.int32),  # A term of the queries' vocabulary.
         ("found", np.int32),  # One of the items'.
@@ -50,27 +50,21 @@ LINK = np.dtype(
         ("opposed", np.float32),
         ("cosine", np.float32),  # Of pretrained vectors.
         ("overlap", np.float32),  # Of letter pairs.
-        ("forward", np.float32),  # How far the found term answers the asked one.
-        ("backward", np.float32),
-        ("conflict", np.float32),
     ]
 )
 LEAST_MEANING, LEAST_COSINE, LEAST_OVERLAP = 0.2, 0.25, 0.35
 """With less than these, two words have no link."""
 _LEAST_PROFILE_COSINE = 0.01
 SHORTEST_PART = 3
-_FETCHED_AHEAD, _AXES_A_LINE = 2, 64
+_FETCHED_AHEAD, _LINE, _WORD_BYTES = 3, 64, WORD.itemsize
 _ROW = np.dtype([("row", np.int32)])
 
 
-class Links(NamedTuple):
+class Evidence(NamedTuple):
     """A row for each term that was asked."""
 
     offsets: Longs
     records: RecordArray
-
-    def where(self, kept: Bools) -> "Links":
-        return Links(offsets_of(kept)[self.offsets], self.records.compress(kept))
 
 
 class Side(NamedTuple):
@@ -100,7 +94,8 @@ def cosine_of(a: Directions, row: int, b: Directions, other: int) -> float:
 
 @inner
 def fetch_direction(directions: Directions, row: int) -> None:
-    for at in range(0, directions.codes.shape[1], _AXES_A_LINE):
+    prefetch(directions.scales, row)
+    for at in range(0, directions.codes.shape[1] + 1, _LINE):
         prefetch(directions.codes[row], at)
 
 
@@ -174,8 +169,19 @@ def _start(link: Any, asked: int, found: int) -> None:
 
 
 @inner
+def _fetch_places(side: Side, term: int) -> None:
+    prefetch(side.terms.flags, term)
+    prefetch(side.terms.stems, term)
+    prefetch(side.terms.profile_rows, term)
+    prefetch(side.terms.vector_rows, term)
+    prefetch(side.terms.spellings.offsets, term)
+
+
+@inner
 def _fetch(side: Side, term: int) -> None:
-    prefetch(side.words, term)
+    for at in range(term * _WORD_BYTES, (term + 1) * _WORD_BYTES + _LINE - 1, _LINE):
+        prefetch(side.terms.word_bytes, at)
+    prefetch(side.terms.spellings.values, side.terms.spellings.offsets[term])
     fetch_profile(side.profiles[side.terms.profile_rows[term]])
     fetch_direction(side.terms.vectors, side.terms.vector_rows[term])
 
@@ -191,7 +197,7 @@ def _word_links(
     index: NodeIndex,
 ) -> tuple[RecordArray, Longs]:
     """The links between each row's asked and offered words, and the asked place of each."""
-    links, places, count = np.empty(1024, LINK), np.empty(1024, np.int64), long(0)
+    links, places, count = np.empty(1024, EVIDENCE), np.empty(1024, np.int64), long(0)
     profiles, rows = Profiles(left.profiles, left.profiles), np.empty(len(asked.values), _ROW)
     for at in range(len(rows)):
         rows[at].row = left.terms.profile_rows[asked.values[at]]
@@ -204,6 +210,8 @@ def _word_links(
         room = count + len(own) * len(others)
         if room > len(links):
             links, places = _grown(links, count, room), _grown(places, count, room)
+        for other in others:
+            _fetch_places(right, other)
         index_words(index, rows[first:end], profiles, False)
         for at, other in enumerate(others):
             _fetch(right, others[min(at + _FETCHED_AHEAD, len(others) - 1)])
@@ -236,7 +244,7 @@ def _concept_links(
     walk: Walk,
 ) -> tuple[RecordArray, Longs]:  # fmt: skip
     """The same for concepts. Those that share only a top have no link."""
-    links, places, count = np.empty(1024, LINK), np.empty(1024, np.int64), long(0)
+    links, places, count = np.empty(1024, EVIDENCE), np.empty(1024, np.int64), long(0)
     parents, information = ancestry
     heads, chain = np.zeros(len(information), np.int32), np.empty((1024, 3), np.int32)
     for row in range(len(asked.offsets) - 1):
@@ -283,10 +291,10 @@ def _concept_links(
     return links[:count], places[:count]
 
 
-def links_between(
+def evidence_between(
     tables: BlendTables, substitutes: Substitutes, ancestry: Ancestry, left: Side, right: Side,
     asked: Ragged, offered: Ragged, index: NodeIndex,
-) -> Links:  # fmt: skip
+) -> Evidence:  # fmt: skip
     """The evidence on each row's asked terms and that row's offered ones."""
     links, places = _word_links(tables, substitutes, left, right, asked, offered, index)
     if (left.terms.flags[asked.values] & CONCEPT).any():
@@ -296,4 +304,4 @@ def links_between(
         links, places = np.concatenate([links, more]), np.concatenate([places, own])
     offsets = offsets_of(np.bincount(places, minlength=len(asked.values)))
     is_ordered = (places[:-1] <= places[1:]).all()
-    return Links(offsets, links if is_ordered else links.take(np.argsort(places, kind="stable")))
+    return Evidence(offsets, links if is_ordered else links.take(np.argsort(places, kind="stable")))

@@ -9,15 +9,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from semkin.engine.arrays.kernels import inner, kernel, long
+from semkin.engine.arrays.kernels import inner, kernel, long, prefetch
 from semkin.engine.arrays.keys import slot_of
 from semkin.engine.arrays.selection import Keyed, keep_highest, merged
-from semkin.engine.arrays.tables import Ints, Longs, Ragged, places_in
+from semkin.engine.arrays.tables import Bytes, Ints, Longs, Ragged, places_in
 from semkin.engine.knowledge.hierarchy import Walk, walk_from
 from semkin.engine.measures.blend.kinship import FULL, MOST_MARKS
 from semkin.engine.measures.blend.likeness import set_bits
 from semkin.engine.measures.blend.profiles import MAIN_ENTRIES
-from semkin.engine.measures.blend.ranking.links import LEAST_COSINE, Ancestry, Side, cosine_of
+from semkin.engine.measures.blend.ranking.links import (
+    LEAST_COSINE,
+    Ancestry,
+    Side,
+    cosine_of,
+    fetch_direction,
+)
 from semkin.engine.measures.blend.ranking.passages import Passages
 from semkin.engine.measures.blend.ranking.substitutes import Substitutes
 from semkin.engine.measures.blend.ranking.vocabulary import (
@@ -30,15 +36,14 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     Vocabulary,
 )
 
-MOST_BY_STEM, MOST_BY_MEANING, MOST_BY_SPELLING, MOST_BY_VECTOR = 64, 32, 16, 32
-MOST_RELATIVES = 300
-"""Of a concept that is being named, beside its kinds and its ancestors."""
+MOST_BY_STEM, MOST_BY_MEANING, MOST_BY_SPELLING, MOST_BY_VECTOR = 64, 24, 24, 24
 
 _STEMS, _MEANINGS, _SPELLINGS = range(3)
 _LONGEST_LIST = 400
 """A key that more terms have says too little to be worth following."""
 _STRONG_ENTRY, _STRONG_MARK = 60, 5
-_MOST_SKETCHED = 32_000
+_FEW_SKETCHES, _MOST_SKETCHED = 4000, 32_000
+_SKETCHES_A_BLOCK, _ROWS_A_BLOCK = 512, 8
 _SKETCH_WORDS, _FARTHEST_SKETCH = 4, 112
 """Signs of 256 dimensions. Of vectors with a cosine of 0.33, nine in ten differ in no more."""
 
@@ -149,10 +154,15 @@ def _sharing(offsets: Longs, keys: Longs, keyed: Keyed, size: int, most: int) ->
     rows, (starts, listed) = len(offsets) - 1, keyed.lists
     found = Ragged(np.zeros(rows + 1, np.int64), np.empty(rows * most + size + 1, np.int32))
     totals, values = np.zeros(size, np.float32), np.empty(size, np.float32)
+    slots = np.empty(len(keys), np.int64)
     for row in range(rows):
         touched, count = found.values[found.offsets[row] :], np.uint64(0)
         for key in range(offsets[row], offsets[row + 1]):
-            slot = slot_of(keyed.slots, keys[key])
+            slots[key] = slot_of(keyed.slots, keys[key])
+            prefetch(starts, slots[key])
+        for slot in slots[offsets[row] : offsets[row + 1]]:
+            prefetch(listed, starts[slot])
+        for slot in slots[offsets[row] : offsets[row + 1]]:
             first, length = starts[slot], starts[slot + 1] - starts[slot]
             weight = 1 / np.log(np.float32(2 + length))
             for at in range(first, first + min(length, _LONGEST_LIST)):
@@ -167,28 +177,46 @@ def _sharing(offsets: Longs, keys: Longs, keyed: Keyed, size: int, most: int) ->
     return Ragged(found.offsets, found.values[: found.offsets[-1]])
 
 
+@inner
+def _agree(signs: NDArray[np.int64], others: NDArray[np.int64], agreement: Bytes) -> None:
+    """For each row of signs and each of the others, by how much it is within the limit, or 0.
+
+    More words give closer ones, so the limit falls. A block of them stays in the fastest cache.
+    """
+    size = others.shape[1]
+    limit = _FARTHEST_SKETCH + 1 - long(2 * np.log2(max(1.0, size / _FEW_SKETCHES)))
+    for start in range(0, size, _SKETCHES_A_BLOCK):
+        for row in range(len(signs)):
+            a, b, c, d = signs[row, 0], signs[row, 1], signs[row, 2], signs[row, 3]
+            for step in range(min(_SKETCHES_A_BLOCK, size - start)):  # Vectorised.
+                at = np.uint64(start + step)
+                apart = set_bits(a ^ others[0, at]) + set_bits(b ^ others[1, at])
+                apart += set_bits(c ^ others[2, at]) + set_bits(d ^ others[3, at])
+                agreement[row, at] = max(0, limit - apart)
+
+
 @kernel
 def _close(
     signs: NDArray[np.int64], rows: Ints, vectors: Directions, sketches: Sketches,
     theirs: Directions, most: int,
 ) -> Ragged:  # fmt: skip
     """For each row of `vectors`, the closest of the words whose signs agree most with its own."""
-    size, others = len(sketches.terms), sketches.signs
+    size = len(sketches.terms) + -len(sketches.terms) % 8
     found = Ragged(np.zeros(len(rows) + 1, np.int64), np.empty(len(rows) * most, np.int32))
-    agreement, near = np.zeros(size + -size % 8, np.uint8), np.empty(size + 8, np.int32)
-    eights, values = agreement.view(np.int64), np.empty(size + 8, np.float32)
+    agreement, near = np.zeros((_ROWS_A_BLOCK, size), np.uint8), np.empty(size + 1, np.int32)
+    eights, values = agreement.view(np.int64), np.empty(size + 1, np.float32)
     for row in range(len(rows)):
-        a, b, c, d = signs[row, 0], signs[row, 1], signs[row, 2], signs[row, 3]
-        has_vector, count, kept = rows[row] > 0, long(0), long(0)
-        for at in range(size * has_vector):  # With no branch in it, this loop is vectorised.
-            apart = set_bits(a ^ others[0, at]) + set_bits(b ^ others[1, at])
-            apart += set_bits(c ^ others[2, at]) + set_bits(d ^ others[3, at])
-            agreement[at] = max(0, _FARTHEST_SKETCH + 1 - apart)
-        for eight in range(len(eights) * has_vector):
-            for at in range(8 * eight, 8 * eight + 8 if eights[eight] else 0):
-                near[count], values[count] = at, agreement[at]
-                count += agreement[at] > 0
-        for at in range(keep_highest(near, values, count, 2 * most)):
+        place, count, kept = row % _ROWS_A_BLOCK, long(0), long(0)
+        if place == 0:
+            _agree(signs[row : row + _ROWS_A_BLOCK], sketches.signs, agreement)
+        for eight in range(size // 8 if rows[row] else 0):
+            for at in range(8 * eight, 8 * eight + 8 if eights[place, eight] else 0):
+                near[count], values[count] = at, agreement[place, at]
+                count += agreement[place, at] > 0
+        count = keep_highest(near, values, count, 2 * most)
+        for at in range(count):
+            fetch_direction(theirs, sketches.vector_rows[near[at]])
+        for at in range(count):
             cosine = cosine_of(vectors, rows[row], theirs, sketches.vector_rows[near[at]])
             near[kept], values[kept] = sketches.terms[near[at]], cosine
             kept += cosine > LEAST_COSINE

@@ -24,7 +24,6 @@ from semkin.engine.measures.blend.ranking.encoding import Queries, RankEncoding,
 from semkin.engine.measures.blend.ranking.linker import Linked, Linker
 from semkin.engine.measures.blend.ranking.links import (
     Ancestry,
-    Links,
 )
 from semkin.engine.measures.blend.ranking.modelled import LEAST_COSINE, modelled
 from semkin.engine.measures.blend.ranking.passages import (
@@ -44,6 +43,7 @@ from semkin.engine.measures.blend.ranking.substitutes import (
 )
 from semkin.engine.measures.blend.ranking.vocabulary import FIGURES, Directions
 from semkin.engine.measures.blend.ranking.wholes import TopicSpaces, cosines_of, summed, topics_of
+from semkin.engine.measures.blend.ranking.worth import Links
 from semkin.engine.scoring.measure import Explanation, Settings
 
 RELEVANCE, MUTUAL, ONE_WAY = "relevance", "mutual", "one-way"
@@ -361,7 +361,7 @@ class Ranker:
     ) -> Scored:  # fmt: skip
         """Each query's candidates. `linked` saves finding the links."""
         fit, owners = self.fit, owners_of(candidates.offsets)
-        rows, links = linked or self.all_links(queries, items, candidates)
+        rows, links, _ = linked or self.all_links(queries, items, candidates)
         offer = self.offer(items)
         covers, _ = coverage.covers_of(
             fit.array, queries.asking, rows, links, offer, candidates, queries.shares
@@ -388,7 +388,7 @@ class Ranker:
         self, queries: Queries, items: RankEncoding, candidates: Ragged, linked: Linked
     ) -> tuple[Longs, Partners]:
         """For one candidate a query: its passage that does best, and the partners in that."""
-        offer, known = self.offer(items), (self.fit.array, queries.asking, *linked)
+        offer, known = self.offer(items), (self.fit.array, queries.asking, *linked[:2])
         covers, partners = coverage.covers_of(*known, offer, candidates, queries.shares)
         best, count = covers["passage"], len(offer.passages.roles)
         if count > len(items):

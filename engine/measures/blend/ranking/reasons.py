@@ -65,7 +65,7 @@ class _Pair:
     def __init__(self, ranker: Ranker, a: Input, b: Input) -> None:
         self._ranker, self.sides = ranker, (ranker.encode([a]), ranker.encode([b]))
         self._queries, item = ranker.queries(self.sides[0], _FIRST), self.sides[1]
-        _, self._links = linked = ranker.all_links(self._queries, item, _ONE_PAIR)
+        self._linked = linked = ranker.all_links(self._queries, item, _ONE_PAIR)
         self._scored = scored = ranker.scored(self._queries, item, _ONE_PAIR, linked)
         self.score, self._cover = float(scored.scores[0]), scored.covers[0]
         self._passage, offer = (passage := int(self._cover["passage"])), ranker.offer(item)
@@ -99,7 +99,7 @@ class _Pair:
         links: dict[tuple[Word, Word], int] = {}
 
         def add(asked: int, found: int, link: int, share: float) -> None:
-            record, place = self._links.records[link], int(asking.places[asked])
+            record, place = self._linked.evidence[link], int(asking.places[asked])
             a = self._words[0][place][asking.terms[asked].tolist().index(record["asked"])]
             slot = self.sides[1].passages.terms[found].tolist().index(record["found"])
             pair = a, self._words[1][found - self._first][slot]
@@ -116,11 +116,11 @@ class _Pair:
         ):
             if share := weight * worth[BACKWARD] * own["match"]:
                 add(own["place"], self._first + found, own["link"], share / self._weights.sum())
-        evidence = self._ranker.linker.weigh(*self.sides, self._links.records)
+        weighed, kinds = self._ranker.linker.weigh(*self.sides, self._linked.evidence)
         for (a, b), share in shares.items():
-            link = self._links.records[links[a, b]]
-            relation, via = self._reason(a, b, link, evidence[links[a, b]].tolist())
-            yield Match(a, b, share, relation, via, float(link["forward"]))
+            link = links[a, b]
+            relation, via = self._reason(a, b, self._linked.evidence[link], kinds[link].tolist())
+            yield Match(a, b, share, relation, via, float(weighed[link]["forward"]))
 
         relations = {
             VECTOR: "close as wholes, in pretrained vectors",

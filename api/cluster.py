@@ -25,6 +25,7 @@ Tool = TypeVar("Tool")
 Pairs = tuple[list[Input], list[Input]]
 
 PAIRS_A_PARTITION = 10_000
+_SHARE_A_WORKER = 0.25
 
 
 class _Recipe(Generic[Tool]):

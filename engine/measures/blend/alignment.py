@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semkin.engine.arrays.kernels import inner, long, monomorphic_kernel
-from semkin.engine.arrays.tables import Floats, Longs
+from semkin.engine.arrays.tables import Floats, Ints, Longs
 from semkin.engine.measures.blend.embedded import (
     Embedded,
     add_word,
@@ -19,6 +19,7 @@ from semkin.engine.measures.blend.embedded import (
 from semkin.engine.measures.blend.evidence import (
     NodeIndex,
     Profiles,
+    fetch_profile,
     fetch_profiles,
     forget_words,
     gather,
@@ -57,6 +58,16 @@ PARTNER = np.dtype(
         ("credit", np.float64),  # The word's part of its side's coverage.
     ]
 )
+_PAIR = np.dtype(
+    [
+        ("place", np.int64),
+        ("likeness", np.float64),
+        ("opposed", np.float64),
+        ("conflict", np.float64),
+    ]
+)
+"""A left word that is like a right one."""
+_MOST_REMEMBERED = 1 << 18
 
 
 class WordLists(NamedTuple):
@@ -76,6 +87,18 @@ class Workspace(NamedTuple):
     factors: Floats
     """The coverage; then the factors for contradictions, numbers and roles."""
     embedded: Embedded
+    pairs: RecordArray
+
+
+class _Memo(NamedTuple):
+    """Where the pairs of each distinct right word are, for as long as the left text stays."""
+
+    kinds: Ints
+    """By word of the right text. Empty if words are not expected to recur."""
+    rows: Longs
+    """By kind: the `turn` in which it was compared, and the start and end of its pairs."""
+    turn: int
+    """Counts the left texts."""
 
 
 class _Profiled(NamedTuple):
@@ -115,9 +138,8 @@ def workspace(nodes: int) -> Workspace:
         np.empty((MOST_ALIGNED, KINDS_OF_EVIDENCE), np.int32),
         np.empty((FULL_ENTRIES + 1, 2), np.int32),
     )
-    return Workspace(
-        index, np.empty((2, MOST_ALIGNED), PARTNER), np.empty(4), embedding_space(MOST_ALIGNED)
-    )
+    partners, pairs = np.empty((2, MOST_ALIGNED), PARTNER), np.empty(_MOST_REMEMBERED, _PAIR)
+    return Workspace(index, partners, np.empty(4), embedding_space(MOST_ALIGNED), pairs)
 
 
 @inner
@@ -146,17 +168,49 @@ def strictness(fit: Parameters, size: float, is_technical: bool) -> float:
 
 
 @inner
-def _offer(partner: Any, place: int, alike: float, match: float, conflict: float) -> None:
-    partner.relevance = max(partner.relevance, alike)
+def _offer(partner: Any, place: int, pair: Any, match: float) -> None:
+    partner.relevance = max(partner.relevance, pair.likeness)
+    partner.opposed = max(partner.opposed, pair.opposed)
     if match > partner.match:
-        partner.place, partner.likeness = place, alike
-        partner.match, partner.conflict = match, conflict
+        partner.place, partner.likeness = place, pair.likeness
+        partner.match, partner.conflict = match, pair.conflict
+
+
+@inner
+def _compare(
+    tables: BlendTables, left: _Profiled, b: Any, profile: Any, embedding: Any, mode: _Mode,
+    space: Workspace, used: int,
+) -> int:  # fmt: skip
+    """List the left words that are at all like a right one, from `used` on. Returns the end."""
+    fit, is_content = tables.parameters[0], not b.flags & FUNCTION
+    if is_content:
+        gather(space.lookup, len(left.words), profile, mode.is_full)
+    scale = vector_of(profile, mode.is_full)[1]
+    for i in range(len(left.words)):
+        a, evidence, pair = left.words[i], space.lookup.evidence[i], space.pairs[used]
+        if (a.flags ^ b.flags) & FUNCTION:
+            continue
+        other = profile_of(left.profiles, a)
+        both = scale * vector_of(other, mode.is_full)[1]
+        if mode.is_embedding and is_content:
+            has_senses = min(profile.mark_count, other.mark_count) > 0
+            note_cosine(a, b, space.embedded.words[i], embedding, has_senses, evidence)
+        alike, pair.opposed, pair.conflict = match_words(
+            tables, a, b, evidence[SHARED] * both, evidence, mode.is_full
+        )
+        are_things = mode.is_full and a.flags & b.flags & THING > 0
+        loss = fit.counterpart_loss if are_things else fit.opposite_loss
+        pair.place, pair.likeness = i, alike * (1 - loss * pair.opposed)
+        used += alike > 0
+    return used
 
 
 @inner
 def _find_partners(
-    tables: BlendTables, left: _Profiled, right: _Profiled, mode: _Mode, space: Workspace
-) -> None:
+    tables: BlendTables, left: _Profiled, right: _Profiled, mode: _Mode, space: Workspace,
+    memo: _Memo, used: int,
+) -> int:  # fmt: skip
+    """`used` counts the remembered pairs, and their new number is returned."""
     fit, n, m = tables.parameters[0], len(left.words), len(right.words)
     for side in range(2):
         for place in range(n if side == 0 else min(m, MOST_ALIGNED)):
@@ -164,43 +218,26 @@ def _find_partners(
             partner.place = partner.match = partner.conflict = partner.relevance = 0
             partner.opposed = 0
     start_side(space.embedded, long(1))
+    denial_loss = 1 if mode.is_strict else fit.contradiction_loss
+    step_loss = fit.displacement_loss / (n * m) * mode.is_prose
     for j in range(m):
-        b = right.words[j]
-        profile = profile_of(right.profiles, b)
-        if not b.flags & FUNCTION:
-            gather(space.lookup, n, profile, mode.is_full)
-        scale = vector_of(profile, mode.is_full)[1]
-        embedding, is_embedding = (
-            space.embedded.words[-1],
-            mode.is_embedding and not b.flags & FUNCTION,
-        )
-        if is_embedding:
+        b, embedding = right.words[j], space.embedded.words[-1]
+        profile, kind = profile_of(right.profiles, b), memo.kinds[j] if len(memo.kinds) else 0
+        if mode.is_embedding and not b.flags & FUNCTION:
             embedding = add_word(tables, b, profile, long(1), mode.is_full, space.embedded)
-        for i in range(n):
-            a, evidence = left.words[i], space.lookup.evidence[i]
-            if (a.flags ^ b.flags) & FUNCTION:
-                continue
-            other = profile_of(left.profiles, a)
-            both = scale * vector_of(other, mode.is_full)[1]
-            if is_embedding:
-                has_senses = min(profile.mark_count, other.mark_count) > 0
-                note_cosine(a, b, space.embedded.words[i], embedding, has_senses, evidence)
-            alike, opposed, conflict = match_words(
-                tables, a, b, evidence[SHARED] * both, evidence, mode.is_full
-            )
-            if alike == 0:
-                continue
-            if opposed:
-                for partner in (space.partners[0, i], space.partners[1, j]):
-                    partner.opposed = max(partner.opposed, opposed)
-            are_things = mode.is_full and a.flags & b.flags & THING > 0
-            alike *= 1 - (fit.counterpart_loss if are_things else fit.opposite_loss) * opposed
-            match = alike * (1 - conflict * (1 if mode.is_strict else fit.contradiction_loss))
-            if mode.is_prose:
-                apart = max(0, i * m - (j + 1) * n, j * n - (i + 1) * m)
-                match *= 1 - fit.displacement_loss / (n * m) * apart
-            _offer(space.partners[0, i], j, alike, match, conflict)
-            _offer(space.partners[1, j], i, alike, match, conflict)
+        turn, start, end = memo.rows[kind, 0], memo.rows[kind, 1], memo.rows[kind, 2]
+        if turn != memo.turn:
+            start, end = used, _compare(tables, left, b, profile, embedding, mode, space, used)
+            if len(memo.kinds) and end + MOST_ALIGNED < len(space.pairs):
+                memo.rows[kind, 0], memo.rows[kind, 1], memo.rows[kind, 2] = memo.turn, start, end
+                used = end
+        for at in range(start, end):
+            pair = space.pairs[at]
+            apart = max(0, pair.place * m - (j + 1) * n, j * n - (pair.place + 1) * m)
+            match = pair.likeness * (1 - pair.conflict * denial_loss) * (1 - step_loss * apart)
+            _offer(space.partners[0, pair.place], j, pair, match)
+            _offer(space.partners[1, j], pair.place, pair, match)
+    return used
 
 
 @inner
@@ -239,7 +276,7 @@ def _score(
     tables: BlendTables, left: _Profiled, right: _Profiled, modelled: float, mode: _Mode,
     space: Workspace,
 ) -> float:  # fmt: skip
-    _find_partners(tables, left, right, mode, space)
+    """Once partners are found."""
     fit = tables.parameters[0]
     a = b = _Coverage(0.0, 0.0, 0.0, False, 0.0)
     for side in range(2):
@@ -263,16 +300,18 @@ def _score(
 @monomorphic_kernel
 def align(
     tables: BlendTables, lefts: WordLists, rights: WordLists, left: Longs, right: Longs,
-    by_model: Floats, space: Workspace,
+    by_model: Floats, kinds: Ints, space: Workspace,
 ) -> Floats:  # fmt: skip
     """For each pair, its score by alignment, and the part of its score that centroids give.
 
-    `by_model` has each pair's cosine by a sentence model, or is empty.
+    `by_model` has each pair's cosine by a sentence model, or is empty. `kinds` numbers the distinct
+    right words, so that each meets a left text once; it too may be empty.
     """
     out, fit = np.zeros((2, len(left))), tables.parameters[0]
     of_left, of_right = Profiles(tables.stored, lefts.fresh), Profiles(tables.stored, rights.fresh)
     # A search or a matrix has one left input in many pairs running, so its words stay indexed.
     indexed, owner, in_full = lefts.words[0:0:1], -1, False
+    known, turn, used = np.zeros((len(kinds) + 1, 3), np.int64), 0, 0
     for pair in range(len(left)):
         start, end = lefts.offsets[left[pair]], lefts.offsets[left[pair] + 1]
         a = lefts.words[start:end:1]
@@ -291,20 +330,24 @@ def align(
         out[1, pair] = centroid_share(fit, max(a_length, b_length))
         if out[1, pair] < 1:
             fetch_profiles(of_left, a[: len(a) * (owner != left[pair])])
-            fetch_profiles(of_right, b[:MOST_ALIGNED])
+            for at in range(start, end):
+                if not len(kinds) or known[kinds[at], 0] != turn:
+                    fetch_profile(profile_of(of_right, rights.words[at]))
             if mode.is_embedding:
                 fetch_embeddings(tables, a[: len(a) * (owner != left[pair])])
                 fetch_embeddings(tables, b[:])
             if owner != left[pair] or in_full != mode.is_full:
                 forget_words(space.lookup, indexed, of_left, in_full)
                 indexed, owner, in_full = a, left[pair], mode.is_full
+                turn, used = turn + 1, 0
                 index_words(space.lookup, indexed, of_left, in_full)
                 embed_left(
                     tables, a[: len(a) * mode.is_embedding], of_left, in_full, space.embedded
                 )
             modelled = max(0.0, by_model[pair]) if len(by_model) else -1.0
-            out[0, pair] = _score(
-                tables, _Profiled(a, of_left), _Profiled(b, of_right), modelled, mode, space
-            )
+            first, second = _Profiled(a, of_left), _Profiled(b, of_right)
+            memo = _Memo(kinds[start:end], known, turn)
+            used = _find_partners(tables, first, second, mode, space, memo, used)
+            out[0, pair] = _score(tables, first, second, modelled, mode, space)
     forget_words(space.lookup, indexed, of_left, in_full)
     return out

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Bools, Floats, Longs, Singles, owners_of
+from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs, Singles, owners_of
 from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.inputs import Input
 from semkin.engine.knowledge.corpora.vectors import vectors_of
@@ -35,7 +35,10 @@ from semkin.engine.text.figures.units import QuantityTable, quantity_table
 from semkin.engine.text.matcher import Reading
 
 _NO_PROFILES = np.empty(0, PROFILE)
-_NO_COSINES = np.empty(0)
+_NO_COSINES, _NO_KINDS = np.empty(0), np.empty(0, np.int32)
+_FEWEST_IN_A_ROW = 16
+_UNRELATED = 0.2
+"""A differing fact would take under a hundred-billionth off such a score."""
 
 
 @dataclass(slots=True)
@@ -49,6 +52,14 @@ class BlendEncoding:
     """Those of the documents that have been needed."""
     modelled: Singles | None = None
     """Every input's vector by the sentence model, once it has been needed."""
+    _kinds: Ints | None = None
+
+    def kinds(self) -> Ints:
+        """Words that are the same in every way share a number."""
+        if self._kinds is None:
+            records = self.lists.words.view(f"V{self.lists.words.itemsize}")
+            self._kinds = np.unique(records, return_inverse=True)[1].astype(np.int32)
+        return self._kinds
 
 
 class _Spaces(threading.local):
@@ -147,7 +158,9 @@ class Blender:
         left, right = np.ascontiguousarray(left, np.int64), np.ascontiguousarray(right, np.int64)
         by_model = self._by_model(lefts, rights, left, right)
         sides = lefts.lists, rights.lists, left, right
-        return align(self.tables, *sides, by_model, self.workspace)
+        is_matrix = len(left) > _FEWEST_IN_A_ROW and left[0] == left[_FEWEST_IN_A_ROW]
+        kinds = rights.kinds() if is_matrix and len(left) > len(rights.lists.offsets) else _NO_KINDS
+        return align(self.tables, *sides, by_model, kinds, self.workspace)
 
     def score(
         self, lefts: BlendEncoding, rights: BlendEncoding, left: Longs, right: Longs
@@ -157,7 +170,10 @@ class Blender:
         if len(long):
             by_centroid = self.document_parts(lefts, rights, left[long], right[long]).sum(axis=1)
             scores[long] += parts[1, long] * (by_centroid - scores[long])
-        scores *= self.differences(lefts, rights, left, right, scores).factors
+        close = (scores > _UNRELATED).nonzero()[0]
+        if len(close):
+            pairs = left[close], right[close], scores[close]
+            scores[close] *= self.differences(lefts, rights, *pairs).factors
         return np.asarray(scores)
 
     def differences(

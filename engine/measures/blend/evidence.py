@@ -60,11 +60,11 @@ def vector_of(profile: Any, is_full: bool) -> tuple[Any, float]:
 
 @inner
 def _link(heads: Ints, links: Ints, used: int, place: int, entries: Any) -> int:
-    for entry in entries:
-        links[used, 0], links[used, 1] = heads[entry >> 8], place << 8 | entry & 255
-        heads[entry >> 8] = used
-        used += 1
-    return used
+    for at in range(len(entries)):
+        entry, link = entries[at], np.uint32(used + at)
+        links[link, 0], links[link, 1] = heads[entry >> 8], place << 8 | entry & 255
+        heads[entry >> 8] = link
+    return used + len(entries)
 
 
 @inner

@@ -131,7 +131,8 @@ def opposition(evidence: Ints) -> float:
     "Length" is near both "long" and "short", so it is the opposite of neither.
     """
     agreed = max(evidence[kinship.SYNONYM], evidence[kinship.SAME_POLE])
-    return float(np.sqrt(max(0, evidence[kinship.OPPOSED] - agreed) / _PERFECT))
+    opposed = evidence[kinship.OPPOSED] - agreed
+    return float(np.sqrt(opposed / _PERFECT)) if opposed > 0 else 0.0
 
 
 @inner

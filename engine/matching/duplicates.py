@@ -12,7 +12,8 @@ from semkin.engine.data.inputs import Input
 from semkin.engine.errors import LimitError
 from semkin.engine.messages import Option
 from semkin.engine.progress import track
-from semkin.engine.search.blend_index import BestMatchIndex, BlendIndex
+from semkin.engine.search.best_match_index import BestMatchIndex
+from semkin.engine.search.blend_index import BlendIndex
 from semkin.engine.search.postings import Limits
 from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
 

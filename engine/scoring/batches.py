@@ -144,7 +144,7 @@ def score_pairs(
 
     If `unknown` is given, it gains each input's unknown words, by the input's place.
     """
-    if not inputs:
+    if not len(left):
         return np.empty(0)
 
     def encode(places: Sequence[int]) -> Any:

@@ -25,11 +25,9 @@ from semkin.engine.measures.blend.ranking.modelled import closest
 from semkin.engine.measures.blend.ranking.passages import SYNONYM
 from semkin.engine.measures.blend.ranking.ranker import (
     MUTUAL,
-    RELEVANCE,
     Ranker,
 )
 from semkin.engine.measures.blend.ranking.wholes import cosines_of
-from semkin.engine.measures.blend.scorer import BlendScorer
 from semkin.engine.search.postings import (
     Limits,
     Neighbours,
@@ -44,7 +42,6 @@ SCORED, SCORED_A_HIT = 10, 6
 """Beside the hits, so many items are scored, and so many more for each that must be the best."""
 VISITS, VISITS_A_HIT = 10_000, 10_000
 """The same for the entries of posting lists that are read."""
-BEST_MATCH_OFFERS = 160
 
 _USUAL_QUERY, _WIDER = 8, 10
 _QUERIES_A_BATCH, _CHARACTERS_A_BATCH = 100_000, 16_000_000
@@ -182,30 +179,3 @@ def _every_item(limits: Limits) -> Ragged:
 def _allowed(offered: Ragged, limits: Limits) -> Ragged:
     groups = limits.groups[offered.values]
     return offered.where((groups >= 0) & (groups != limits.own_groups[owners_of(offered.offsets)]))
-
-
-class BestMatchIndex(Index):
-    """Scores by `best-match` the items that rank best both ways."""
-
-    def __init__(self, scorer: BlendScorer, catalogue: Catalogue) -> None:
-        super().__init__(scorer, catalogue)
-        self._ranker = Ranker(scorer.resources, {**scorer.settings, "combine": RELEVANCE})
-
-    @cached_property
-    def _offering(self) -> BlendIndex:
-        return BlendIndex(self._ranker, self.catalogue)
-
-    def rank(self, queries: Sequence[Input], wanted: Wanted, threads: int = 1) -> Ranking:
-        if wanted.exhaustive:
-            return super().rank(queries, wanted, threads)
-        offers = self._offering.rank(
-            queries, Wanted(BEST_MATCH_OFFERS + 4 * wanted.k, 0, wanted.allowed), threads
-        )
-
-        def answer(at: int) -> Ranking:
-            items = offers.items[offers.offsets[at] : offers.offsets[at + 1]].astype(np.int64)
-            return self.best_of(
-                items, self.scores(self.scorer.encode([queries[at]]), items), wanted
-            )
-
-        return Ranking.stacked(in_threads(answer, range(len(queries)), threads))

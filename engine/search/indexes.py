@@ -7,7 +7,8 @@ from semkin.engine.measures.blend.ranking.ranker import Ranker
 from semkin.engine.measures.blend.scorer import BlendScorer
 from semkin.engine.measures.classic.scorer import ClassicScorer
 from semkin.engine.scoring.measure import Scorer
-from semkin.engine.search.blend_index import BestMatchIndex, BlendIndex
+from semkin.engine.search.best_match_index import BestMatchIndex
+from semkin.engine.search.blend_index import BlendIndex
 from semkin.engine.search.classic_index import ClassicIndex
 from semkin.engine.search.ranking import Index
 

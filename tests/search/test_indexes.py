@@ -10,7 +10,7 @@ from semkin.engine.measures.classic.words import COMBINATIONS
 from tests.samples import hierarchies, load
 
 CLASSIC = ["path", "wup", "lch", "li", "resnik", "lin", "jcn", "zhou", "wang", "simgic"]
-RECALLS = [("relevance", 0.99), ("one-way", 0.97), ("best-match", 0.9)]
+WAYS = ["relevance", "one-way", "best-match"]
 
 
 def recall(kin, queries, collection, items, **options):
@@ -42,16 +42,16 @@ def test_the_classic_index_is_exact(local, edges, measure, combine, data):
     assert {hit.id: hit.score for hit in hits} == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("combine", "least"), RECALLS)
-def test_blend_finds_the_best_sentences(english, examples, combine, least):
-    assert recall(english, examples[1500:], "examples", examples[:1500], combine=combine) >= least
+@pytest.mark.parametrize("combine", WAYS)
+def test_blend_finds_the_best_sentences(english, examples, combine):
+    assert recall(english, examples[1500:], "examples", examples[:1500], combine=combine) >= 0.99
 
 
-@pytest.mark.parametrize(("combine", "least"), RECALLS)
-def test_blend_finds_the_best_among_texts_of_every_length(english, examples, combine, least):
+@pytest.mark.parametrize("combine", WAYS)
+def test_blend_finds_the_best_among_texts_of_every_length(english, examples, combine):
     texts = [". ".join(examples[at : at + 1 + at % 29]) for at in range(0, 1500, 5)]
     english.load_collection(items=dict(enumerate(texts[:280])), name="mixed", replace=True)
-    assert recall(english, texts[280:], "mixed", texts[:280], combine=combine) >= least
+    assert recall(english, texts[280:], "mixed", texts[:280], combine=combine) >= 0.99
     for text in texts[3:6]:
         [hit] = english.search(text, "mixed", 1, combine=combine)
         assert hit.score == pytest.approx(1)
@@ -64,12 +64,35 @@ def test_blend_finds_what_only_a_corpus_joins(english, examples):
 
 
 def test_blend_scores_few_of_the_items(english, examples, monkeypatch):
-    counts, links = [], Ranker.all_links
+    counts, scored = [], Ranker.scored
     monkeypatch.setattr(
-        Ranker, "all_links", lambda *given: counts.append(len(given[3].values)) or links(*given)
+        Ranker, "scored", lambda *given: counts.append(len(given[3].values)) or scored(*given)
     )
     english.search_many(examples[1500:], "examples")
-    assert 0 < sum(counts) < 100 * 50
+    assert 0 < sum(counts) < 100 * 100
     counts.clear()
     english.search(examples[1500], "examples", exhaustive=True)
     assert sum(counts) == 1500
+
+
+def test_best_match_offers_every_related_item(english, examples):
+    queries, options = examples[1500:], {"combine": "best-match", "min_score": 0.4}
+    found, best = (
+        [[hit.id for hit in hits] for hits in english.search_many(queries, "examples", **own)]
+        for own in (options, options | {"exhaustive": True})
+    )
+    assert found == best
+    assert sum(map(len, best)) > 20
+
+
+def test_only_its_nearest_terms_stand_for_a_word_in_a_search_and_in_compare(english):
+    codes = [f"wx{number}kq" for number in range(1000, 1200)]
+    english.load_collection(items=dict(enumerate(codes)), name="codes", replace=True)
+    hits = english.search("wx1100kq", "codes", 200, exhaustive=True)
+    scores = english.score(["wx1100kq"] * len(codes), codes, **hits.settings)
+    assert {hit.id: hit.score for hit in hits} == pytest.approx(
+        {str(at): score for at, score in enumerate(scores) if score}
+    )
+    assert hits[0].id == "100"
+    assert 5 < len(hits) < 30
+    assert english.compare("wx1100kq", "wx1100kz", **hits.settings).score > 0

@@ -1,0 +1,66 @@
+"""Search by `blend`'s score for a pair, among the items that the ranking or their vectors offer."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from semkin.engine.arrays.selection import merged
+from semkin.engine.arrays.tables import Ragged, owners_of
+from semkin.engine.data.inputs import Input
+from semkin.engine.knowledge.catalogue import Catalogue
+from semkin.engine.measures.blend.ranking.encoding import RankEncoding
+from semkin.engine.measures.blend.ranking.modelled import closest
+from semkin.engine.measures.blend.ranking.ranker import RELEVANCE, Ranker
+from semkin.engine.measures.blend.ranking.vocabulary import Directions
+from semkin.engine.measures.blend.scorer import BlendScorer
+from semkin.engine.scoring.batches import score_pairs
+from semkin.engine.search.blend_index import BlendIndex
+from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
+
+OFFERS, OFFERS_A_HIT = 10, 30
+"""From each source: so many items, and so many more for each hit that is wanted."""
+_FEW_ITEMS, _RELATED = 2000, 0.4
+"""Which weak hits score best cannot be foreseen, so a few items are all scored if those count."""
+_PAIRS_A_STEP = 200_000
+
+
+class BestMatchIndex(Index):
+    def __init__(self, scorer: BlendScorer, catalogue: Catalogue) -> None:
+        super().__init__(scorer, catalogue)
+        self._ranker = Ranker(scorer.resources, {**scorer.settings, "combine": RELEVANCE})
+
+    @cached_property
+    def _ranking(self) -> BlendIndex:
+        return BlendIndex(self._ranker, self.catalogue)
+
+    @cached_property
+    def _directions(self) -> Directions:
+        return self._of_labels(self._ranking.items)
+
+    def _of_labels(self, encoded: RankEncoding) -> Directions:
+        labels = encoded.passages.inputs[:-1]
+        return Directions(*(own[labels] for own in self._ranker.offer(encoded).directions))
+
+    def rank(self, queries: Sequence[Input], wanted: Wanted, threads: int = 1) -> Ranking:
+        if wanted.exhaustive or (wanted.allowed.sum() <= _FEW_ITEMS and wanted.least < _RELATED):
+            return super().rank(queries, wanted, threads)
+        most = OFFERS + OFFERS_A_HIT * wanted.k
+        parts, step = [], max(1, _PAIRS_A_STEP // most)
+        for start in tracked(range(0, len(queries), step)):
+            own = queries[start : start + step]
+            offered = self._offered(own, Wanted(most, 0, wanted.allowed, sure=wanted.k), threads)
+            items, right = np.unique(offered.values, return_inverse=True)
+            inputs = [*own, *self.catalogue.inputs(items.tolist())]
+            left = owners_of(offered.offsets).astype(np.int64)
+            scores = score_pairs(self.scorer, inputs, left, len(own) + right, threads)
+            parts.append(Ranking.of(offered, scores, self.catalogue.sizes, wanted.k, wanted.least))
+        return Ranking.stacked(parts)
+
+    def _offered(self, queries: Sequence[Input], wanted: Wanted, threads: int) -> Ragged:
+        relevant = Ragged(*self._ranking.rank(queries, wanted, threads)[:2])
+        asked, each = self._of_labels(self._ranker.encode(queries)), np.arange(len(queries))
+        close = closest(asked, each, self._directions, wanted.allowed, wanted.k)
+        return merged(
+            relevant, close.where(asked.scales[owners_of(close.offsets)] > 0), len(self.catalogue)
+        )

@@ -133,10 +133,15 @@ def load_collection(
         notes += Items(Opened(lambda: collection), knowledge).check(names)
         return collection
 
-    return (
-        info_of(session.publish(name, Collection, make, overwrite=append or replace, force=force))
-        | report
+    published = session.publish(
+        name,
+        Collection,
+        make,
+        overwrite=append or replace,
+        force=force,
+        only_adds=lambda: append and not report["replaced"],
     )
+    return info_of(published) | report
 
 
 def remove_items(session: Session, name: str, ids: OneOrMore, force: bool) -> Info:

@@ -200,11 +200,13 @@ class Session:
         *,
         overwrite: bool,
         force: bool = False,
+        only_adds: Callable[[], bool] = lambda: False,
     ) -> Dataset:
         """Publish what `make` returns. It is given the version that it will replace, if any.
 
         It returns None to leave that version, and what was derived from it, alone. If it has edited
-        that version through the store's rows, it returns the new one.
+        that version through the store's rows, it returns the new one. If it `only_adds` to the end
+        of that version, the new one's index need not read the rest again.
         """
         name = dataset_name(name)
         if force and not overwrite:
@@ -213,44 +215,20 @@ class Session:
             )
         # An edit starts from the version before it, so changes to a dataset take turns.
         with uninterrupted(), self.store.turn(name) if overwrite else nullcontext():
-            return self._publish(name, kind, make, overwrite, force)
-
-    def _publish(
-        self,
-        name: str,
-        kind: type[Kind],
-        make: Callable[[Dataset | None], Kind | Dataset | None],
-        overwrite: bool,
-        force: bool,
-    ) -> Dataset:
-        current = self.store.find(name, fresh=True)
-        if name == WORDNET and kind is not Ontology:
-            raise InputError(f"The name {WORDNET!r} is kept for an ontology. Choose another.")
-        if current and current.kind not in (kind.kind, DAMAGED):
-            raise ConflictError(
-                f"{name!r} already names a dataset of kind {current.kind!r}. "
-                "Choose another name, or use ",
-                Call("drop", name),
-                ".",
-            )
-        if current and not overwrite:
-            raise ConflictError(
-                f"{name!r} is already loaded. Add ",
-                Option("replace", True),
-                ", or choose another name.",
-            )
-        with _collector_paused():
-            if (content := make(current)) is None:
-                assert current is not None
-                return current
-            if isinstance(content, Dataset):
-                dataset = content
-            else:
-                replacing = current.version if current else None
-                dataset = self.store.publish(name, content, replacing=replacing, force=force)
-        if current:
-            self.versions.release(name)
-        return dataset
+            current = self.store.find(name, fresh=True)
+            _check_publishable(name, kind, current, overwrite)
+            with _collector_paused():
+                if (dataset := make(current)) is None:
+                    assert current is not None
+                    return current
+                if not isinstance(dataset, Dataset):
+                    replacing = current.version if current else None
+                    dataset = self.store.publish(name, dataset, replacing=replacing, force=force)
+            if current:
+                if only_adds():
+                    self.versions.bequeath(current, dataset)
+                self.versions.release(name)
+            return dataset
 
     def _load_wordnet(self) -> Dataset | None:
         from semkin.loaders.ontologies.wordnet.database import packaged_wordnet
@@ -263,6 +241,26 @@ class Session:
         with self._first_run, showing_progress(), suppress(ConflictError):
             self.publish(WORDNET, Ontology, make, overwrite=False)
         return self.store.find(WORDNET, fresh=True)
+
+
+def _check_publishable(
+    name: str, kind: type[Content], current: Dataset | None, overwrite: bool
+) -> None:
+    if name == WORDNET and kind is not Ontology:
+        raise InputError(f"The name {WORDNET!r} is kept for an ontology. Choose another.")
+    if current and current.kind not in (kind.kind, DAMAGED):
+        raise ConflictError(
+            f"{name!r} already names a dataset of kind {current.kind!r}. "
+            "Choose another name, or use ",
+            Call("drop", name),
+            ".",
+        )
+    if current and not overwrite:
+        raise ConflictError(
+            f"{name!r} is already loaded. Add ",
+            Option("replace", True),
+            ", or choose another name.",
+        )
 
 
 def _copied(address: str, threads: int) -> Session:

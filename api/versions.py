@@ -73,6 +73,9 @@ class OpenVersions:
                 if any(map(is_gone, known.datasets)):
                     self._remembered.pop(key, None)
 
+    def bequeath(self, old: Dataset, new: Dataset) -> None:
+        DiskCache(self._derived, [old]).bequeath(DiskCache(self._derived, [new]))
+
     def release(self, name: str) -> None:
         self.forget(lambda dataset: dataset.name == name)
         self._listing = None

@@ -10,7 +10,8 @@ from benchmarks.real_jobs import JOBS, TUNING, Figure, K
 from semkin.engine.arrays.tables import Bools, Floats, Ragged, owners_of
 from semkin.engine.data.inputs import Input
 from semkin.engine.measures.blend.parameters import Parameters
-from semkin.engine.measures.blend.ranking.encoding import RankEncoding, Texts
+from semkin.engine.measures.blend.ranking.encoding import RankEncoding
+from semkin.engine.measures.blend.ranking.passages import Texts
 from semkin.engine.measures.blend.ranking.ranker import Ranker
 from semkin.engine.search.indexes import index_of
 from semkin.engine.search.ranking import Wanted

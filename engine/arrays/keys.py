@@ -102,15 +102,32 @@ def keys_of(strings: Sequence[str]) -> Longs:
     return _keys_of(pack(strings))
 
 
+@kernel
+def _number(slots: Longs, numbers: Ints, keys: Longs, known: int) -> tuple[Ints, Longs]:
+    found, firsts, count = np.empty(len(keys), np.int32), np.empty(len(keys), np.int64), 0
+    for at in range(len(keys)):
+        key = keys[at] or EMPTY_KEY  # 0 marks a free slot.
+        slot = slot_of(slots, key)
+        if not slots[slot]:
+            slots[slot], numbers[slot], firsts[count] = key, known + count, at
+            count += 1
+        found[at] = numbers[slot]
+    return found, firsts[:count]
+
+
 class Numbering:
-    """Numbers 64-bit keys in the order in which batches bring them."""
+    """Numbers 64-bit keys in the order in which they first come, however they are batched."""
 
     def __init__(self) -> None:
-        self._numbers: dict[int, int] = {}
+        self.keys = self._slots = np.empty(0, np.int64)
+        self._numbers = np.empty(0, np.int32)
 
     def add(self, keys: Longs) -> tuple[Ints, Longs]:
-        """Each key's number, and a place of each new key, in the order of their numbers."""
-        distinct, firsts, repeats = np.unique(keys, return_index=True, return_inverse=True)
-        known, before = self._numbers, len(self._numbers)
-        numbers = np.array([known.setdefault(k, len(known)) for k in distinct.tolist()], np.int32)
-        return numbers[repeats], firsts[numbers >= before]
+        """Each key's number, and the first place of each new key."""
+        if 1.3 * (room := len(self.keys) + len(keys)) >= len(self._slots):
+            self._slots = empty_slots(room)
+            self._numbers = np.empty(len(self._slots), np.int32)
+            _number(self._slots, self._numbers, self.keys, 0)
+        numbers, firsts = _number(self._slots, self._numbers, keys, len(self.keys))
+        self.keys = np.append(self.keys, keys[firsts])
+        return numbers, firsts

@@ -128,7 +128,8 @@ class Strings:
         return len(self.offsets) - 1
 
     def __getitem__(self, index: int) -> str:
-        return self.data[self.offsets[index] : self.offsets[index + 1]].tobytes().decode()
+        start, end = self.offsets.item(index), self.offsets.item(index + 1)
+        return self.data[start:end].tobytes().decode()
 
     def __iter__(self) -> Iterator[str]:
         data = self.data.tobytes()

@@ -146,9 +146,9 @@ class Collection:
         return StoredItem(*self.item(at), self.frequencies_of(at), self._spans_of(at), is_numbered)
 
     def input(self, number: int) -> Input:
-        first, end = self.offsets[number : number + 2].tolist()
-        if self.is_set[number]:
-            return tuple(map(self.entries.__getitem__, range(first, end)))
+        first = self.offsets.item(number)
+        if self.is_set.item(number):
+            return tuple(map(self.entries.__getitem__, range(first, self.offsets.item(number + 1))))
         return self.entries[first]
 
     def frequencies_of(self, number: int) -> dict[str, float]:

@@ -49,6 +49,10 @@ class Catalogue:
     def derived(self, recipe: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
         return self._owner.derived(f"search {recipe} {self._stamp}", kind, make)
 
+    def inherited(self, recipe: str, kind: type[Derived]) -> Derived | None:
+        """The table of an earlier version, whose inputs were the first of these."""
+        return self._owner.inherited(f"search {recipe} {self._stamp}", kind)
+
     @cached_property
     def searchable(self) -> Bools:
         return self._is_own
@@ -63,16 +67,16 @@ class Catalogue:
         return [self.input(number) or "." for number in numbers]
 
     def batches(
-        self, stage: str, input_of: Callable[[int], Input] | None = None
+        self, stage: str, input_of: Callable[[int], Input] | None = None, start: int = 0
     ) -> Iterator[list[Input]]:
-        """Every input in order, in lists that are small enough to read at once."""
+        """The inputs from `start` on, in lists that are small enough to read at once."""
         batch: list[Input] = []
-        size = 0
-        for number in range(len(self)):
+        size, last = 0, len(self) - 1
+        for number in range(start, len(self)):
             batch.append(given := (input_of or self.input)(number) or ".")
             size += len(given) if isinstance(given, str) else 50 * len(given)
             is_full = size > _CHARACTERS_A_BATCH or len(batch) == _INPUTS_A_BATCH
-            if is_full or number == len(self) - 1:
+            if is_full or number == last:
                 report(stage, number, len(self))
                 yield batch
                 batch, size = [], 0
@@ -188,7 +192,7 @@ def concepts_among(knowledge: Knowledge, entries: Iterable[str]) -> set[str]:
 
 def _missing(collection: Collection, knowledge: Knowledge | None) -> _Missing:
     missing = np.zeros(len(collection.entries), np.bool_)
-    if knowledge is not None:
+    if knowledge is not None and (collection.is_set.any() or _obsolete_ids(knowledge)):
         in_set = collection.is_set[owners_of(collection.offsets)].tolist()
         members = (entry for entry, kept in zip(collection.entries, in_set, strict=True) if kept)
         known, obsolete = concepts_among(knowledge, members), _obsolete_ids(knowledge)

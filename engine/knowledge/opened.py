@@ -18,6 +18,9 @@ class TableCache(Protocol):
 
     def holds(self, recipe: str) -> bool: ...
 
+    def inherited(self, recipe: str, kind: type[Derived]) -> Derived | None:
+        """The table of an earlier version, to which this one only adds. It is given once."""
+
 
 class Origin(NamedTuple):
     """Where a version is kept, for readers that fetch only some of its rows."""
@@ -64,3 +67,6 @@ class Opened(Generic[Kind]):
         """A table, made once a version. `recipe` names it, and any setting that it depends on."""
         cache = self._cache
         return self.once(recipe, lambda: cache.fetch(recipe, kind, make) if cache else make())
+
+    def inherited(self, recipe: str, kind: type[Derived]) -> Derived | None:
+        return self._cache.inherited(recipe, kind) if self._cache else None

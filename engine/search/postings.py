@@ -83,30 +83,37 @@ def neighbours_of(postings: Postings, links: Links) -> Neighbours:
 
 
 def postings_of(fit: Parameters, offer: Offer, query_length: int) -> Postings:
-    passages, size = offer.passages, len(offer.flags)
+    passages = offer.passages
     of_word, lengths = owners_of(passages.offsets), np.diff(passages.offsets)
     totals = np.bincount(of_word, offer.weights, len(lengths)).clip(1e-30)
     shares = offer.weights * ((passages.roles <= SYNONYM) / totals).astype(np.float32)[of_word]
-    is_filled = (passages.terms != NO_TERM).ravel()
-    words, terms = np.flatnonzero(is_filled) // SLOTS, passages.terms.ravel()[is_filled]
-    order = Ragged(np.arange(len(terms) + 1), terms).transposed(size)
-    words = words[order.values]
-    items = owners_of(passages.inputs)[of_word[words]]
-    is_first = np.diff(items, prepend=-1) != 0
-    is_first[order.offsets[:-1][np.diff(order.offsets) > 0]] = True
-    firsts = np.flatnonzero(is_first)
-    uses, strengths = np.diff(firsts, append=len(words)), offer.strengths[words]
-    longer = (lengths[passages.inputs[items[firsts]]] - query_length).clip(0)
-    dilution = fit.dilution * (longer / fit.diluting_length) ** fit.dilution_power
-    fullness = (
-        np.maximum.reduceat(strengths, firsts)
-        * uses
-        / (uses + dilution + fit.context_share * fit.context_dilution / 2)
-    )
-    entries = np.empty(len(firsts), _POSTING)
-    entries["item"], entries["fullness"] = items[firsts], fullness
-    entries["share"] = np.maximum.reduceat(shares[words], firsts)
-    return Postings(firsts.searchsorted(order.offsets), entries.view(np.uint8))
+    longer = (lengths[passages.inputs[:-1]] - query_length).clip(0)
+    dilutions = fit.dilution * (longer / fit.diluting_length) ** fit.dilution_power
+    dilutions += fit.context_share * fit.context_dilution / 2
+    uses = Ragged(np.arange(len(of_word) + 1) * SLOTS, passages.terms.ravel())
+    items = owners_of(passages.inputs)[of_word]
+    by_term = uses.transposed(len(offer.flags))
+    offsets, entries = _entries(by_term, items, offer.strengths, shares, dilutions)
+    return Postings(offsets, entries.view(np.uint8))
+
+
+@kernel
+def _entries(
+    uses: Ragged, items: Ints, strengths: Singles, shares: Singles, dilutions: Floats
+) -> tuple[Longs, RecordArray]:
+    """From each term's words, one entry for each item that has any of them."""
+    offsets, entries = np.zeros(len(uses.offsets), np.int64), np.zeros(len(uses.values), _POSTING)
+    for term in range(NO_TERM + 1, len(offsets) - 1):
+        count, repeats, end = offsets[term], 0, uses.offsets[term + 1]
+        for at in range(uses.offsets[term], end):
+            word, entry, repeats = uses.values[at], entries[count], repeats + 1
+            entry.item, entry.share = items[word], max(entry.share, shares[word])
+            entry.fullness = max(entry.fullness, strengths[word])
+            if at + 1 == end or items[uses.values[at + 1]] != entry.item:
+                entry.fullness *= repeats / (repeats + dilutions[entry.item])
+                count, repeats = count + 1, 0
+        offsets[term + 1] = count
+    return offsets, entries[: offsets[-1]]
 
 
 class Limits(NamedTuple):

@@ -15,6 +15,7 @@ from semkin.engine.knowledge.opened import Derived
 from semkin.loaders.store import tablefile
 
 _LONGEST_WRITE_SECONDS = 3600
+_EARLIER = "earlier"
 
 
 @cache
@@ -56,6 +57,24 @@ class DiskCache:
         with suppress(OSError):
             return self._path(recipe).exists()
         return False
+
+    def inherited(self, recipe: str, kind: type[Derived]) -> Derived | None:
+        try:
+            return tablefile.load(kind, self._folder / _EARLIER / self._path(recipe).name)
+        except (OSError, tablefile.DamagedError):
+            return None
+        finally:
+            shutil.rmtree(self._folder / _EARLIER, ignore_errors=True)
+
+    def bequeath(self, heir: "DiskCache") -> None:
+        """Pass the tables on to the next version, which must hold all that this one did."""
+        with suppress(OSError):
+            for path in [
+                *self._folder.glob(f"{_EARLIER}/*.tables"),
+                *self._folder.glob("*.tables"),
+            ]:
+                (heir._folder / _EARLIER).mkdir(parents=True, exist_ok=True)
+                path.replace(heir._folder / _EARLIER / path.name)
 
     def _path(self, recipe: str) -> Path:
         return self._folder / f"{xxh3_64_hexdigest(recipe.encode())}.tables"

@@ -5,6 +5,7 @@ import pytest
 from semkin.api import Semkin
 from semkin.engine.data.collection import Item
 from semkin.engine.errors import ConflictError, InputError, NotFoundError
+from semkin.engine.measures.blend.ranking.passages import Reader
 from tests.search.samples import ids, load_clinic
 from tests.stores import AWKWARD_IDS
 
@@ -73,3 +74,26 @@ def test_neo4j_links_items_to_what_they_state(neo4j_server, home, tmp_path):
         for name in ("diseases", "notes", "findings", "old"):
             kin.drop(name)
     assert [row["edge"] for row in found] == ["set F:4", "set F:9", "text F:2", "text G:1"]
+
+
+def test_after_an_append_only_the_new_items_are_read_and_the_hits_are_a_fresh_loads(
+    clinic, monkeypatch
+):
+    texts = ["focal seizure at night", "no fever, but a cough", "a rash", "fever and a new rash"]
+    options, read, scan = {"ontology": "findings"}, [], Reader.scan
+
+    def hits(name):
+        found = clinic.search_many(["seizure", "fever with rash", "nightly coughing"], name)
+        return [[(hit.id, hit.score) for hit in own] for own in found]
+
+    clinic.load_collection(items=texts, name="fresh", **options)
+    clinic.load_collection(items=texts[:2], name="grown", **options)
+    expected, _ = hits("fresh"), hits("grown")
+    for text in texts[2:]:
+        clinic.load_collection(items=[text], name="grown", append=True)
+    monkeypatch.setattr(Reader, "scan", lambda self, own: read.extend(own) or scan(self, own))
+    assert hits("grown") == expected
+    assert [text for text in texts if text in read] == texts[2:]
+
+    clinic.load_collection(items={"1": "a cough"}, name="grown", append=True)
+    assert clinic.search("a cough", "grown")[0].score == 1

@@ -9,13 +9,8 @@ from semkin.engine.knowledge.catalogue import Catalogue
 from semkin.engine.knowledge.opened import Derived
 from semkin.engine.measures.blend.ranking.coverage import Asking
 from semkin.engine.measures.blend.ranking.links import Side
-from semkin.engine.measures.blend.ranking.passages import Passages
-from semkin.engine.measures.blend.ranking.vocabulary import Directions, Vocabulary
-
-
-class Texts(NamedTuple):
-    passages: Passages
-    vocabulary: Vocabulary
+from semkin.engine.measures.blend.ranking.passages import Texts
+from semkin.engine.measures.blend.ranking.vocabulary import Directions
 
 
 class Weighed(NamedTuple):

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
-from typing import NamedTuple
+from itertools import chain, compress
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.keys import Numbering, joined, scrambled
-from semkin.engine.arrays.tables import Bytes, Ints, Longs, Singles, offsets_of, owners_of
+from semkin.engine.arrays.tables import Bools, Bytes, Ints, Longs, Singles, offsets_of, owners_of
 from semkin.engine.data.inputs import Input, Word, members_of
 from semkin.engine.data.ontology import NO_CONCEPT, Ontology
 from semkin.engine.knowledge.ontologies import Knowledge
@@ -21,7 +21,6 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     HEDGED,
     MINOR,
     NEGATED,
-    NO_TERM,
     PHRASE,
     Embedder,
     Vocabulary,
@@ -29,7 +28,7 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
 )
 from semkin.engine.text.matcher import Reading
 from semkin.engine.text.mentions import DENIED, IS_ID, OTHER_PERSON, UNCERTAIN
-from semkin.engine.text.tokens import ALL_CAPS, NUMBER, STOP_WORD, Tokens
+from semkin.engine.text.tokens import ALL_CAPS, NUMBER, STOP_WORD
 
 LABEL, SYNONYM, DEFINITION, PARENT = range(4)
 """What a passage is to its input. A text or a set is its own label."""
@@ -58,6 +57,16 @@ class Passages(NamedTuple):
     """By word and slot."""
     frequencies: Singles
     """By word: that of a set's member, or `UNSTATED`."""
+
+
+class Texts(NamedTuple):
+    passages: Passages
+    vocabulary: Vocabulary
+
+
+def _as_batch(passages: Passages) -> tuple[Any, ...]:
+    inputs, roles, keys, offsets, *by_word = passages
+    return np.diff(inputs), roles, keys, np.diff(offsets), *by_word
 
 
 def member_text(member: str, frequency: float | None) -> str:
@@ -127,21 +136,18 @@ class Reader:
         self.knowledge, self.blender, self.embed = knowledge, blender, embed
         self._has_findings = has_findings
 
-    def read(self, batches: Iterable[Sequence[Bundle]]) -> tuple[Passages, Vocabulary]:
-        terms, parts = _Terms(), []
+    def read(self, batches: Iterable[Sequence[Bundle]], earlier: Texts | None = None) -> Texts:
+        """With the `earlier` inputs in front, the same as if all were read now."""
+        terms, parts = _Terms(earlier), [_as_batch(earlier.passages)] if earlier else []
         for bundles in batches:
-            roles, inputs = zip(*(passage for bundle in bundles for passage in bundle), strict=True)
+            roles, inputs = zip(*chain.from_iterable(bundles), strict=True)
             sizes = np.fromiter(map(len, bundles), np.int64)
             parts.append((sizes, np.array(roles, np.uint8), *self._terms(self.scan(inputs), terms)))
         sizes, kinds, keys, lengths, *by_word = map(np.concatenate, zip(*parts, strict=True))
-        flags, concepts = (
-            np.concatenate(own, dtype=np.int32) for own in (terms.flags, terms.concepts)
-        )
-        return (
+        vocabulary = vocabulary_of(self.blender, self.embed, terms.texts, *terms.columns())
+        return Texts(
             Passages(offsets_of(sizes), kinds, keys, offsets_of(lengths), *by_word),
-            vocabulary_of(
-                self.blender, self.embed, terms.texts, np.concatenate(terms.keys), flags, concepts
-            ),
+            earlier.vocabulary.followed_by(vocabulary) if earlier else vocabulary,
         )
 
     def scan(self, inputs: Sequence[Input]) -> Scan:
@@ -261,31 +267,28 @@ class Reader:
         status = np.where(is_finding, ABSENT_FINDING, NEGATED) * is_denied
         status[is_finding & (said & (UNCERTAIN | OTHER_PERSON) > 0)] = HEDGED
 
-        slots = np.zeros((len(kept), SLOTS), np.int32)
-        at = np.flatnonzero(~is_id)
-        is_minor = tokens.flags[kept[at]] & (STOP_WORD | ALL_CAPS) == STOP_WORD
-        spans = kept[at], kept[at] + 1
-        slots[at, 0] = terms.spelled(
-            tokens, tokens.keys[kept[at]], status[at] | MINOR * is_minor, *spans
+        is_minor = ~is_id & (tokens.flags[kept] & (STOP_WORD | ALL_CAPS) == STOP_WORD)
+        concepts, bounds = np.full(len(kept), NO_CONCEPT), words.mentions.tokens
+        concepts[is_concept] = found.concepts[firsts[is_concept]]
+        own = np.where(is_id, found.keys[mentions], tokens.keys[kept])
+        is_phrase = ~is_id & (np.diff(bounds)[phrases] > 1)
+        slots, at, slot = terms.add(
+            np.stack([~(is_id & is_concept), is_phrase, is_concept], axis=1),
+            (own, words.mentions.keys[phrases], concepts),
+            (status | MINOR * is_minor | PHRASE * is_id, status | PHRASE, status | CONCEPT),
         )
-        at = np.flatnonzero(~is_id & (np.diff(words.mentions.tokens)[phrases] > 1))
-        spans = words.mentions.tokens[phrases[at]], words.mentions.tokens[phrases[at] + 1]
-        slots[at, 1] = terms.spelled(
-            tokens, words.mentions.keys[phrases[at]], status[at] | PHRASE, *spans
-        )
-        at = np.flatnonzero(is_id & ~is_concept)
-        new = terms.add(slots[:, 0], at, found.keys[mentions[at]], status[at] | PHRASE)
-        terms.texts += [names.texts[text].strip() for text in texts[new].tolist()]
-        at = np.flatnonzero(is_concept)
-        concepts = found.concepts[firsts[at]]
-        new = terms.add(slots[:, 2], at, concepts.astype(np.int64), status[at] | CONCEPT, concepts)
-        terms.texts += [""] * len(new)
+        starts = tokens.spellings[np.where(slot == 0, kept[at], bounds[phrases[at]])]
+        ends = tokens.spellings[np.where(slot == 0, kept[at] + 1, bounds[phrases[at] + 1])] - 1
+        letters = tokens.letters.tobytes().decode("utf-32-le", "replace")
+        spelled = [
+            *map(letters.__getitem__, map(slice, starts.tolist(), (ends * (slot < 2)).tolist()))
+        ]
+        for new in np.flatnonzero(is_id[at] & (slot == 0)).tolist():
+            spelled[new] = names.texts[texts[at[new]]].strip()
+        terms.texts += spelled
         slots[is_id & is_concept] = slots[is_id & is_concept, ::-1]
 
-        own = np.where(
-            is_id & is_concept, 0, np.where(is_id, found.keys[mentions], tokens.keys[kept])
-        )
-        own[at] += is_id[at] * (concepts + 1)
+        own = np.where(is_id & is_concept, concepts + 1, own)
         own += np.where(frequencies == UNSTATED, 0, 1 + 1000 * frequencies).astype(np.int64) << 32
         by_text = offsets_of(np.bincount(texts, minlength=len(names.texts)))
         members = np.arange(len(by_text)) if names.members is None else names.members
@@ -314,31 +317,27 @@ def _mentions_by_token(reading: Reading) -> Ints:
 
 
 class _Terms:
-    """Numbers terms as batches bring them."""
+    """Numbers terms as batches bring them, and lists `NO_TERM` and the new ones."""
 
-    def __init__(self) -> None:
-        self._numbering = Numbering()
-        self.texts, self.keys = [""], [np.zeros(1, np.int64)]
-        self.flags, self.concepts = [np.zeros(1, np.int64)], [np.full(1, NO_CONCEPT)]
+    def __init__(self, earlier: Texts | None) -> None:
+        self._numbering, self.texts = Numbering(), [""]
+        self._numbering.add(earlier.vocabulary.keys if earlier else np.zeros(1, np.int64))
+        self._new = [
+            (np.zeros(1, np.int64), np.zeros(1, np.int32), np.full(1, NO_CONCEPT, np.int32))
+        ]
 
     def add(
-        self, slots: Ints, words: Longs, keys: Longs, flags: Longs, concepts: Ints | None = None
-    ) -> Longs:
-        """Put these words' terms in their slots. Returns a word that has each new term."""
-        numbers, new = self._numbering.add(keys := keys ^ flags << 48 ^ 1 << 62)
-        self.keys.append(keys[new])
-        slots[words] = NO_TERM + 1 + numbers
-        self.flags.append(flags[new])
-        self.concepts.append(np.full(len(new), NO_CONCEPT) if concepts is None else concepts[new])
-        return words[new]
+        self, is_filled: Bools, keys: Sequence[Longs], flags: Sequence[Longs]
+    ) -> tuple[Ints, Longs, Longs]:
+        """From each slot's columns: the terms by word and slot, and where each new one first is."""
+        places = np.flatnonzero(is_filled)
+        plain, kinds = (np.stack(own, axis=1).ravel()[places] for own in (keys, flags))
+        marked, slots = plain ^ kinds << 48 ^ 1 << 62, np.zeros(is_filled.shape, np.int32)
+        slots.ravel()[places], new = self._numbering.add(marked)
+        concepts = np.where(kinds[new] & CONCEPT, plain[new], NO_CONCEPT)
+        self._new.append((marked[new], kinds[new].astype(np.int32), concepts.astype(np.int32)))
+        return slots, *np.divmod(places[new], SLOTS)
 
-    def spelled(
-        self, tokens: Tokens, keys: Longs, flags: Longs, starts: Longs, ends: Longs
-    ) -> Ints:
-        """The terms of some runs of tokens."""
-        numbers = np.empty(len(keys), np.int32)
-        new = self.add(numbers, np.arange(len(keys)), keys, flags)
-        letters = tokens.letters.tobytes().decode("utf-32-le", "replace")
-        spans = tokens.spellings[starts[new]].tolist(), tokens.spellings[ends[new]].tolist()
-        self.texts += [letters[start : end - 1] for start, end in zip(*spans, strict=True)]
-        return numbers
+    def columns(self) -> Iterator[Any]:
+        """Their keys, flags and concepts."""
+        return map(np.concatenate, zip(*self._new, strict=True))

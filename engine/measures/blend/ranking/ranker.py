@@ -20,7 +20,7 @@ from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.ranking import coverage, rarity
 from semkin.engine.measures.blend.ranking.asking import asking_of
 from semkin.engine.measures.blend.ranking.coverage import Offer, Partners
-from semkin.engine.measures.blend.ranking.encoding import Queries, RankEncoding, Texts, Weighed
+from semkin.engine.measures.blend.ranking.encoding import Queries, RankEncoding, Weighed
 from semkin.engine.measures.blend.ranking.linker import Linked, Linker
 from semkin.engine.measures.blend.ranking.links import (
     Ancestry,
@@ -31,6 +31,7 @@ from semkin.engine.measures.blend.ranking.passages import (
     UNSTATED,
     Bundle,
     Reader,
+    Texts,
     bundle_of,
     ids_among,
     member_text,
@@ -113,9 +114,8 @@ class Ranker:
         pretrained = resources.english_vectors() if settings["vectors"] else None
         embed = pretrained.of_texts if pretrained else None
         self.reader = Reader(knowledge, self.blender, embed, not self.is_naming)
-        self._stamp = (
-            f"{stamp_of(self.blender.knowledge)} {stamp_of(resources.corpus)} {bool(embed)}"
-        )
+        stamps = map(stamp_of, (self.blender.knowledge, resources.corpus))
+        self._stamp = f"{' '.join(stamps)} {bool(embed)} {self.is_naming}"
 
     # Inputs
 
@@ -135,17 +135,20 @@ class Ranker:
         return bundles
 
     def encode(self, inputs: Sequence[Input]) -> RankEncoding:
-        return RankEncoding(Texts(*self.reader.read([self.bundles(inputs)])), inputs.__getitem__)
+        return RankEncoding(self.reader.read([self.bundles(inputs)]), inputs.__getitem__)
 
     def encode_catalogue(self, catalogue: Catalogue) -> RankEncoding:
         def item(number: int) -> Input:
             return self.item(catalogue, number) or "."
 
         def keep(name: str, kind: type[Derived], make: Callable[[], Derived]) -> Derived:
-            return catalogue.derived(f"{name} {self._stamp} {self.is_naming}", kind, make)
+            return catalogue.derived(f"{name} {self._stamp}", kind, make)
 
         def read() -> Texts:
-            return Texts(*self.reader.read(map(self.bundles, catalogue.batches("Indexing", item))))
+            earlier = catalogue.inherited(f"texts {self._stamp}", Texts)
+            start = len(earlier.passages.inputs) - 1 if earlier else 0
+            batches = catalogue.batches("Indexing", item, start)
+            return self.reader.read(map(self.bundles, batches), earlier)
 
         encoded = RankEncoding(
             keep("texts", Texts, read), item, keep if self._fitted is FITTED else None

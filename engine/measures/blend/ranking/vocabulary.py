@@ -84,6 +84,23 @@ class Vocabulary(NamedTuple):
     def profiles(self) -> RecordArray:
         return self.profile_bytes.view(BRIEF_PROFILE)
 
+    def followed_by(self, more: "Vocabulary") -> "Vocabulary":
+        """Less the other's `NO_TERM`."""
+
+        def moved(rows: Ints, by: int) -> Ints:
+            return np.where(rows > 0, rows + np.int32(by), rows)[1:]
+
+        return Vocabulary(
+            *(np.append(own, new[1:]) for own, new in zip(self[:4], more[:4], strict=True)),
+            Ragged.stacked([self.spellings, more.spellings.take(np.arange(1, len(more.keys)))]),
+            np.append(self.word_bytes, more.word_bytes[WORD.itemsize :]),
+            np.append(self.profile_rows, moved(more.profile_rows, len(self.profiles))),
+            np.append(self.profile_bytes, more.profile_bytes),
+            np.append(self.vector_rows, moved(more.vector_rows, len(self.vector_lengths))),
+            Directions(*map(np.concatenate, zip(self.vectors, more.vectors, strict=True))),
+            np.append(self.vector_lengths, more.vector_lengths),
+        )
+
     def numbered_stems(self) -> tuple[Longs, Ints]:
         """The distinct stems, sorted, and each term's place among them."""
         stems, places = np.unique(self.stems, return_inverse=True)

@@ -20,7 +20,7 @@ class Keyed(NamedTuple):
     @classmethod
     def of(cls, offsets: Longs, keys: Longs, members: Ints) -> "Keyed":
         """Member i has keys `offsets[i]` to `offsets[i + 1]`. Lists keep the members' order."""
-        slots = empty_slots(np.count_nonzero(np.diff(np.sort(keys))) + 1)
+        slots = empty_slots(int(np.count_nonzero(np.diff(np.sort(keys)))) + 1)
         places = Ragged(offsets, claim_slots(slots, keys).astype(np.int32)).transposed(len(slots))
         return cls(slots, Ragged(places.offsets, members[places.values]))
 
@@ -48,7 +48,7 @@ def keep_highest(members: Ints, values: Singles, count: int, most: int) -> int:
     for at in range(count):  # Positive floats order as their bits do, whose maximum is vectorised.
         top = max(top, bits[at])
     counts = np.zeros(_BINS + 1, np.int32)
-    scale = np.float32(_BINS / max(1e-30, np.int32(top).view(np.float32)))
+    scale = np.float32(_BINS / (np.int32(top).view(np.float32) + 1e-30))
     for at in range(count):
         counts[np.uint32(values[at] * scale)] += 1
     lowest, room = _BINS, most

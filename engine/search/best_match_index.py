@@ -18,10 +18,10 @@ from semkin.engine.scoring.batches import score_pairs
 from semkin.engine.search.blend_index import BlendIndex
 from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
 
-OFFERS, OFFERS_A_HIT = 10, 30
+OFFERS, OFFERS_A_HIT = 10, 40
 """From each source: so many items, and so many more for each hit that is wanted."""
 _FEW_ITEMS, _RELATED = 2000, 0.4
-"""Which weak hits score best cannot be foreseen, so a few items are all scored if those count."""
+"""Which weak hits score best cannot be foreseen, so of a few items all relevant ones are scored."""
 _PAIRS_A_STEP = 200_000
 
 
@@ -39,17 +39,20 @@ class BestMatchIndex(Index):
         return self._of_labels(self._ranking.items)
 
     def _of_labels(self, encoded: RankEncoding) -> Directions:
-        labels = encoded.passages.inputs[:-1]
-        return Directions(*(own[labels] for own in self._ranker.offer(encoded).directions))
+        return self._ranker.offer(encoded).directions.take(encoded.passages.inputs[:-1])
 
     def rank(self, queries: Sequence[Input], wanted: Wanted, threads: int = 1) -> Ranking:
-        if wanted.exhaustive or (wanted.allowed.sum() <= _FEW_ITEMS and wanted.least < _RELATED):
+        if wanted.exhaustive:
             return super().rank(queries, wanted, threads)
         most = OFFERS + OFFERS_A_HIT * wanted.k
+        is_scanned = wanted.allowed.sum() <= _FEW_ITEMS and wanted.least < _RELATED
+        relevant = Wanted(
+            _FEW_ITEMS if is_scanned else most, 0, wanted.allowed, bool(is_scanned), wanted.k
+        )
         parts, step = [], max(1, _PAIRS_A_STEP // most)
         for start in tracked(range(0, len(queries), step)):
             own = queries[start : start + step]
-            offered = self._offered(own, Wanted(most, 0, wanted.allowed, sure=wanted.k), threads)
+            offered = self._offered(own, relevant, most, threads)
             items, right = np.unique(offered.values, return_inverse=True)
             inputs = [*own, *self.catalogue.inputs(items.tolist())]
             left = owners_of(offered.offsets).astype(np.int64)
@@ -57,10 +60,10 @@ class BestMatchIndex(Index):
             parts.append(Ranking.of(offered, scores, self.catalogue.sizes, wanted.k, wanted.least))
         return Ranking.stacked(parts)
 
-    def _offered(self, queries: Sequence[Input], wanted: Wanted, threads: int) -> Ragged:
+    def _offered(self, queries: Sequence[Input], wanted: Wanted, most: int, threads: int) -> Ragged:
         relevant = Ragged(*self._ranking.rank(queries, wanted, threads)[:2])
         asked, each = self._of_labels(self._ranker.encode(queries)), np.arange(len(queries))
-        close = closest(asked, each, self._directions, wanted.allowed, wanted.k)
+        close = closest(asked, each, self._directions, wanted.allowed, most)
         return merged(
             relevant, close.where(asked.scales[owners_of(close.offsets)] > 0), len(self.catalogue)
         )

@@ -4,7 +4,7 @@ import numpy as np
 
 from semkin.engine.arrays.tables import Ints, Longs, Ragged, offsets_of, owners_of, spans
 from semkin.engine.measures.blend.ranking.coverage import MOST_ASKED, Asking, Offer
-from semkin.engine.measures.blend.ranking.vocabulary import NO_TERM, Directions
+from semkin.engine.measures.blend.ranking.vocabulary import NO_TERM
 
 
 def asking_of(offer: Offer, chosen: Longs) -> Asking:
@@ -28,7 +28,7 @@ def asking_of(offer: Offer, chosen: Longs) -> Asking:
         offsets = offsets_of(np.bincount(owners, minlength=len(chosen)))
     weights /= np.bincount(owners, weights)[owners].clip(1e-30)
     terms = passages.terms[places]
-    directions = Directions(offer.directions.codes[own], offer.directions.scales[own])
+    directions = offer.directions.take(own)
     flags = offer.flags[terms[:, 0]]
     return Asking(offsets, places, terms, weights, flags, lengths, passages.keys[own], directions)
 

@@ -96,7 +96,7 @@ def _keys_of(side: Side, terms: Ints, kind: int) -> tuple[Longs, Longs]:
         if kind == _STEMS and term != NO_TERM and not flags & CONCEPT:
             count = _add(keys, count, side.terms.stems[term], True)
             count = _add(keys, count, word.letters, word.letters != 0)
-            count = _add(keys, count, np.float64(word.value).view(np.int64), word.value > 0)
+            count = _add(keys, count, long(np.float64(word.value).view(np.int64)), word.value > 0)
         elif kind == _MEANINGS and not flags & MINOR:
             profile = side.profiles[side.terms.profile_rows[term]]
             for at in range(profile.size):

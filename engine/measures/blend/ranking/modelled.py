@@ -32,7 +32,7 @@ def modelled(
         reading = knowledge.matcher.read([name for own in names for name in own], longest=1)
         vectors = model.embed(in_words(knowledge.whole, reading))
         parts.append(directions_of(np.add.reduceat(vectors, offsets_of(map(len, names))[:-1])))
-    return Directions(*map(np.concatenate, zip(*parts, strict=True)))
+    return Directions.stacked(parts)
 
 
 def closest(

@@ -3,7 +3,7 @@
 What is known of a term never depends on the text that it came from, nor on a collection.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +41,13 @@ class Directions(NamedTuple):
     codes: NDArray[np.int8]
     scales: Singles
     """What gives each row a length of 1, or 0 if it is all zeros."""
+
+    @classmethod
+    def stacked(cls, parts: Iterable["Directions"]) -> "Directions":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, rows: Longs) -> "Directions":
+        return Directions(self.codes[rows], self.scales[rows])
 
 
 @kernel
@@ -91,13 +98,16 @@ class Vocabulary(NamedTuple):
             return np.where(rows > 0, rows + np.int32(by), rows)[1:]
 
         return Vocabulary(
-            *(np.append(own, new[1:]) for own, new in zip(self[:4], more[:4], strict=True)),
+            np.append(self.keys, more.keys[1:]),
+            np.append(self.flags, more.flags[1:]),
+            np.append(self.stems, more.stems[1:]),
+            np.append(self.concepts, more.concepts[1:]),
             Ragged.stacked([self.spellings, more.spellings.take(np.arange(1, len(more.keys)))]),
             np.append(self.word_bytes, more.word_bytes[WORD.itemsize :]),
             np.append(self.profile_rows, moved(more.profile_rows, len(self.profiles))),
             np.append(self.profile_bytes, more.profile_bytes),
             np.append(self.vector_rows, moved(more.vector_rows, len(self.vector_lengths))),
-            Directions(*map(np.concatenate, zip(self.vectors, more.vectors, strict=True))),
+            Directions.stacked([self.vectors, more.vectors]),
             np.append(self.vector_lengths, more.vector_lengths),
         )
 
@@ -183,4 +193,4 @@ def _embedded(embed: Embedder | None, texts: list[str]) -> tuple[Directions, Sin
         vectors[0] *= start > 0
         parts.append(directions_of(vectors))
         lengths.append(np.linalg.norm(vectors, axis=1))
-    return Directions(*map(np.concatenate, zip(*parts, strict=True))), np.concatenate(lengths)
+    return Directions.stacked(parts), np.concatenate(lengths)

@@ -49,7 +49,7 @@ def summed(offsets: Longs, rows: Ints, weights: Singles, vectors: Directions) ->
         directions_of(_sums(offsets[start : start + _ROWS_A_STEP + 1], rows, weights, vectors))
         for start in range(0, len(offsets) - 1, _ROWS_A_STEP)
     ]
-    return Directions(*map(np.concatenate, zip(*parts, strict=True)))
+    return Directions.stacked(parts)
 
 
 @kernel

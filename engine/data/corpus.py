@@ -3,15 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-import numpy as np
-
 from semkin.engine.arrays.tables import (
-    ABSENT,
     Ints,
     Longs,
     Ragged,
     Strings,
-    places_in,
 )
 
 
@@ -66,11 +62,6 @@ class Corpus:
             "sources": len(self.sources.names),
             "language": self.language,
         }
-
-    def counts_of(self, keys: Longs) -> Longs:
-        """How many snippets hold each word."""
-        terms, offsets = places_in(self.keys, keys), self.postings.offsets
-        return np.where(terms == ABSENT, 0, offsets[terms + 1] - offsets[terms])
 
     def snippet(self, number: int) -> Snippet:
         source = int(self.sources.offsets.searchsorted(number, "right")) - 1

@@ -9,12 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semkin.api import SemkinError
-from semkin.engine.arrays.keys import keys_of
 from semkin.engine.arrays.threads import Threads
 from semkin.engine.knowledge.corpora import build, counting
 from semkin.engine.knowledge.corpora.cutting import LONGEST_SENTENCE, sentences
 from semkin.loaders import cluster
-from tests.corpus.samples import KITCHEN, TEXTS, WORDS, corpus_of, pair_counts, whole
+from tests.corpus.samples import KITCHEN, TEXTS, corpus_of, pair_counts, whole
 from tests.stores import flattened
 
 
@@ -52,8 +51,8 @@ def test_counts_equal_plain_counting(texts):
     corpus, sets = corpus_of(texts), [set(text.split()) for text in texts]
     pairs = Counter(frozenset(p) for words in sets for p in combinations(words - {"the", "of"}, 2))
     assert pair_counts(corpus) == {pair: count for pair, count in pairs.items() if count > 1}
-    counts = [sum(word in words for words in sets) for word in WORDS]
-    assert corpus.counts_of(keys_of(WORDS)).tolist() == counts
+    counts = {term: len(corpus.postings.row(at)) for at, term in enumerate(corpus.terms)}
+    assert counts == Counter(word for words in sets for word in words)
     assert [{corpus.terms[t] for t in corpus.mentions.row(s)} for s in range(len(sets))] == sets
 
 

@@ -53,6 +53,22 @@ def _concept_in(table: BagTable, words: LooseWords, first: int, after: int, bag:
 
 
 @inner
+def _denies_term(
+    words: LooseWords, mentions: Mentions, cues: CueTrie, first: int, after: int, end: int
+) -> bool:
+    """Whether some mentions hold a denial and a name, as "seizures are absent" does."""
+    has_denial = has_term = False
+    for at in range(first, after):
+        word, last = mentions.tokens[at], mentions.tokens[at + 1] - 1
+        role, rest = denial_at(cues, words.keys, words.flags, word, mentions.tokens[end])
+        if role and rest > last:
+            has_denial = True
+        elif not mentions.flags[at] & STOP_WORD:
+            has_term |= _is_term(mentions, at) or (word == last and words.concepts[word] > ABSENT)
+    return has_denial and has_term
+
+
+@inner
 def _longest_loose(
     table: BagTable, words: LooseWords, mentions: Mentions, cues: CueTrie, first: int, end: int,
     bag: Longs,
@@ -63,7 +79,7 @@ def _longest_loose(
         return after, concept
     if mentions.senses[first] == mentions.senses[first + 1]:
         concept = max(ABSENT, words.concepts[start])
-    size = terms = denials = 0
+    size = 0
     for at in range(first, min(end, first + 3 * MOST_STEMS)):
         for token in range(mentions.tokens[at], mentions.tokens[at + 1]):
             is_content = not words.flags[token] & STOP_WORD
@@ -72,17 +88,11 @@ def _longest_loose(
             size += is_content
             if is_break or (is_content and is_foreign) or size > MOST_STEMS:
                 return after, concept
-        if mentions.flags[at] & STOP_WORD:
-            continue
-        word, last = mentions.tokens[at], mentions.tokens[at + 1] - 1
-        role, rest = denial_at(cues, words.keys, words.flags, word, mentions.tokens[end])
-        is_denial = role != 0 and rest > last
-        is_term = _is_term(mentions, at) or (word == last and words.concepts[word] > ABSENT)
-        denials, terms = denials + is_denial, terms + (is_term and not is_denial)
-        # "Seizures are absent" names no absence seizure.
-        if size > 1 and not (denials and terms) and (at > first or not _is_term(mentions, at)):
+        is_open = at > first or not _is_term(mentions, at)
+        if size > 1 and is_open and not mentions.flags[at] & STOP_WORD:
             found = _concept_in(table, words, start, mentions.tokens[at + 1], bag)
-            after, concept = (after, concept) if found == ABSENT else (at + 1, found)
+            if found != ABSENT and not _denies_term(words, mentions, cues, first, at + 1, end):
+                after, concept = at + 1, found
     return after, concept
 
 

@@ -58,7 +58,8 @@ class LooseNames(NamedTuple):
 
 @inner
 def _named(table: BagTable, key: int) -> int:
-    return int(table.concepts[slot_of(table.slots, key)])
+    slot = slot_of(table.slots, key)
+    return int(table.concepts[slot]) if table.slots[slot] else ABSENT
 
 
 @inner

@@ -14,6 +14,7 @@ from semkin.engine.arrays.keys import (
     claim_slots,
     empty_slots,
     extended,
+    first_slot,
     key_of,
     keys_of,
     slot_of,
@@ -23,7 +24,7 @@ from semkin.engine.text.loose.vocabulary import Vocabulary
 from semkin.engine.text.tokens import NUMBER, STOP_WORD, Tokens
 
 _SHORTEST_NEAR, _LONGEST_NEAR, _SHORTEST_STEM, _LONGEST_ENDING = 6, 40, 3, 5
-_MOST_REMEMBERED = 50_000
+_MOST_REMEMBERED, _RECENT = 50_000, 1024
 _STEM, _NEAR = 1, 2
 """Mixed into the key of a stem, and of a word with up to one letter left out."""
 _L, _S, _Y = map(ord, "lsy")
@@ -91,15 +92,18 @@ def _look_up(table: WordTable, tokens: Tokens) -> tuple[LooseWords, Longs]:
     words = LooseWords(
         np.empty(size, np.int64), np.empty(size, np.int64), tokens.keys, tokens.flags
     )
-    unsure = np.empty(size, np.int64)
+    unsure, unlike = np.empty(size, np.int64), np.zeros(_RECENT, np.int64)
     for token, key in enumerate(tokens.keys):
-        slot = slot_of(table.slots, key)
+        slot, recent = slot_of(table.slots, key), first_slot(unlike, key)
         words.roots[token], words.concepts[token] = table.values[slot, 0], table.values[slot, 1]
-        if table.slots[slot] != key and not tokens.flags[token] & (STOP_WORD | NUMBER):
+        is_settled = table.slots[slot] == key or unlike[recent] == key
+        if not (is_settled or tokens.flags[token] & (STOP_WORD | NUMBER)):
             letters = tokens.letters[tokens.spellings[token] : tokens.spellings[token + 1] - 1]
-            unsure[count] = token
             is_alike = _is_alike(table.likenesses, letters)
-            count += is_alike or (letters[-1] == _S and _is_alike(table.likenesses, letters[:-1]))
+            if is_alike or (letters[-1] == _S and _is_alike(table.likenesses, letters[:-1])):
+                unsure[count], count = token, count + 1
+            else:
+                unlike[recent] = key
     return words, unsure[:count]
 
 

@@ -1,12 +1,12 @@
 """Whether some words can stand for others, by the two ontologies' own usage and by WordNet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
 
-from semkin.engine.data.ontology import Relations
+from semkin.engine.data.ontology import NOUN, Ontology, Relations
 from semkin.engine.knowledge.ontologies import Knowledge
 from semkin.engine.matching.alignment.names import Bag, Naming
 from semkin.engine.progress import track
@@ -88,7 +88,8 @@ class Thesaurus:
     """WordNet's senses of some words and phrases."""
 
     def __init__(self, english: Knowledge | None, texts: Iterable[str]) -> None:
-        self._senses: dict[str, set[int]] = {}
+        self._senses: dict[str, Set[int]] = {}
+        """The commonest first."""
         self._english = english
         self._same_idea, self._antonyms = _links(english, _SAME_IDEA), _links(english, _OPPOSED)
         if english is None:
@@ -99,7 +100,7 @@ class Thesaurus:
             reading = english.matcher.read(step)
             for at in np.flatnonzero(np.diff(reading.offsets) == 1).tolist():
                 if senses := reading.senses(reading.offsets[at])[:_MOST_SENSES].tolist():
-                    self._senses[step[at]] = set(senses)
+                    self._senses[step[at]] = dict.fromkeys(senses).keys()
 
     def are_alike(self, this: str, that: str) -> bool:
         """Synonyms, or one idea in two parts of speech, as "solar" and "sun" are."""
@@ -112,19 +113,23 @@ class Thesaurus:
 
     def are_other_things(self, this: str, that: str) -> bool:
         """Two physical things, of which neither is a kind of the other, as a femur is of bone."""
-        things, here, there = (self._senses.get(text, set()) for text in (_THING, this, that))
-        if not (here and there):
+        here, there = self._senses.get(this), self._senses.get(that)
+        if not (self._english and here and there):
             return False
-        these, those = self._kinds(here), self._kinds(there)
-        return bool(things & these & those) and not (here & those or there & these)
+        whole = self._english.whole
+        for senses in (here, there):
+            nouns = [sense for sense in senses if whole.parts_of_speech[sense] & NOUN]
+            if _kinds(whole, nouns[:1]).isdisjoint(self._senses.get(_THING, ())):
+                return False
+        return not (_kinds(whole, here) & there or _kinds(whole, there) & here)
 
-    def _kinds(self, senses: set[int]) -> set[int]:
-        """The senses and their ancestors."""
-        assert self._english
-        found, parents = set(senses), self._english.whole.parents
-        while senses := {up for own in senses for up in parents.row(own).tolist()} - found:
-            found |= senses
-        return found
+
+def _kinds(english: Ontology, senses: Iterable[int]) -> set[int]:
+    """The senses and their ancestors."""
+    found, new = set(senses), set(senses)
+    while new := {up for own in new for up in english.parents.row(own).tolist()} - found:
+        found |= new
+    return found
 
 
 def _links(english: Knowledge | None, relations: tuple[str, ...]) -> dict[int, list[int]]:
@@ -143,5 +148,5 @@ def _links(english: Knowledge | None, relations: tuple[str, ...]) -> dict[int, l
     return english.once(f"links {relations}", lambda: collect(english.whole.relations))
 
 
-def _joins(links: dict[int, list[int]], here: set[int], there: set[int]) -> bool:
+def _joins(links: dict[int, list[int]], here: Set[int], there: Set[int]) -> bool:
     return any(not there.isdisjoint(links.get(sense, ())) for sense in here)

@@ -8,6 +8,7 @@ from semkin.api.matches import Matching
 from semkin.engine.errors import InputError
 from semkin.engine.matching.examples import Reviewed
 from semkin.engine.matching.fields import Cells
+from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.files import reading
 from semkin.loaders.tables import matches
 from semkin.loaders.tables.lists import TEXT_HEADINGS
@@ -78,10 +79,15 @@ def _record(row: Any, names: list[str], number: int) -> Any:
 
 
 def cells_in(table: Table, row: Row, columns: Any, fate: str) -> Cells:
-    """Empty if they cannot be told apart. A row with no text is counted, as meeting this fate."""
+    """Empty for a row that cannot be used, which is counted as meeting this fate."""
+    cells = tuple(map(row.text, columns))
     if table.irregular and row.number in table.irregular.overlong:
-        table.leave(row, f"{fate} with {OVERLONG}")
-        return ("",) * len(columns)
-    if not any(cells := tuple(map(row.text, columns))):
-        table.leave(row, f"{fate} for want of a text")
-    return cells
+        cause = f"with {OVERLONG}"
+    elif not (characters := sum(map(len, cells))):
+        cause = "for want of a text"
+    elif characters > LONGEST_TEXT:
+        cause = f"with over {LONGEST_TEXT:,} characters"
+    else:
+        return cells
+    table.leave(row, f"{fate} {cause}")
+    return ("",) * len(columns)

@@ -78,6 +78,12 @@ def test_an_example_that_cannot_be_used_is_named(semkin):
     assert "checked.csv: 1 row left out for want of a text (row 4)" in told
 
 
+def test_a_row_past_the_limit_costs_only_itself(trades):
+    found = trades.match(["doctor " * 800_000, "doctor"], to="trades")
+    assert firsts(found) == [None, "T2"]
+    assert "1 row left unmatched with over 5,000,000 characters" in found.notes[0]
+
+
 def test_an_example_from_python_has_a_cell_for_each_text_and_an_id(trades):
     for row in (("nurse", "ward", "T3"), ("nurse",)):
         with pytest.raises(InputError, match="row 2: give 'text', 'match_id'"):

@@ -1,7 +1,7 @@
 """Check what `annotate` is given, and put it to the engine in batches."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from semkin.api.arguments import OneOrMore, listed
@@ -9,14 +9,13 @@ from semkin.engine.data.inputs import is_blank
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.annotation import Annotation, annotator_of
 from semkin.engine.knowledge.ontologies import Knowledge
-from semkin.engine.scoring.batches import as_input
+from semkin.engine.scoring.batches import as_input, batches_of
 from semkin.engine.text.context.cues import Cue
 
 Cues = str | os.PathLike[str] | Iterable[Mapping[str, str | None] | Sequence[str]]
 """A table's file, or its rows."""
 
 _COLUMNS = Cue._fields[:-1]
-_CHARACTERS_A_BATCH = 500_000
 
 
 def as_text(given: object, place: str) -> str:
@@ -66,18 +65,6 @@ def annotate(
     annotator = annotator_of(knowledge)
     return [
         found
-        for batch in _batches(texts)
+        for batch in batches_of(texts)
         for found in annotator.annotate(batch, tops, nested, cues)
     ]
-
-
-def _batches(texts: list[str]) -> Iterator[list[str]]:
-    """At least one, so that a mistake in the cues is told even if there is no text."""
-    batch, size = list[str](), 0
-    for text in texts:
-        if size > _CHARACTERS_A_BATCH:
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += len(text) + 1
-    yield batch

@@ -41,6 +41,21 @@ def test_a_text_or_a_set_has_a_most_characters(local, cli, tmp_path):
     assert "over 5,000,000 characters" in done.err
 
 
+def test_long_inputs_are_not_all_read_at_once_for_their_unknown_words(local, monkeypatch):
+    load(local, "things", THINGS)
+    scoring, sizes = local.scoring("lin", ontology="things"), []
+    encode = scoring.scorer.encode
+    monkeypatch.setattr(scoring.scorer, "encode", lambda own: sizes.append(len(own)) or encode(own))
+    long = "cook " * 50_000
+    assert scoring.unknown([f"{long} qq", (long, "zz"), "xx", "dog"]) == [
+        ["qq"],
+        ["zz"],
+        ["xx"],
+        [],
+    ]
+    assert sizes == [1, 1, 2]
+
+
 def test_a_pair_too_long_to_explain_still_has_a_score(local, monkeypatch):
     monkeypatch.setattr(bound, "MOST_EXPLAINED", 50)
     load(local, "things", THINGS)

@@ -76,6 +76,8 @@ def described(refusal: HTTPException) -> Problem:
 
 def error_response(error: Exception) -> JSONResponse:
     refusal = refusal_for(error)
+    # An error and its frames refer to each other, and would keep all that the request had made.
+    traceback.clear_frames(error.__traceback__)
     body = Failure(error=described(refusal)).model_dump()
     return JSONResponse(body, refusal.status_code, refusal.headers)
 

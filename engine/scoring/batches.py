@@ -1,9 +1,9 @@
 """Score many pairs: check the inputs, encode each once, and share the work among threads."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from semkin.engine.arrays.threads import in_threads
 from semkin.engine.data.inputs import Input, is_blank
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.scoring.measure import Scorer
+
+_Input = TypeVar("_Input", bound=Input)
 
 LONGEST_TEXT = 5_000_000
 """Or set. Longer than almost any book. A character takes 60 to 200 bytes while it is scored."""
@@ -47,6 +49,17 @@ def _check_length(characters: int, place: str) -> None:
 def as_side(given: object, place: str) -> Input:
     """One side of a pair among many, where a blank is "" and stops nothing."""
     return "" if is_blank(given) else as_input(given, place)
+
+
+def batches_of(inputs: Sequence[_Input]) -> Iterator[Sequence[_Input]]:
+    """As many as are worth reading at once. There is always one, if only an empty one."""
+    start = size = 0
+    for end, given in enumerate(inputs):
+        if size > _CHARACTERS_A_CHUNK:
+            yield inputs[start:end]
+            start, size = end, 0
+        size += 1 + (len(given) if isinstance(given, str) else sum(map(len, given)))
+    yield inputs[start:]
 
 
 class Numbered(NamedTuple):

@@ -11,7 +11,7 @@ from semkin.engine.arrays.tables import Floats, Longs
 from semkin.engine.data.inputs import Input, members_of
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.knowledge.resources import Resources
-from semkin.engine.scoring.batches import as_side, numbered, score_pairs
+from semkin.engine.scoring.batches import as_side, batches_of, numbered, score_pairs
 from semkin.engine.scoring.measure import Explanation, Measure, Scorer, Value
 from semkin.engine.text.mentions import DENIAL, DENIED
 from semkin.engine.text.tokens import NEGATION, tokenize
@@ -22,7 +22,6 @@ Keywords = dict[str, Value | list[str]]
 """Those that give the same scores again: the datasets' names and every setting."""
 
 _FIRST, _SECOND = np.array([0]), np.array([1])
-_INPUTS_A_BATCH = 2000
 MOST_EXPLAINED = 4_000_000
 """Characters over both sides. An explanation holds an object for every word."""
 
@@ -101,8 +100,7 @@ class BoundMeasure:
 
     def unknown(self, inputs: Sequence[Input]) -> list[list[str]]:
         """For each input, the words that the datasets do not know."""
-        starts = range(0, len(inputs), _INPUTS_A_BATCH)
-        batches = (self.scorer.encode(inputs[start : start + _INPUTS_A_BATCH]) for start in starts)
+        batches = map(self.scorer.encode, filter(None, batches_of(inputs)))
         return [words for encoded in batches for words in self.scorer.unknown(encoded)]
 
 

@@ -135,7 +135,7 @@ def test_the_log_and_the_metrics_hold_no_text_of_users(guarded):
         fields = {"text": "confidential", "ontology": "things"}
         guarded.client.post("/v1/annotate", json=fields, headers=closing)
     eventually(lambda: counted() == before + 20)
-    eventually(lambda: guarded.log.count("POST /v1/annotate 200 ") == 20, 10)
+    eventually(lambda: guarded.log.count("POST /v1/annotate 200 ") == 20)
     for record in (guarded.log, guarded.client.get("/metrics").text):
         assert "confidential" not in record
         assert "sesame" not in record

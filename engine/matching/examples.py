@@ -32,6 +32,8 @@ class Reviewed(NamedTuple):
 
 def learn_from(matcher: RowMatcher, rows: Sequence[Reviewed], name: str) -> list[str]:
     """Teach the matcher the rows that count, and return notes on them."""
+    if not rows:
+        return [f"{name}: no row has a text, so there are no examples."]
     size = len(matcher.target)
     guessed = [row for row in rows if row.id and row.confidence not in (None, 1)]
     scores = dict(zip((row.number for row in guessed), _scores(matcher, guessed), strict=True))

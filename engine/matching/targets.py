@@ -4,6 +4,7 @@ in a vote its value in some column."""
 from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
+from unicodedata import normalize
 
 import numpy as np
 
@@ -66,7 +67,7 @@ class Target:
 
 
 def text_key(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(normalize("NFC", text).casefold().split())
 
 
 class ConceptTarget(Target):

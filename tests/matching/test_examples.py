@@ -78,6 +78,12 @@ def test_an_example_that_cannot_be_used_is_named(semkin):
     assert "checked.csv: 1 row left out for want of a text (row 4)" in told
 
 
+def test_an_example_is_obeyed_however_its_accents_are_encoded(trades):
+    [[hit]] = trades.match(["caf\u00e9 medic"], to="trades", examples={"cafe\u0301 medic": "T2"})
+    assert (hit.id, hit.confidence) == ("T2", 1)
+    assert "no row has a text" in trades.match(["a"], to="trades", examples={"": "T2"}).notes[-1]
+
+
 def test_a_row_past_the_limit_costs_only_itself(trades):
     found = trades.match(["doctor " * 800_000, "doctor"], to="trades")
     assert firsts(found) == [None, "T2"]

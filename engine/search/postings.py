@@ -21,6 +21,7 @@ from semkin.engine.measures.blend.profiles import RecordArray
 from semkin.engine.measures.blend.ranking.coverage import (
     BACKWARD,
     CONTEXT,
+    DILUTING_LENGTH,
     FORWARD,
     ORDER,
     Asking,
@@ -88,7 +89,7 @@ def postings_of(fit: Parameters, offer: Offer, query_length: int) -> Postings:
     totals = np.bincount(of_word, offer.weights, len(lengths)).clip(1e-30)
     shares = offer.weights * ((passages.roles <= SYNONYM) / totals).astype(np.float32)[of_word]
     longer = (lengths[passages.inputs[:-1]] - query_length).clip(0)
-    dilutions = fit.dilution * (longer / fit.diluting_length) ** fit.dilution_power
+    dilutions = fit.dilution * (longer / DILUTING_LENGTH) ** fit.dilution_power
     dilutions += fit.context_share * fit.context_dilution / 2
     uses = Ragged(np.arange(len(of_word) + 1) * SLOTS, passages.terms.ravel())
     items = owners_of(passages.inputs)[of_word]

@@ -222,3 +222,16 @@ def test_scores_are_bounded_and_their_reasons_add_up(local_clinic, a, b, combine
     assert local_clinic.compare(a, a, **options).score == pytest.approx(1)
     if combine == "mutual":
         assert local_clinic.compare(b, a, **options).score == pytest.approx(result.score)
+
+
+@pytest.mark.parametrize(
+    ("whole", "pieces", "other"),
+    [("KR418C2", "KR418-C2", "KR418-D7"), ("440001773", "440-001773", "440-001921")],
+)
+def test_a_code_in_pieces_is_the_code_in_one_word(english, whole, pieces, other):
+    for asked, held in ((whole, pieces), (pieces, whole)):
+        items = [f"Oak corner shelf bracket {other}", f"Steel bracket {held}", "A pine table"]
+        english.load_collection(items=items, name="shelves", replace=True)
+        hit = english.search(f"Oak corner shelf bracket {asked}", "shelves")[0]
+        assert hit.id == "2"
+        assert (asked, held) in [(m.left.text, m.right.text) for m in hit.matches if m.right]

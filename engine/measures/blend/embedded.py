@@ -106,10 +106,7 @@ def with_wholes(
 
     `modelled` is the cosine by a sentence model, and under 0 if there is none.
     """
-    kept, summed = (
-        max(0.0, 1 - fit.whole_opposite_loss * opposed),
-        space.counts[0] + space.counts[1],
-    )
+    kept, summed = 1 - opposed, space.counts[0] + space.counts[1]
     by_vectors = share = model_share = 0.0
     if mode.is_prose and summed and not mode.is_full:
         sums, left, right = space.sums, long(_FIRST_SUM), long(_FIRST_SUM + 1)

@@ -6,6 +6,7 @@ Pieces of words say little of a rare word such as "madhouse". Its senses' defini
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semkin.engine.arrays.kernels import inner, kernel, long, monomorphic_kernel
 from semkin.engine.arrays.tables import Bools, Bytes, Longs, Singles, unit_rows
@@ -22,9 +23,17 @@ from semkin.engine.knowledge.pretrained import (
 from semkin.engine.measures.blend.model import BlendModel
 from semkin.engine.measures.blend.parameters import FITTED, Parameters
 from semkin.engine.measures.blend.profiles import MAIN_ENTRIES, RecordArray
-from semkin.engine.measures.blend.words import FUNCTION, GUESSED, ID, MOST_PIECES, NUMERIC, TERM
+from semkin.engine.measures.blend.words import (
+    FUNCTION,
+    GUESSED,
+    ID,
+    MOST_PIECES,
+    NUMERIC,
+    TERM,
+    WORD,
+)
 from semkin.engine.progress import track
-from semkin.engine.text.tokens import Tokens
+from semkin.engine.text.tokens import Tokens, tokenize
 
 EMBEDDING = np.dtype(
     [
@@ -42,6 +51,7 @@ _SAMPLE = 2000
 class EmbeddingTables(NamedTuple):
     concepts: Bytes
     stored: Bytes
+    pieces: NDArray[np.int16]
     """By row of the model's profiles."""
     in_wordnet: Bools
     """By concept."""
@@ -53,16 +63,19 @@ class Embeddings(NamedTuple):
     pretrained: PretrainedVectors
     concepts: RecordArray
     stored: RecordArray
+    pieces: NDArray[np.int16]
     in_wordnet: Bools
 
     @classmethod
     def of(cls, pretrained: PretrainedVectors, tables: EmbeddingTables) -> "Embeddings":
         concepts, stored = tables.concepts.view(EMBEDDING), tables.stored.view(EMBEDDING)
-        return cls(pretrained, concepts, stored, tables.in_wordnet)
+        return cls(pretrained, concepts, stored, tables.pieces, tables.in_wordnet)
 
 
 _NONE = np.zeros(0, EMBEDDING)
-NO_EMBEDDINGS = Embeddings(NO_VECTORS, _NONE, _NONE, np.zeros(0, np.bool_))
+NO_EMBEDDINGS = Embeddings(
+    NO_VECTORS, _NONE, _NONE, np.zeros((0, MOST_PIECES), np.int16), np.zeros(0, np.bool_)
+)
 
 
 def embeddings_of(
@@ -100,12 +113,15 @@ def build_embeddings(
         _round_all(directions, lengths, concepts[batch])
 
     spellings, stored = list(model.spellings), np.zeros(len(model.profiles), EMBEDDING)
-    known = Embeddings(pretrained, concepts, stored, in_wordnet)
+    tokens, spelled = tokenize(spellings), np.zeros(len(stored), WORD)
+    note_pieces(pretrained, tokens, tokens.offsets, spelled)
+    pieces = spelled["pieces"].copy()
+    known = Embeddings(pretrained, concepts, stored, pieces, in_wordnet)
     for start in range(0, len(stored), _ROWS_A_BATCH):
         batch = slice(start, start + _ROWS_A_BATCH)
         own, profiles = pretrained.of_texts(spellings[batch]), model.profiles[batch]
         _steady_all(fit.array, known, own, profiles, model.is_term[batch], stored[batch])
-    return EmbeddingTables(concepts.view(np.uint8), stored.view(np.uint8), in_wordnet)
+    return EmbeddingTables(concepts.view(np.uint8), stored.view(np.uint8), pieces, in_wordnet)
 
 
 @inner
@@ -245,16 +261,21 @@ def embedding_of(
     fit: Parameters, known: Embeddings, word: Any, profile: Any, most: int, sums: Singles,
     spare: Any,
 ) -> Any:  # fmt: skip
-    """One that is not stored is made in `spare`, by way of the first two rows of `sums`."""
+    """One that is not stored is made in `spare`, by way of the first two rows of `sums`.
+
+    With `most` at 0, a word has its plain pretrained vector.
+    """
+    is_stored = has_stored_embedding(word)
     if not is_embedded(word):
         return known.stored[0]
-    if has_stored_embedding(word):
+    if is_stored and (most or word.flags & (TERM | ID)):
         return known.stored[word.row]
     if word.row < 0 and word.flags & TERM:
         return known.concepts[profile.marks[0] >> 8]
     clear(sums, long(0))
     for at in range(MOST_PIECES):
-        if word.pieces[at]:
-            add_piece(known.pretrained, long(word.pieces[at]), 1.0, sums, long(0))
+        if piece := known.pieces[word.row, at] if is_stored else word.pieces[at]:
+            add_piece(known.pretrained, long(piece), 1.0, sums, long(0))
+    most = max(most, FEW_NEIGHBOURS) if word.flags & ID else most
     _steady(fit, known, profile, most * (word.row < 0), sums, spare)
     return spare

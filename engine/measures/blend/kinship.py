@@ -116,7 +116,7 @@ def add_marks(
             factor = fit.indirect_pole if link == POLE else 1.0
             if link == ANCESTOR:
                 kept = min(1.0, kinship.information[other] / kinship.information[concept])
-                factor = fit.ancestor_step * kept**fit.ancestor_generality
+                factor = kept**fit.ancestor_generality
             if kind == SENSE or kind == link == ANCESTOR or (kind == POLE and link == OPPOSITE):
                 _mark(fit, profile, other, link, strength * factor)
         place += 1

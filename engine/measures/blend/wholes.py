@@ -80,15 +80,16 @@ def mixed(
 @kernel
 def parts_of_product(
     tables: BlendTables, lefts: RecordArray, rights: RecordArray, profiles: Profiles,
-    by_denial: bool,
+    is_document: bool,
 ) -> Floats:  # fmt: skip
     """What each left word adds to the product of two texts' sums."""
-    parts, fit, most = np.zeros(len(lefts)), tables.parameters[0], long(FEW_NEIGHBOURS)
+    parts, fit = np.zeros(len(lefts)), tables.parameters[0]
+    most = long(0 if is_document else FEW_NEIGHBOURS)
     work, spare = np.empty((2, DIMENSIONS), np.float32), np.empty(1, EMBEDDING)
     halves = np.zeros((2, DIMENSIONS), np.float32)
     for at in range(-len(rights), len(lefts)):
         word = rights[at] if at < 0 else lefts[at]
-        profile, half = profile_of(profiles, word), long(by_denial and word.flags & IS_DENIED > 0)
+        profile, half = profile_of(profiles, word), long(is_document and word.flags & IS_DENIED > 0)
         embedding = embedding_of(fit, tables.embeddings, word, profile, most, work, spare[0])
         if at < 0:
             add_embedding(embedding, pull_of(word, embedding), halves, half)
@@ -104,7 +105,8 @@ def fill_sums(
     tables: BlendTables, offsets: Longs, words: RecordArray, profiles: Profiles, chosen: Longs,
     sums: Sums,
 ) -> None:  # fmt: skip
-    fit, most = tables.parameters[0], long(FEW_NEIGHBOURS)
+    """Of plain vectors, as documents' centroids already hold all that a wordnet could add."""
+    fit, most = tables.parameters[0], long(0)
     work, spare = np.empty((2, DIMENSIONS), np.float32), np.empty(1, EMBEDDING)
     for text in chosen:
         halves, summed, distinct, content = np.zeros((2, DIMENSIONS), np.float32), 0, 0, 0
@@ -154,7 +156,7 @@ def mixed_documents(
         chance = np.sqrt(
             a / (a + fit.pretrained_half_words) * (b / (b + fit.pretrained_half_words))
         )
-        by_vectors = rise(cosines[pair], fit.pretrained_document_floor * (1 - chance) + chance)
+        by_vectors = rise(cosines[pair], chance)
         known = (a_summed + b_summed) / (a_content + b_content) if a * b else 0.0
         share = fit.pretrained_document_share * known * (1 - chance)
         read = min(1.0, MODEL_WORDS / max(a_content, b_content, 1.0))

@@ -21,7 +21,7 @@ def asked_share(fit: Parameters, word: Any, relevance: float) -> float:
     if word.flags & IS_DENIED:
         absent = fit.absent_term_weight if word.flags & TERM else fit.absent_word_weight
         return absent + relevance**2
-    return fit.query_function_weight if word.flags & FUNCTION else 1.0
+    return 1.0
 
 
 @inner

@@ -92,7 +92,6 @@ SHORTEST_GUESS, SHORTEST_BLIND_GUESS = 5, 7
 
 _SPACE, _B, _S, _Y = map(ord, " bsy")
 _STUB_LENGTH = 6
-_MOST_LETTERS = 15
 _LONGEST_USUAL_NAME = 8
 _MOST_BIGRAMS = 40
 
@@ -186,8 +185,8 @@ def _take_figure(
 
 
 @inner
-def _spell(tokens: Tokens, first: int, after: int, word: Any) -> int:
-    """Note what a word's letters show, and count them."""
+def _spell(tokens: Tokens, first: int, after: int, word: Any) -> None:
+    """Note what a word's letters show."""
     key, previous, count = EMPTY_KEY, _SPACE, 0
     for at in range(tokens.spellings[first], tokens.spellings[after]):
         letter = tokens.letters[at]
@@ -205,7 +204,6 @@ def _spell(tokens: Tokens, first: int, after: int, word: Any) -> int:
             _add_part(
                 tokens.letters, tokens.spellings[token], tokens.spellings[token + 1] - 1, word
             )
-    return count
 
 
 @inner
@@ -249,7 +247,7 @@ def _describe(
         _take_figure(dictionary, tokens, figure, first, after, word)
         return
 
-    length = _spell(tokens, first, after, word)
+    _spell(tokens, first, after, word)
     _take_figure(dictionary, tokens, figure, first, after, word)
     if not has_senses and not word.flags & (NUMERIC | IN_FIGURE * (word.dimension > LABEL)):
         word.flags |= UNKNOWN
@@ -262,10 +260,7 @@ def _describe(
     for row in range(sense, mentions.senses[at + 1]):
         may_act |= mentions.traits[row] & VERB > 0
     word.flags |= ACTION if may_act and not flags & AFTER_BREAK else 0
-    word.weight = 1
-    if not word.flags & TERM:
-        word.weight *= (min(length, _MOST_LETTERS) / fit.usual_length) ** fit.length_power
-        word.weight *= fit.capital_weight if is_capital else 1
+    word.weight = fit.capital_weight if is_capital and not word.flags & TERM else 1
 
 
 @inner

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from semkin.engine.arrays.kernels import inner, kernel, long
 from semkin.engine.arrays.keys import EMPTY_KEY, extended
 from semkin.engine.text.figures.dates import read_numeric_date, read_time, read_worded_date
+from semkin.engine.text.figures.joints import FEWEST_SERIAL_DIGITS, MOST_PIECES
 from semkin.engine.text.figures.quantities import read_quantity
 from semkin.engine.text.figures.records import (
     FIGURE,
@@ -40,7 +41,7 @@ _DOT, _ZERO, _A, _I, _V, _Z = map(ord, ".0aivz")
 _AT, _OR, _TO, _UP, _AND, _THAN, _PLUS = map(spelled, ("at", "or", "to", "up", "and", "than", "+"))
 _RELEASE_PARTS, _RELEASE_BASE = 4, 8192
 _HYPHEN, _ROMAN = ord("-"), spelled("ivx")
-_LONGEST_PREFIX, _LONGEST_LABEL, _MOST_PIECES, _FEWEST_SERIAL_DIGITS = 6, 2, 6, 7
+_LONGEST_PREFIX, _LONGEST_LABEL = 6, 2
 _NO_PREFIX, _MINOR = STOP_WORD | NUMBER, STOP_WORD | CAPITAL
 _MOST_SUBUNITS = 101
 """A metre has 100 centimetres. "4 GB 512 MB" is two quantities."""
@@ -180,7 +181,7 @@ def _has_digit(tokens: Tokens, token: int) -> bool:
 def _code_end(text: Passage, token: int) -> int:
     """The token after some that may be one code in pieces, as in "COVID 19" or "12-AB-34"."""
     after, has_digit = token + 1, False
-    while after < token + _MOST_PIECES and link_before(text, after) == _HYPHEN:
+    while after < token + MOST_PIECES and link_before(text, after) == _HYPHEN:
         after += 1
     if after == token + 1:
         start, end = letters_of(text, token)
@@ -201,7 +202,7 @@ def _as_one(text: Passage, first: int, after: int) -> tuple[int, float]:
             value, digits = 10 * value + (letters[at] - _ZERO), digits + 1
         elif letters[at] > _DOT:
             return LABEL, _code_of(text, first, after)
-    if digits < _FEWEST_SERIAL_DIGITS:  # 1-2 is not 12.
+    if digits < FEWEST_SERIAL_DIGITS:  # 1-2 is not 12.
         return 0, 0.0
     is_padded = letters[text.tokens.spellings[first]] == _ZERO
     return (LABEL, _code_of(text, first, after)) if is_padded else (PLAIN, value)

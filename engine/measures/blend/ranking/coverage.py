@@ -20,6 +20,8 @@ from semkin.engine.measures.blend.ranking.worth import Links
 
 MOST_ASKED = 64
 """A longer query is asked by so many of its most telling words."""
+DILUTING_LENGTH = 100
+"""The extra words at which an item's dilution is the fitted one."""
 FORWARD, ORDER, BACKWARD, VECTOR, CONTEXT = range(5)
 PARTS = 5
 """The query's words in the item; those of them that keep their order; the item's words in the
@@ -217,7 +219,7 @@ def _cover(
     first, asked = asking.offsets[query], partners.asked
     start, end = offer.passages.offsets[passage], offer.passages.offsets[passage + 1]
     # As in BM25, a word must recur to count in full, but only as far as the item is the longer.
-    excess = (end - start - asking.lengths[query]) / fit.diluting_length
+    excess = (end - start - asking.lengths[query]) / DILUTING_LENGTH
     dilution = fit.dilution * excess**fit.dilution_power if excess > 0 else 0.0
     total = backward = lost = 0.0
     for word in range(start, end):

@@ -141,7 +141,8 @@ def _compare_words(
     if link.overlap > LEAST_OVERLAP or (either & PHRASE and evidence[SHARED]):
         link.run = _longest_run(left.terms.spellings, i, right.terms.spellings, j)
     rows = left.terms.vector_rows[i], right.terms.vector_rows[j]
-    link.cosine = cosine_of(left.terms.vectors, rows[0], right.terms.vectors, rows[1])
+    if not either & PHRASE:
+        link.cosine = cosine_of(left.terms.vectors, rows[0], right.terms.vectors, rows[1])
     scales = (
         left.profiles[left.terms.profile_rows[i]].scale,
         right.profiles[right.terms.profile_rows[j]].scale,

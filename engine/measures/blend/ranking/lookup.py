@@ -126,7 +126,7 @@ def lookup_of(passages: Passages, side: Side, parents: Ragged) -> Lookup:
     uses = np.bincount(passages.terms.ravel(), minlength=len(flags))
     common = np.argsort(-uses, kind="stable").astype(np.int32)
     has_meaning = (flags & LETTERS > 0) & (vocabulary.profile_rows > 0) & (side.words["row"] != 0)
-    sketched = common[((vocabulary.vector_rows > 0) & (flags & MINOR == 0))[common]]
+    sketched = common[((vocabulary.vector_rows > 0) & (flags & (MINOR | PHRASE) == 0))[common]]
     sketched = sketched[:_MOST_SKETCHED]
     signs = np.ascontiguousarray(_signs(vocabulary, sketched).T)
     named, size = np.flatnonzero(flags & CONCEPT), len(parents.offsets) - 1
@@ -263,7 +263,8 @@ def nearest_terms(
 ) -> Ragged:  # fmt: skip
     """For each of some terms, the catalogue's that are worth comparing with it."""
     own, size = side.terms, len(catalogue.flags)
-    vectors = own.vector_rows[terms], own.vectors, lookup.sketches, catalogue.vectors
+    rows = own.vector_rows[terms] * (own.flags[terms] & PHRASE == 0)
+    vectors = rows, own.vectors, lookup.sketches, catalogue.vectors
     found = _close(_signs(own, terms), *vectors, MOST_BY_VECTOR)
     for keys, keyed, most in (
         (_keys_of(side, terms, _STEMS), lookup.stems, MOST_BY_STEM),

@@ -10,7 +10,16 @@ import numpy as np
 
 from semkin.engine.arrays.kernels import kernel
 from semkin.engine.arrays.keys import Numbering, joined, scrambled
-from semkin.engine.arrays.tables import Bools, Bytes, Ints, Longs, Singles, offsets_of, owners_of
+from semkin.engine.arrays.tables import (
+    Bools,
+    Bytes,
+    Ints,
+    Longs,
+    Singles,
+    offsets_of,
+    owners_of,
+    spans,
+)
 from semkin.engine.data.inputs import Input, Word, members_of
 from semkin.engine.data.ontology import NO_CONCEPT, Ontology
 from semkin.engine.knowledge.ontologies import Knowledge
@@ -26,6 +35,7 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     Vocabulary,
     vocabulary_of,
 )
+from semkin.engine.text.figures.joints import joined_codes
 from semkin.engine.text.matcher import Reading
 from semkin.engine.text.mentions import DENIED, IS_ID, OTHER_PERSON, UNCERTAIN
 from semkin.engine.text.tokens import ALL_CAPS, NUMBER, STOP_WORD
@@ -128,6 +138,28 @@ class Scan(NamedTuple):
     """By text."""
 
 
+class _Phrases(NamedTuple):
+    """By token: the run of tokens that it is in, which may be itself alone."""
+
+    firsts: Longs
+    afters: Longs
+    keys: Longs
+    is_code: Bools
+    """A code in pieces is the same term as that code in one word."""
+
+
+def _phrases_of(words: Reading) -> _Phrases:
+    own, bounds = _mentions_by_token(words), words.mentions.tokens
+    found = _Phrases(
+        bounds[own], bounds[own + 1], words.mentions.keys[own], np.zeros(len(own), np.bool_)
+    )
+    codes = joined_codes(words.tokens)
+    offsets, tokens = spans(codes[:, 0], codes[:, 1])
+    for column, values in zip(found, (*codes[owners_of(offsets)].T, True), strict=True):
+        column[tokens] = values
+    return found
+
+
 class Reader:
     def __init__(
         self, knowledge: Knowledge, blender: Blender, embed: Embedder | None, has_findings: bool
@@ -217,7 +249,7 @@ class Reader:
                 is_denied,
             )
 
-        found = []
+        found, phrases = [], _phrases_of(words)
         owners = owners_of(tokens.offsets), _mentions_by_token(words), _mentions_by_token(names)
         for token, text, phrase, name in zip(
             kept.tolist(), *(own[kept].tolist() for own in owners), strict=True
@@ -235,7 +267,7 @@ class Reader:
             found.append(
                 [
                     alone,
-                    word(words, phrase, text, *words.mentions.tokens[phrase : phrase + 2].tolist()),
+                    word(words, phrase, text, phrases.firsts[token], phrases.afters[token]),
                     named,
                 ]
             )
@@ -256,7 +288,8 @@ class Reader:
     def _terms(self, scan: Scan, terms: "_Terms") -> tuple[Longs, Longs, Ints, Singles]:
         words, names, kept, _ = scan
         tokens, found = words.tokens, names.mentions
-        texts, phrases = owners_of(tokens.offsets)[kept], _mentions_by_token(words)[kept]
+        texts = owners_of(tokens.offsets)[kept]
+        opens, closes, phrase_keys, is_code = (own[kept] for own in _phrases_of(words))
         mentions, frequencies = _mentions_by_token(names)[kept], scan.frequencies[texts]
         firsts, said = found.senses[mentions], found.flags[mentions]
         is_concept = found.senses[mentions + 1] > firsts
@@ -268,23 +301,29 @@ class Reader:
         status[is_finding & (said & (UNCERTAIN | OTHER_PERSON) > 0)] = HEDGED
 
         is_minor = ~is_id & (tokens.flags[kept] & (STOP_WORD | ALL_CAPS) == STOP_WORD)
-        concepts, bounds = np.full(len(kept), NO_CONCEPT), words.mentions.tokens
+        concepts = np.full(len(kept), NO_CONCEPT)
         concepts[is_concept] = found.concepts[firsts[is_concept]]
         own = np.where(is_id, found.keys[mentions], tokens.keys[kept])
-        is_phrase = ~is_id & (np.diff(bounds)[phrases] > 1)
+        is_phrase = ~is_id & (closes - opens > 1)
         slots, at, slot = terms.add(
             np.stack([~(is_id & is_concept), is_phrase, is_concept], axis=1),
-            (own, words.mentions.keys[phrases], concepts),
-            (status | MINOR * is_minor | PHRASE * is_id, status | PHRASE, status | CONCEPT),
+            (own, phrase_keys, concepts),
+            (
+                status | MINOR * is_minor | PHRASE * is_id,
+                status | PHRASE * ~is_code,
+                status | CONCEPT,
+            ),
         )
-        starts = tokens.spellings[np.where(slot == 0, kept[at], bounds[phrases[at]])]
-        ends = tokens.spellings[np.where(slot == 0, kept[at] + 1, bounds[phrases[at] + 1])] - 1
+        starts = tokens.spellings[np.where(slot == 0, kept[at], opens[at])]
+        ends = tokens.spellings[np.where(slot == 0, kept[at] + 1, closes[at])] - 1
         letters = tokens.letters.tobytes().decode("utf-32-le", "replace")
         spelled = [
             *map(letters.__getitem__, map(slice, starts.tolist(), (ends * (slot < 2)).tolist()))
         ]
         for new in np.flatnonzero(is_id[at] & (slot == 0)).tolist():
             spelled[new] = names.texts[texts[at[new]]].strip()
+        for new in np.flatnonzero(is_code[at] & (slot == 1)).tolist():
+            spelled[new] = spelled[new].replace(" ", "")
         terms.texts += spelled
         slots[is_id & is_concept] = slots[is_id & is_concept, ::-1]
 

@@ -158,17 +158,15 @@ def term_weights(
     rarity = np.log(items / holders.clip(fit.fewest_holders)) / np.log(items / fit.fewest_holders)
     weights = rarity**fit.rarity_power
     usual = vocabulary.profiles["weight"][vocabulary.profile_rows] * vocabulary.words["weight"]
-    lengths = vocabulary.vector_lengths[vocabulary.vector_rows] / fit.usual_vector_length
     is_word = flags & (FIGURES | LETTERS | MINOR) == LETTERS
     weights *= np.where(is_word, usual.astype(np.float64) ** fit.usual_weight_power, 1)
-    weights *= np.where(lengths > 0, lengths.astype(np.float64), 1) ** fit.vector_length_power
     weights *= np.where(flags & MINOR, fit.minor_word_weight, 1)
     weights *= np.where(
         flags & FIGURES, np.where(flags & LETTERS, fit.code_weight, fit.figure_weight), 1
     )
     concepts = np.flatnonzero(flags & CONCEPT)
     content = information[vocabulary.concepts[concepts]]
-    weights[concepts] = (content + fit.least_content) ** fit.information_power
+    weights[concepts] = content + fit.least_content
     weights *= np.where(flags & ABSENT_FINDING, fit.absent_finding_weight, 1)
     weights *= np.where(flags & HEDGED, LAST_RESORT, 1)
     weights[NO_TERM] = 0

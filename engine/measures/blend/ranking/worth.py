@@ -54,7 +54,7 @@ def _rise(value: float, floor: float, power: float) -> float:
 
 @inner
 def by_meaning(fit: Parameters, pair: Any) -> float:
-    return fit.meaning_gain * _rise(pair.meaning, fit.meaning_floor, fit.meaning_power)
+    return fit.meaning_gain * _rise(pair.meaning, fit.meaning_floor, 1.0)
 
 
 @inner
@@ -76,7 +76,7 @@ def by_spelling(
     gain = fit.known_spelling_gain if is_known else fit.unknown_spelling_gain
     part = fit.known_part_gain if is_known else fit.unknown_part_gain
     part *= is_part * (pair.run >= SHORTEST_PART) * np.sqrt(pair.run / max(own, other))
-    return max(part, gain * _rise(pair.overlap, fit.overlap_floor, fit.overlap_power))
+    return max(part, gain * _rise(pair.overlap, fit.overlap_floor, 1.0))
 
 
 @inner
@@ -117,13 +117,10 @@ def weigh_link(
         own, other = sizes[0][i + 1] - sizes[0][i], sizes[1][j + 1] - sizes[1][j]
         if (a | b) & PHRASE:
             # Phrases look alike when they share a word, which counts by itself.
-            meaning, vectors = (
-                meaning * fit.phrase_gain * pair.meaning**fit.phrase_power,
-                vectors * fit.phrase_cosine_gain,
-            )
+            meaning *= fit.phrase_gain * pair.meaning**fit.phrase_power
             if pair.run >= min(own, other, _SHARED_WORD) and pair.sameness == DIFFERENT:
-                meaning, vectors = meaning * fit.shared_word_gain, 0.0
-            spelling = reverse = 0.0
+                meaning *= fit.shared_word_gain
+            vectors = spelling = reverse = 0.0
         else:
             spelling = by_spelling(fit, pair, own, other, is_known, is_code)
             reverse = by_spelling(fit, pair, other, own, is_known, is_code)

@@ -19,7 +19,7 @@ from benchmarks.harness import (
 from semkin.api import Semkin
 
 ROUNDS = 5
-BATCH, CALLS, RARE_PAIRS = 4000, 1000, 4000
+BATCH, CALLS, RARE_PAIRS, SIDE = 4000, 1000, 4000, 1000
 LENGTHS = (1000, 10_000, 100_000)
 WORD_SETS = ("simlex999", "simverb3500", "men3000")
 _PAIRS_FOR_NLTK_WUP = 100
@@ -31,6 +31,7 @@ def run() -> Iterator[Row]:
     kin = Semkin(wordnet_store(), threads=1)
     kin.score(["A qwzx is in the aardwolf's den.", "cat " * 100], ["No dog barks.", "dog " * 100])
     yield from _sentences(kin)
+    yield from _matrix(kin)
     yield from _words(kin)
     yield from _documents(kin)
 
@@ -73,6 +74,19 @@ def _sentences(kin: Semkin) -> Iterator[Row]:
         target=2,
         in_manual=True,
     )
+
+
+def _matrix(kin: Semkin) -> Iterator[Row]:
+    texts = sentences(2 * SIDE, part=7)
+    sides = texts[:SIDE], texts[SIDE:]
+
+    def by_vectors() -> object:
+        rows, columns = (wordllama().embed(side, norm=True) for side in sides)
+        return rows @ columns.T
+
+    ours, peer = seconds(lambda: kin.matrix(*sides)), seconds(by_vectors)
+    job = f"`blend`, a matrix of {SIDE:,} by {SIDE:,} sentences"
+    yield Row(job, ours, "s", "wordllama", peer, "lower", 0.2, in_manual=True)
 
 
 def _words(kin: Semkin) -> Iterator[Row]:

@@ -24,7 +24,7 @@ from tests.servers.service import Service
 WARM_UP, SMALL, LARGE = 0.1, 1, 10
 _SENTENCES_A_SIZE = 20_000
 _SAMPLE_SECONDS = 0.02
-_IN_MANUAL = ("annotate", "matrix", "load_ontology", "load_collection", "search")
+_IN_MANUAL = ("annotate", "matrix", "load_ontology", "load_collection", "search", "align")
 
 
 class Cost(NamedTuple):

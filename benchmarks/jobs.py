@@ -104,6 +104,9 @@ def _ontologies(size: float, folder: Path) -> Iterable[Job]:
     ids = [f"C{at}" for at in random.Random(size).choices(range(concepts), k=4 * concepts)]
     title, pairs = "`score`, `lin`, 10,000 → 100,000 id pairs", folder / "ids.csv"
     yield _scoring(title, pairs, ids[::2], ids[1::2], measure="lin", ontology="own")
+    both = {"source": "own", "target": "twin"}
+    yield _loading("The same again", "ontology", table, "twin")
+    yield Job("Their `align`", "align", both, ["align", *both.values()])
     out, other = folder / "own.ttl", folder / "other"
     keywords: dict[str, Any] = {"name": "own", "path": out}
     yield Job("Its `export`", "export", keywords, ["export", "own", out], is_served=False)
@@ -133,3 +136,8 @@ def _collections(size: float, texts: list[str], folder: Path) -> Iterable[Job]:
         yield Job(title, "search", {"query": query, "collection": "items"}, command)
     command = ["duplicates", "--collection=items"]
     yield Job("Its `duplicates`", "duplicates", {"collection": "items"}, command)
+    rows = texts[2 : 2 + int(1000 * size)]
+    command = ["match", _table(folder / "asked.csv", text=rows), "--to=items"]
+    yield Job(
+        "`match`, 1,000 → 10,000 rows to those", "match", {"rows": rows, "to": "items"}, command
+    )

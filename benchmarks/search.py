@@ -1,5 +1,6 @@
 """`search`, `nearest` and `duplicates`. No query is asked twice, or is in its collection."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -8,10 +9,21 @@ import numpy as np
 
 from benchmarks import cases, peers
 from benchmarks.cases import store
-from benchmarks.harness import SEMKIN, Row, process, scratch, seconds, wordllama
+from benchmarks.harness import (
+    SEMKIN,
+    Row,
+    process,
+    scratch,
+    seconds,
+    sentences,
+    wordllama,
+    wordnet_store,
+)
 from semkin.api import Semkin
+from tests.stores import link_wordnet
 
-TEXTS, MANY_TEXTS = 100_000, 1_000_000
+PAIRED, TEXTS, MANY_TEXTS = 50_000, 100_000, 1_000_000
+_ROWS_A_BLOCK = 1000
 _FEW_WORDS = 4
 _ROUNDS = 5
 
@@ -80,7 +92,6 @@ def _texts() -> Iterator[Row]:
         best = np.argpartition(cosines, -10)[-10:]
         return best[np.argsort(-cosines[best])]
 
-    store().search(" ".join(map(str, case.items[:9])), name)  # The first long query adds sketches.
     phrases = [" ".join(str(query).split()[-_FEW_WORDS:]) for query in case.queries[1::2]]
     for kind, queries in {"a sentence": case.queries[::2], "four words": phrases}.items():
         ours, peer = _milliseconds(lambda text: store().search(text, name), closest, queries, 1)
@@ -90,29 +101,63 @@ def _texts() -> Iterator[Row]:
         )
 
 
+def _duplicates_by_vectors(texts: list[str]) -> None:
+    vectors = wordllama().embed(texts, norm=True)
+    for start in range(0, len(texts), _ROWS_A_BLOCK):
+        np.nonzero(vectors[start : start + _ROWS_A_BLOCK] @ vectors[start:].T > 0.9)
+
+
+def _templated(texts: list[str]) -> list[str]:
+    """A third are one text, a third differ only in a number, and the rest share an opening."""
+    kinds = (
+        "Thank you for your order",
+        "Order {at} has been sent to your address",
+        "A customer wrote to us that {text}",
+    )
+    return [kinds[at % 3].format(at=at, text=text) for at, text in enumerate(texts)]
+
+
 def _whole_collections() -> Iterator[Row]:
-    texts = list(map(str, cases.wikipedia(TEXTS).items))
+    texts = sentences(TEXTS + 1)
     with scratch() as folder:
-        with Semkin(folder, threads=1) as kin:
-            kin.load_collection(items=texts[:100], name="few")
-            kin.duplicates("few")
-            kin.load_collection(items=texts, name="texts")
-            elapsed = seconds(lambda: kin.duplicates("texts"))
-        job = f"Duplicates among {TEXTS:,} sentences, indexing included"
-        yield Row(job, elapsed, "s", better="lower", target=60, in_manual=True)
+        link_wordnet(wordnet_store(), folder)
+        kin = Semkin(folder, threads=1)
+
+        def indexing(items: list[str], job: Callable[[str], object], **options: bool) -> float:
+            return seconds(
+                lambda: job(kin.load_collection(items=items, name="texts", **options)["name"])
+            )
+
+        def pairing(items: list[str]) -> float:
+            return indexing(items, kin.duplicates, replace=True)
+
+        pairing([*_templated(texts[-300:]), f"{texts[-1]} too", texts[-1]])
+        some, peer = texts[:PAIRED], "wordllama with BLAS"
+        plain, by_vectors = pairing(some), seconds(partial(_duplicates_by_vectors, some))
+        job = f"Duplicates among {PAIRED:,} sentences, loading and indexing included"
+        yield Row(job, plain, "s", peer, by_vectors, "lower", 2, in_manual=True)
+        few, many = (pairing(_templated(texts[:size])) for size in (TEXTS // 10, TEXTS))
+        job = f"Duplicates among {TEXTS:,} templated and identical texts"
+        yield Row(job, many, "s", "ten times a tenth of them", 10 * few, "lower", 0.7)
+
+        search = partial(kin.search, "a cheap violin")
+        whole = indexing(texts[:TEXTS], search, replace=True)
+        added = indexing(texts[TEXTS:], search, append=True)
+        job = f"Add one item to {TEXTS:,}, then search"
+        yield Row(job, added, "s", "loading and indexing all", whole, "lower", 10, in_manual=True)
 
         (folder / "many.txt").write_text("\n".join(cases.snippets(MANY_TEXTS)), "utf-8")
         load = [SEMKIN, "load", "collection", folder / "many.txt", "--name", "many"]
-        search = [SEMKIN, "search", "a cheap violin", "--collection", "many"]
-        stored, indexed, again = (process([*c, "--store", folder]) for c in (load, search, search))
-    job = f"{MANY_TEXTS:,} texts, loaded and indexed"
-    yield Row(job, stored[0] + indexed[0], "s", better="lower", in_manual=True)
-    yield Row(
-        "Its peak memory",
-        max(stored[1], indexed[1]),
-        "MB",
-        better="lower",
-        target=4000,
-        in_manual=True,
-    )
-    yield Row("A new process's first search of those", again[0], "s", better="lower")
+        ask = [SEMKIN, "search", "a cheap violin", "--collection", "many"]
+        stored, indexed, again = (process([*c, "--store", folder]) for c in (load, ask, ask))
+        job, peak = f"{MANY_TEXTS:,} texts, loaded and indexed", max(stored[1], indexed[1])
+        yield Row(job, stored[0] + indexed[0], "s", better="lower", in_manual=True)
+        yield Row("Its peak memory", peak, "MB", better="lower", target=4000, in_manual=True)
+        yield Row("A new process's first search of those", again[0], "s", better="lower")
+        program = (
+            f"from semkin.api import Semkin; Semkin({str(folder)!r}, threads=1).duplicates('many')"
+        )
+        elapsed, peak = process([sys.executable, "-c", program])
+    linear = f"{MANY_TEXTS // PAIRED} times {PAIRED:,}", MANY_TEXTS / PAIRED * plain
+    yield Row("Their duplicates", elapsed, "s", *linear, "lower", 0.7, in_manual=True)
+    yield Row("Its peak memory", peak, "MB", better="lower", in_manual=True)

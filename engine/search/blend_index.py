@@ -23,10 +23,8 @@ from semkin.engine.measures.blend.ranking.encoding import Queries, RankEncoding
 from semkin.engine.measures.blend.ranking.linker import Linked
 from semkin.engine.measures.blend.ranking.modelled import closest
 from semkin.engine.measures.blend.ranking.passages import SYNONYM
-from semkin.engine.measures.blend.ranking.ranker import (
-    MUTUAL,
-    Ranker,
-)
+from semkin.engine.measures.blend.ranking.ranker import Ranker
+from semkin.engine.measures.blend.ranking.weigher import MUTUAL
 from semkin.engine.measures.blend.ranking.wholes import cosines_of
 from semkin.engine.search.postings import (
     Limits,

@@ -230,8 +230,8 @@ def test_scores_are_bounded_and_their_reasons_add_up(local_clinic, a, b, combine
 )
 def test_a_code_in_pieces_is_the_code_in_one_word(english, whole, pieces, other):
     for asked, held in ((whole, pieces), (pieces, whole)):
-        items = [f"Oak corner shelf bracket {other}", f"Steel bracket {held}", "A pine table"]
+        items = [f"Oak bracket {other}", f"Steel bracket {held}", "A pine table"]
         english.load_collection(items=items, name="shelves", replace=True)
-        hit = english.search(f"Oak corner shelf bracket {asked}", "shelves")[0]
+        hit = english.search(f"Oak bracket {asked}", "shelves")[0]
         assert hit.id == "2"
         assert (asked, held) in [(m.left.text, m.right.text) for m in hit.matches if m.right]

@@ -11,7 +11,8 @@ from semkin.engine.knowledge.resources import Resources
 from semkin.engine.matching.alignment.names import by_key, namings_of
 from semkin.engine.matching.alignment.structure import ConceptPair, Outline
 from semkin.engine.measures import measure_named
-from semkin.engine.measures.blend.ranking.ranker import RELEVANCE, Ranker
+from semkin.engine.measures.blend.ranking.ranker import Ranker
+from semkin.engine.measures.blend.ranking.weigher import RELEVANCE
 from semkin.engine.progress import track
 from semkin.engine.search.blend_index import BlendIndex
 from semkin.engine.search.ranking import Wanted

@@ -32,6 +32,7 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     NO_TERM,
     Vocabulary,
 )
+from semkin.engine.text.figures.joints import FEWEST_SERIAL_DIGITS
 
 SHORTEST_BOILERPLATE, FEWEST_SHARERS, OWN_WORDS = 16, 3, 3
 """Boilerplate is a run of so many words that opens or closes so many texts, which then differ
@@ -161,9 +162,10 @@ def term_weights(
     is_word = flags & (FIGURES | LETTERS | MINOR) == LETTERS
     weights *= np.where(is_word, usual.astype(np.float64) ** fit.usual_weight_power, 1)
     weights *= np.where(flags & MINOR, fit.minor_word_weight, 1)
-    weights *= np.where(
-        flags & FIGURES, np.where(flags & LETTERS, fit.code_weight, fit.figure_weight), 1
+    is_code = (flags & LETTERS > 0) | (
+        np.diff(vocabulary.spellings.offsets) >= FEWEST_SERIAL_DIGITS
     )
+    weights *= np.where(flags & FIGURES, np.where(is_code, fit.code_weight, fit.figure_weight), 1)
     concepts = np.flatnonzero(flags & CONCEPT)
     content = information[vocabulary.concepts[concepts]]
     weights[concepts] = content + fit.least_content

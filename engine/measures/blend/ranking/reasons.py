@@ -18,13 +18,14 @@ from semkin.engine.measures.blend.ranking.coverage import BACKWARD, CONTEXT, FOR
 from semkin.engine.measures.blend.ranking.encoding import RankEncoding
 from semkin.engine.measures.blend.ranking.links import SAME_STEM, SAME_WORD
 from semkin.engine.measures.blend.ranking.passages import LABEL
-from semkin.engine.measures.blend.ranking.ranker import MUTUAL, Ranker
+from semkin.engine.measures.blend.ranking.ranker import Ranker
 from semkin.engine.measures.blend.ranking.vocabulary import (
     ABSENT_FINDING,
     CONCEPT,
     MINOR,
     NEGATED,
 )
+from semkin.engine.measures.blend.ranking.weigher import MUTUAL
 from semkin.engine.scoring.measure import Explanation, Match
 
 _FIRST = np.array([0])

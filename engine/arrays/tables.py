@@ -124,6 +124,15 @@ class Strings:
         data = np.frombuffer(bytearray().join(encoded), np.uint8)
         return cls(offsets_of(map(len, encoded)), data)
 
+    @classmethod
+    def stacked(cls, lists: Sequence["Strings"]) -> Self:
+        offsets = stacked_offsets(own.offsets for own in lists)
+        return cls(offsets, np.concatenate([own.data for own in lists]))
+
+    def part(self, start: int, size: int) -> "Strings":
+        offsets = self.offsets[start : start + size + 1]
+        return Strings(offsets - offsets[0], self.data[offsets[0] : offsets[-1]])
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

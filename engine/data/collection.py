@@ -1,7 +1,7 @@
 """A collection as it is stored: items to search, and the names of the ontologies that read them."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import isnan, nan
 from types import MappingProxyType
@@ -9,7 +9,15 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from semkin.engine.arrays.tables import Bools, Floats, Ints, Longs, Strings, offsets_of
+from semkin.engine.arrays.tables import (
+    Bools,
+    Floats,
+    Ints,
+    Longs,
+    Strings,
+    offsets_of,
+    stacked_offsets,
+)
 from semkin.engine.data.inputs import Input, members_of
 
 IdTrust = Literal["chosen", "guessed", "ignored"]
@@ -127,6 +135,24 @@ class Collection:
             layout,
             least_number,
             np.array(sorted(removed), np.int64),
+        )
+
+    def followed_by(self, more: "Collection") -> "Collection | None":
+        """With the other's items and settings; or None, if its items have other parts."""
+        is_plain = not len(self.frequencies) + len(more.frequencies) and len(self.is_numbered)
+        if not is_plain or (self.columns, self.fields) != (more.columns, more.fields):
+            return None
+        columns = range(len(self.columns))
+        cells = (own.cells.part(at * len(own), len(own)) for at in columns for own in (self, more))
+        return replace(
+            more,
+            ids=Strings.stacked([self.ids, more.ids]),
+            is_set=np.append(self.is_set, more.is_set),
+            offsets=stacked_offsets([self.offsets, more.offsets]),
+            entries=Strings.stacked([self.entries, more.entries]),
+            cells=Strings.stacked([Strings.of(()), *cells]),
+            spans=np.concatenate([self.spans, more.spans]),
+            is_numbered=np.append(self.is_numbered, more.is_numbered),
         )
 
     def __len__(self) -> int:

@@ -111,12 +111,17 @@ def with_items(
     layout: ItemLayout,
 ) -> Collection:
     """Each new item takes the place of any that has its id. Columns keep their order."""
-    if collection:
-        blank = dict.fromkeys(collection.columns, "")
-        items = (item._replace(columns=blank | item.columns) for item in items)
-    by_id = {item.id: item for item in (*(collection.stored() if collection else ()), *items)}
+    blank = dict.fromkeys(collection.columns if collection else (), "")
+    by_id = {i.id: i._replace(columns=blank | i.columns) if blank else i for i in items}
     removed = collection.removed.tolist() if collection else ()
-    return Collection.of(list(by_id.values()), ontologies, layout, next_number(collection), removed)
+    settings = ontologies, layout, next_number(collection), removed
+    added = Collection.of(list(by_id.values()), *settings)
+    if not collection:
+        return added
+    if by_id.keys().isdisjoint(collection.ids) and (joined := collection.followed_by(added)):
+        return joined
+    by_id = {item.id: item for item in collection.stored()} | by_id
+    return Collection.of(list(by_id.values()), *settings)
 
 
 def without_items(collection: Collection, ids: Iterable[str]) -> Collection:

@@ -65,9 +65,13 @@ class BlendIndex(Index):
         return self.scorer.item(self.catalogue, number)
 
     def rank(self, queries: Sequence[Input], wanted: Wanted, threads: int = 1) -> Ranking:
-        groups, parts = np.where(wanted.allowed, 0, ABSENT).astype(np.int32), []
+        groups, parts = np.add(wanted.allowed, ABSENT, dtype=np.int32), []
         sure = wanted.sure or wanted.k
-        visits = (VISITS + VISITS_A_HIT * sure) * len(groups) // max(1, int(wanted.allowed.sum()))
+        visits = (
+            (VISITS + VISITS_A_HIT * sure)
+            * len(groups)
+            // max(1, int(np.count_nonzero(wanted.allowed)))
+        )
         limits = Limits(wanted.k + SCORED + SCORED_A_HIT * sure, visits, groups, groups[:0])
         characters = sum(map(len, queries))
         step = max(1, min(_QUERIES_A_BATCH, len(queries) * _CHARACTERS_A_BATCH // characters))
@@ -105,8 +109,8 @@ class BlendIndex(Index):
                 scores[back] = ranker.mutual(encoded, self.items, *pairs, known)
             return Ranking.of(offered, scores, sizes, wanted.k, wanted.least)
 
-        # Tables are made here, so that threads do not each make them.
-        ranker.queries(encoded, chosen[:1])
+        if threads > 1 and len(chosen) > 1:  # Or else each thread would make the same tables.
+            ranker.queries(encoded, chosen[:1])
         offered = len(sizes) if wanted.exhaustive else min(len(sizes), limits.most)
         size = max(1, min(_QUERIES_A_JOB * (1 + len(sizes) // 200_000), _PAIRS_A_JOB // offered))
         parts, step = [], 4 * threads * size

@@ -78,7 +78,7 @@ def neighbours_of(postings: Postings, links: Links) -> Neighbours:
     strong = links.records.compress(is_strong)
     leads = np.zeros(len(strong), _STEP)
     leads["start"] = postings.offsets[strong["found"]]
-    leads["size"] = np.diff(postings.offsets)[strong["found"]]
+    leads["size"] = postings.offsets[strong["found"] + 1] - leads["start"]
     leads["forward"], leads["backward"] = strong["forward"], strong["backward"]
     return Neighbours(links, offsets_of(is_strong)[links.offsets], leads)
 

@@ -1,13 +1,16 @@
 """Loading and editing collections, in both stores."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from semkin.api import Semkin
-from semkin.engine.data.collection import Item
+from semkin.engine.data.collection import Collection, Item, ItemLayout, StoredItem
+from semkin.engine.data.editing import with_items
 from semkin.engine.errors import ConflictError, InputError, NotFoundError
 from semkin.engine.measures.blend.ranking.passages import Reader
 from tests.search.samples import ids, load_clinic
-from tests.stores import AWKWARD_IDS
+from tests.stores import AWKWARD_IDS, flattened
 
 
 def test_items_are_added_replaced_and_removed(clinic):
@@ -97,3 +100,15 @@ def test_after_an_append_only_the_new_items_are_read_and_the_hits_are_a_fresh_lo
 
     clinic.load_collection(items={"1": "a cough"}, name="grown", append=True)
     assert clinic.search("a cough", "grown")[0].score == 1
+
+
+@given(st.lists(st.tuples(st.text(min_size=1), st.text(), st.booleans()), min_size=2, max_size=6))
+def test_appending_in_bulk_equals_storing_all_at_once(rows):
+    items = [
+        StoredItem(str(at), (text, "b") if is_set else text, {"x": cell, "y": text})
+        for at, (text, cell, is_set) in enumerate(rows)
+    ]
+    first = with_items(None, items[:-1], ["wordnet"], ItemLayout())
+    grown = with_items(first, items[-1:], ["wordnet"], ItemLayout())
+    whole = Collection.of(items, ["wordnet"], ItemLayout(), grown.least_number)
+    assert flattened(grown) == flattened(whole)

@@ -266,12 +266,14 @@ def nearest_terms(
     rows = own.vector_rows[terms] * (own.flags[terms] & PHRASE == 0)
     vectors = rows, own.vectors, lookup.sketches, catalogue.vectors
     found = _close(_signs(own, terms), *vectors, MOST_BY_VECTOR)
-    for keys, keyed, most in (
+    sources = [
         (_keys_of(side, terms, _STEMS), lookup.stems, MOST_BY_STEM),
-        (substitutes.of(own.stems[terms]), lookup.stems, MOST_BY_STEM),
         (_keys_of(side, terms, _MEANINGS), lookup.meanings, MOST_BY_MEANING),
         (_keys_of(side, terms, _SPELLINGS), lookup.spellings, MOST_BY_SPELLING),
-    ):
+    ]
+    if len(substitutes.stems):
+        sources.append((substitutes.of(own.stems[terms]), lookup.stems, MOST_BY_STEM))
+    for keys, keyed, most in sources:
         if len(keys[1]):
             found = merged(found, _sharing(*keys, keyed, size, most), size)
     if (own.flags[terms] & CONCEPT).any():

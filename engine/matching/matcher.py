@@ -32,7 +32,7 @@ MATCHED, BROADER, OBEYED, REJECTED, EMPTY, UNRELATED, UNSURE, OUTBID = range(8)
 _DEEPER = 3
 """So many times more items are wanted where fields, or other rows, may change their order."""
 _LACKING_LOSS = 0.1
-_PAIRS_A_PARTITION, _CHARACTERS_A_PARTITION = 1_000_000, 16_000_000
+_PAIRS_A_PARTITION, _CHARACTERS_A_PARTITION = 1_000_000, 6_000_000
 _FEWEST_CONFIRMED, _TRUST = 10, 20
 _STAGE = "Matching"
 

@@ -42,7 +42,7 @@ VISITS, VISITS_A_HIT = 10_000, 10_000
 """The same for the entries of posting lists that are read."""
 
 _USUAL_QUERY, _WIDER = 8, 10
-_QUERIES_A_BATCH, _CHARACTERS_A_BATCH = 100_000, 16_000_000
+_QUERIES_A_BATCH, _CHARACTERS_A_BATCH = 100_000, 6_000_000
 _QUERIES_A_JOB, _PAIRS_A_JOB = 512, 100_000
 
 Source = Callable[[Queries, Limits], Ragged]

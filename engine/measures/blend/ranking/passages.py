@@ -366,7 +366,7 @@ class _Terms:
         ]
 
     def add(
-        self, is_filled: Bools, keys: Sequence[Longs], flags: Sequence[Longs]
+        self, is_filled: Bools, keys: Sequence[Any], flags: Sequence[Any]
     ) -> tuple[Ints, Longs, Longs]:
         """From each slot's columns: the terms by word and slot, and where each new one first is."""
         places = np.flatnonzero(is_filled)

@@ -40,7 +40,7 @@ from semkin.engine.measures.blend.ranking.substitutes import (
     Substitutes,
     substitutes_of,
 )
-from semkin.engine.measures.blend.ranking.vocabulary import FIGURES, Directions
+from semkin.engine.measures.blend.ranking.vocabulary import FIGURES, PHRASE, Directions
 from semkin.engine.measures.blend.ranking.wholes import TopicSpaces, summed, topics_of
 from semkin.engine.scoring.measure import Settings
 
@@ -286,9 +286,10 @@ class Weigher:
     def _weighed(self, encoded: RankEncoding) -> Weighed:
         fit, passages, vocabulary = self.fit, encoded.passages, encoded.vocabulary
         terms = passages.terms[:, 0]
-        weights = rarity.term_weights(fit, self.census, vocabulary, self.ancestry.information)[
-            terms
-        ]
+        by_term = rarity.term_weights(fit, self.census, vocabulary, self.ancestry.information)
+        # A piece of a code weighs at least half as much as the whole.
+        as_codes = np.where(vocabulary.flags & PHRASE, 0, by_term / 2)[passages.terms[:, 1]]
+        weights = np.maximum(by_term[terms], as_codes)
         own = np.where(rarity.is_boilerplate(self.census, passages, vocabulary), LAST_RESORT, 1)
         has_stated = isinstance(self.catalogue, Items) and len(
             self.catalogue.collection.frequencies

@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks import cases, real_jobs
 from benchmarks.cases import Case, store
+from benchmarks.peers import MINILM
 from benchmarks.quality import header, row
 from benchmarks.real_jobs import JOBS, OMIM, REPORTED, Job, K
 from benchmarks.report import Aside, echo, put_table
@@ -124,7 +125,7 @@ def _best_answers(job: Job, queries: list[Input], **options: Any) -> list[list[s
 
 
 def jobs() -> Iterator[str]:
-    yield from header(["Queries", "Semkin", *RIVALS])
+    yield from header(["Queries", "Semkin", *RIVALS, "Semkin with MiniLM"])
     table = []
     for job in JOBS:
         (queries, answers), (labels, names) = job.queries(REPORTED), job.items()
@@ -132,6 +133,7 @@ def jobs() -> Iterator[str]:
         for rival in RIVALS.values():
             best = best_by(rival, [*map(str, queries)], names, K)
             found.append([[labels[at] for at in own] for own in best])
+        found.append(_best_answers(job, queries, model=MINILM))
         table.append([job.figures(hits, answers).mean() for hits in found])
         yield row(job.name, [f"{len(queries):,}", *(f"{own:.3f}" for own in table[-1])])
     yield Aside(row("Mean", ["", *(f"{own:.3f}" for own in np.mean(table, axis=0))]))

@@ -8,7 +8,7 @@ from semkin.api import Semkin
 from semkin.engine.data.collection import Collection, Item, ItemLayout, StoredItem
 from semkin.engine.data.editing import with_items
 from semkin.engine.errors import ConflictError, InputError, NotFoundError
-from semkin.engine.measures.blend.ranking.passages import Reader
+from semkin.engine.measures.blend.ranking.reader import Reader
 from tests.search.samples import ids, load_clinic
 from tests.stores import AWKWARD_IDS, flattened
 

@@ -235,3 +235,14 @@ def test_a_code_in_pieces_is_the_code_in_one_word(english, whole, pieces, other)
         hit = english.search(f"Oak bracket {asked}", "shelves")[0]
         assert hit.id == "2"
         assert (asked, held) in [(m.left.text, m.right.text) for m in hit.matches if m.right]
+
+
+@pytest.mark.parametrize(
+    ("asked", "same", "other"),
+    [("500 ml", "0.5 l", "500 g"), ("2kg", "2,000 grams", "2 lb"), ("8 GB", "8GB", "8 MB")],
+)
+def test_a_quantity_finds_its_equal_in_other_units(english, asked, same, other):
+    english.load_collection(items=[f"Pack {other}", f"Pack {same}"], name="packs", replace=True)
+    hit = english.search(f"pack, {asked}", "packs")[0]
+    assert hit.id == "2"
+    assert "same quantity" in [match.relation for match in hit.matches]

@@ -37,6 +37,8 @@ from semkin.engine.text.matcher import Reading
 _NO_PROFILES = np.empty(0, PROFILE)
 _NO_COSINES, _NO_KINDS = np.empty(0), np.empty(0, np.int32)
 _FEWEST_IN_A_ROW = 16
+_REMEMBERED_WORDS = 1 << 14
+"""Rare words recur in a batch or a service, so each thread keeps so many of their profiles."""
 _UNRELATED = 0.2
 """A differing fact would take under a hundred-billionth off such a score."""
 
@@ -64,7 +66,7 @@ class BlendEncoding:
 
 class _Spaces(threading.local):
     def __init__(self, nodes: int) -> None:
-        self.spreading = spreading_space(nodes)
+        self.spreading = spreading_space(nodes, _REMEMBERED_WORDS)
         self.aligning = alignment.workspace(nodes)
         self.summing = centroids.summing_space(nodes)
 
@@ -85,9 +87,8 @@ class Blender:
         self._corpus_words = corpus and vectors_of(corpus)
         model = model_of(knowledge)
         make = partial(quantity_table, self.matcher.language)
-        self._quantities = knowledge.derived("quantities", QuantityTable, make)
+        self.quantities = knowledge.derived("quantities", QuantityTable, make)
         self.nodes = len(model.background)
-        self._spaces = knowledge.once("blend spaces", lambda: _Spaces(self.nodes))
         contexts = contexts_of(corpus, model) if corpus else NO_CONTEXTS
         embeddings = embeddings_of(knowledge, model, pretrained) if pretrained else NO_EMBEDDINGS
         self.use(FITTED, model, contexts, embeddings)
@@ -96,13 +97,15 @@ class Blender:
         self, fit: Parameters, model: BlendModel, contexts: Contexts, embeddings: Embeddings
     ) -> None:
         """Score by these parameters, and the tables that were made with them."""
+        make = partial(_Spaces, self.nodes)  # They remember profiles, which depend on the fit.
+        self._spaces = self.knowledge.once("blend spaces", make) if fit is FITTED else make()
         self.fit, self.model, self.stored = fit, model, model.profiles
         sharpness = model.sharpness[0], model.sharpness[1]
         self.tables = BlendTables(self.stored, sharpness, contexts, embeddings, fit.array)
         has_wordnet = bool(self.knowledge.whole.parts_of_speech.any())
         self._dictionary = words.Dictionary(
             *words.small_words(self.matcher.language),
-            self._quantities,
+            self.quantities,
             model.graph.lemmas,
             model.forms,
             model.rows,

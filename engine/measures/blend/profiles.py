@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semkin.engine.arrays.kernels import inner, monomorphic_kernel, prefetch
-from semkin.engine.arrays.keys import slot_of
+from semkin.engine.arrays.keys import first_slot, slot_of
 from semkin.engine.arrays.tables import Bools, Ints, Longs, Singles
 from semkin.engine.data.ontology import ADVERB
 from semkin.engine.measures.blend.graph import MOST_EDGES, Graph
 from semkin.engine.measures.blend.kinship import MOST_MARKS, Kinship, add_marks
 from semkin.engine.measures.blend.parameters import Parameters
+from semkin.engine.measures.blend.usage import form_of
 from semkin.engine.text.mentions import MOST_SENSES, Mentions
 from semkin.engine.text.terms import PART_OF_SPEECH
 
@@ -40,6 +41,12 @@ PROFILE = np.dtype(
     ]
 )
 
+BRIEF_PROFILE = np.dtype(
+    [(name, (np.uint32, 1) if name == "full" else PROFILE[name]) for name in PROFILE.names or ()]
+)
+"""A profile without the full vector, which is its last field and most of its size."""
+
+_BRIEF_WORDS = BRIEF_PROFILE.itemsize // 4
 _MOST_TOUCHED = int(sum(STEPS) * MOST_EDGES / min(LEAST_SPREAD)) + MOST_SENSES + 3
 _BISECTIONS = 14
 
@@ -52,11 +59,16 @@ class Spreading(NamedTuple):
     nodes: Ints
     amounts: Singles
     """By place: the weight that has arrived, what is still to pass on, and a spare row."""
+    forms: Longs
+    recent: NDArray[np.uint32]
+    """By slot: the form of a word that was lately spread, and its `BRIEF_PROFILE`."""
 
 
-def spreading_space(nodes: int) -> Spreading:
+def spreading_space(nodes: int, remembered: int = 1) -> Spreading:
+    """For one graph and one set of parameters. `remembered` is a power of two."""
     amounts = np.empty((3, _MOST_TOUCHED), np.float32)
-    return Spreading(np.zeros(nodes, np.int32), np.empty(_MOST_TOUCHED, np.int32), amounts)
+    recent = np.zeros(remembered, np.int64), np.empty((remembered, _BRIEF_WORDS), np.uint32)
+    return Spreading(np.zeros(nodes, np.int32), np.empty(_MOST_TOUCHED, np.int32), amounts, *recent)
 
 
 @inner
@@ -194,7 +206,14 @@ def profiles_of(
 ) -> RecordArray:  # fmt: skip
     """The profiles of some mentions, of which only those `in_full` get their full vectors."""
     profiles, fit = np.zeros(len(chosen), PROFILE), parameters[0]
+    cells = profiles.view(np.uint32)
     for index, mention in enumerate(chosen):
+        form, start = form_of(mentions, mention), index * (len(cells) // len(chosen))
+        slot = first_slot(space.forms, form)
+        if space.forms[slot] == form and not in_full[index]:
+            for at in range(_BRIEF_WORDS):
+                cells[start + at] = space.recent[slot, at]
+            continue
         profile, count = profiles[index], _start(fit, graph, mentions, mention, space)
         for is_full in range(1 + in_full[index]):
             for _ in range(STEPS[is_full]):
@@ -210,4 +229,8 @@ def profiles_of(
         profile.full_scale *= 1 - fit.concrete_overlap * _concreteness(kinship, mentions, mention)
         add_marks(fit, kinship, mentions, mention, profile)
         profile.weight = _weight(fit, graph, kinship, mentions, mention)
+        if not in_full[index]:
+            space.forms[slot] = form
+            for at in range(_BRIEF_WORDS):
+                space.recent[slot, at] = cells[start + at]
     return profiles

@@ -32,6 +32,7 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     LETTERS,
     MINOR,
     PHRASE,
+    QUANTITY,
     Directions,
     Vocabulary,
 )
@@ -128,7 +129,7 @@ def _compare_words(
     a, b, either = left.words[i], right.words[j], left.terms.flags[i] | right.terms.flags[j]
     if left.terms.stems[i] == right.terms.stems[j]:
         link.sameness = SAME_WORD if a.lemma == b.lemma else SAME_STEM
-    if either & MINOR:
+    if either & (MINOR | QUANTITY):
         return bool(link.sameness)
     if is_same(a, b):
         link.sameness = SAME_WORD

@@ -32,6 +32,7 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     MINOR,
     NO_TERM,
     PHRASE,
+    QUANTITY,
     Directions,
     Vocabulary,
 )
@@ -97,7 +98,7 @@ def _keys_of(side: Side, terms: Ints, kind: int) -> tuple[Longs, Longs]:
             count = _add(keys, count, side.terms.stems[term], True)
             count = _add(keys, count, word.letters, word.letters != 0)
             count = _add(keys, count, long(np.float64(word.value).view(np.int64)), word.value > 0)
-        elif kind == _MEANINGS and not flags & MINOR:
+        elif kind == _MEANINGS and not flags & (MINOR | QUANTITY):
             profile = side.profiles[side.terms.profile_rows[term]]
             for at in range(profile.size):
                 entry = long(profile.entries[at])

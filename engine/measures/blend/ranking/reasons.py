@@ -24,6 +24,7 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
     CONCEPT,
     MINOR,
     NEGATED,
+    QUANTITY,
 )
 from semkin.engine.measures.blend.ranking.weigher import MUTUAL
 from semkin.engine.scoring.measure import Explanation, Match
@@ -155,6 +156,8 @@ class _Pair:
             link["sameness"] != SAME_STEM and evidence[0] == max(evidence)
         ):
             is_same = asked.stems[link["asked"]] == found.stems[link["found"]]
+            if flags[0] & QUANTITY:
+                return "same quantity", ()
             texts = asked.text(link["asked"]), found.text(link["found"])
             if link["substitution"] > link["meaning"]:
                 return "stand for each other in the ontology's synonyms", ()

@@ -13,24 +13,22 @@ from semkin.engine.arrays.kernels import kernel, long
 from semkin.engine.arrays.keys import keys_of, pack
 from semkin.engine.arrays.tables import Bytes, Ints, Longs, Ragged, Singles, offsets_of
 from semkin.engine.measures.blend.encoder import Blender
-from semkin.engine.measures.blend.profiles import PROFILE, RecordArray
+from semkin.engine.measures.blend.profiles import BRIEF_PROFILE, PROFILE, RecordArray
 from semkin.engine.measures.blend.words import UNKNOWN, WORD
+from semkin.engine.text.figures.records import LABEL
 from semkin.engine.text.stems import Stems
 
 NO_TERM = 0
-MINOR, NEGATED, ABSENT_FINDING, HEDGED, PHRASE, CONCEPT, FIGURES, LETTERS = (
-    1 << bit for bit in range(8)
+MINOR, NEGATED, ABSENT_FINDING, HEDGED, PHRASE, CONCEPT, FIGURES, LETTERS, QUANTITY = (
+    1 << bit for bit in range(9)
 )
 """A term's flags. A function word is `MINOR`. A denied word is `NEGATED`, unless it names a
 finding. A finding that is uncertain or another person's is `HEDGED`. A `CONCEPT` is from outside a
-wordnet. A word has `FIGURES`, `LETTERS` or both."""
+wordnet. A word has `FIGURES`, `LETTERS` or both. A `QUANTITY` stands only for an equal one."""
 
-BRIEF_PROFILE = np.dtype(
-    [(name, (np.uint32, 1) if name == "full" else PROFILE[name]) for name in PROFILE.names or ()]
-)
-"""A profile without the full vector, which is most of its size."""
 _TERMS_A_BATCH = 10_000
 _LONGEST_SPELLING = 64
+_ODD = 0x100000001B3
 
 Embedder = Callable[[Sequence[str]], Singles]
 
@@ -134,6 +132,10 @@ def vocabulary_of(
     flags = (flags | FIGURES * (figures > 0) | LETTERS * (letters > 0)).astype(np.int32)
     stems = keys_of(Stems(blender.matcher.language, ()).of(texts)[0])
     stems = np.where(flags & CONCEPT, concepts, stems)
+    words, profile_rows, profiles = _read(blender, texts)
+    measured = np.flatnonzero((flags & QUANTITY > 0) & (words["dimension"] > LABEL))
+    amounts = words["amount"][measured].astype(np.float32).view(np.int32)  # Less rounding errors.
+    stems[measured] = words["lemma"][measured] = words["dimension"][measured] * _ODD + amounts
 
     worded = np.flatnonzero(flags & (FIGURES | LETTERS) == LETTERS) if embed else np.empty(0, int)
     flags[flags & PHRASE > 0] &= ~FIGURES
@@ -145,13 +147,15 @@ def vocabulary_of(
         stems,
         concepts,
         spellings,
-        *_read(blender, texts),
+        words.view(np.uint8),
+        profile_rows,
+        profiles,
         vector_rows,
         *_embedded(embed, ["", *(cut[term] for term in worded.tolist())]),
     )
 
 
-def _read(blender: Blender, texts: list[str]) -> tuple[Bytes, Ints, Bytes]:
+def _read(blender: Blender, texts: list[str]) -> tuple[RecordArray, Ints, Bytes]:
     words, rows = np.zeros(len(texts), WORD), np.zeros(len(texts), np.int32)
     profiles = [_brief(blender.stored[:1])]
     spelled = np.flatnonzero(np.fromiter(map(bool, texts), np.bool_))
@@ -176,11 +180,10 @@ def _read(blender: Blender, texts: list[str]) -> tuple[Bytes, Ints, Bytes]:
             _brief(lists.fresh, -1 - used[used < 0]),
             _brief(blender.stored, used[used >= 0]),
         )
-    return words.view(np.uint8), rows, np.concatenate(profiles).view(np.uint8)
+    return words, rows, np.concatenate(profiles).view(np.uint8)
 
 
 def _brief(profiles: RecordArray, rows: Any = slice(None)) -> RecordArray:
-    """The full vector is a profile's last field."""
     table = profiles.view(np.uint8).reshape(-1, PROFILE.itemsize)[rows, : BRIEF_PROFILE.itemsize]
     return np.ascontiguousarray(table).ravel().view(BRIEF_PROFILE)
 

@@ -28,13 +28,13 @@ from semkin.engine.measures.blend.ranking.passages import (
     LABEL,
     UNSTATED,
     Bundle,
-    Reader,
     Texts,
     bundle_of,
     ids_among,
     member_text,
 )
 from semkin.engine.measures.blend.ranking.rarity import LAST_RESORT, NO_CENSUS, Census
+from semkin.engine.measures.blend.ranking.reader import Reader
 from semkin.engine.measures.blend.ranking.substitutes import (
     NO_SUBSTITUTES,
     Substitutes,

@@ -33,10 +33,8 @@ def phrases_of(words: Reading, quantities: QuantityTable) -> Phrases:
     def put(firsts: Longs, afters: Longs, keys: Longs, flags: int) -> None:
         offsets, places = spans(firsts, afters)
         runs = owners_of(offsets)
-        for column, values in zip(
-            found, (firsts[runs], afters[runs], keys[runs], flags), strict=True
-        ):
-            column[places] = values
+        found.firsts[places], found.afters[places] = firsts[runs], afters[runs]
+        found.keys[places], found.flags[places] = keys[runs], flags
 
     if len(codes := joined_codes(tokens)):
         put(codes[:, 0], codes[:, 1], codes[:, 2], 0)

@@ -42,7 +42,9 @@ def _sums(offsets: Longs, rows: Ints, weights: Singles, vectors: Directions) -> 
     return sums
 
 
-def summed(offsets: Longs, rows: Ints, weights: Singles, vectors: Directions) -> Directions:
+def summed(
+    offsets: Longs, rows: Ints, weights: Singles | Floats, vectors: Directions
+) -> Directions:
     """For each run of words, the direction of the weighted sum of their rows of `vectors`."""
     rows, weights = np.ascontiguousarray(rows, np.int32), weights.astype(np.float32)
     parts = [

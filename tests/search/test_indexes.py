@@ -96,3 +96,13 @@ def test_only_its_nearest_terms_stand_for_a_word_in_a_search_and_in_compare(engl
     assert hits[0].id == "100"
     assert 5 < len(hits) < 30
     assert english.compare("wx1100kq", "wx1100kz", **hits.settings).score > 0
+
+
+def test_a_general_word_finds_its_many_kinds(english):
+    below, level = [], ["dog.n.01"]
+    for _ in range(3):
+        kinds = [kind for id in level for kind in english.concept(id).children]
+        below, level = below + [kind.label for kind in kinds], [kind.id for kind in kinds]
+    breeds = [name for name in dict.fromkeys(below) if "dog" not in name]
+    english.load_collection(items=breeds, name="breeds", replace=True)
+    assert len(english.search("dog", "breeds", 200)) == len(breeds) > 100

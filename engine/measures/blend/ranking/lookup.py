@@ -14,7 +14,7 @@ from semkin.engine.arrays.keys import slot_of
 from semkin.engine.arrays.selection import Keyed, keep_highest, merged
 from semkin.engine.arrays.tables import Bytes, Ints, Longs, Ragged, places_in
 from semkin.engine.knowledge.hierarchy import Walk, walk_from
-from semkin.engine.measures.blend.kinship import FULL, MOST_MARKS
+from semkin.engine.measures.blend.kinship import ANCESTOR, FULL, MOST_MARKS, SENSE
 from semkin.engine.measures.blend.likeness import set_bits
 from semkin.engine.measures.blend.profiles import MAIN_ENTRIES
 from semkin.engine.measures.blend.ranking.links import (
@@ -38,11 +38,12 @@ from semkin.engine.measures.blend.ranking.vocabulary import (
 )
 
 MOST_BY_STEM, MOST_BY_MEANING, MOST_BY_SPELLING, MOST_BY_VECTOR = 64, 24, 24, 24
+MOST_KINDS = 200
 
-_STEMS, _MEANINGS, _SPELLINGS = range(3)
+_STEMS, _MEANINGS, _SPELLINGS, _SENSES, _ANCESTORS = range(5)
 _LONGEST_LIST = 400
 """A key that more terms have says too little to be worth following."""
-_STRONG_ENTRY, _STRONG_MARK = 60, 5
+_STRONG_ENTRY, _STRONG_MARK, _COMMON_SENSE = 60, 5, 24
 _FEW_SKETCHES, _MOST_SKETCHED = 4000, 32_000
 _SKETCHES_A_BLOCK, _ROWS_A_BLOCK = 512, 8
 _SKETCH_WORDS, _FARTHEST_SKETCH = 4, 112
@@ -72,6 +73,8 @@ class Lookup(NamedTuple):
     stems: Keyed
     meanings: Keyed
     spellings: Keyed
+    kinds: Keyed
+    """By a wordnet's concept, the words below it."""
     sketches: Sketches
     branches: Branches
 
@@ -106,6 +109,13 @@ def _keys_of(side: Side, terms: Ints, kind: int) -> tuple[Longs, Longs]:
             for at in range(profile.mark_count):
                 mark = long(profile.marks[at])
                 count = _add(keys, count, 1 + (mark >> 8), mark & FULL > _STRONG_MARK)
+        elif kind >= _SENSES and not flags & (MINOR | QUANTITY):
+            profile = side.profiles[side.terms.profile_rows[term]]
+            wanted, least = (SENSE, _COMMON_SENSE) if kind == _SENSES else (ANCESTOR, _STRONG_MARK)
+            for at in range(profile.mark_count):
+                mark = long(profile.marks[at])
+                is_wanted = mark >> 5 & 7 == wanted and mark & FULL > least
+                count = _add(keys, count, 1 + (mark >> 8), is_wanted)
         elif kind == _SPELLINGS and not flags & (MINOR | PHRASE):
             starts, letters = side.terms.spellings
             for at in range(starts[term], starts[term + 1] - 2):
@@ -142,6 +152,7 @@ def lookup_of(passages: Passages, side: Side, parents: Ragged) -> Lookup:
         keyed(common, _STEMS),
         keyed(common[has_meaning[common]], _MEANINGS),
         keyed(common, _SPELLINGS),
+        keyed(common[has_meaning[common]], _ANCESTORS),
         Sketches(sketched, signs, vocabulary.vector_rows[sketched]),
         Branches(
             parents.transposed(size), Ragged.from_pairs(vocabulary.concepts[named], named, size)
@@ -271,6 +282,7 @@ def nearest_terms(
         (_keys_of(side, terms, _STEMS), lookup.stems, MOST_BY_STEM),
         (_keys_of(side, terms, _MEANINGS), lookup.meanings, MOST_BY_MEANING),
         (_keys_of(side, terms, _SPELLINGS), lookup.spellings, MOST_BY_SPELLING),
+        (_keys_of(side, terms, _SENSES), lookup.kinds, MOST_KINDS),
     ]
     if len(substitutes.stems):
         sources.append((substitutes.of(own.stems[terms]), lookup.stems, MOST_BY_STEM))

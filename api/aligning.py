@@ -5,7 +5,7 @@ from dataclasses import InitVar, astuple, fields
 from pathlib import Path
 from typing import Any
 
-from semkin.api.session import WORDNET, Session
+from semkin.api.session import Session
 from semkin.api.writing import LinkWriter
 from semkin.engine.data.links import Link, Written
 from semkin.engine.data.records import Record, lazy, record
@@ -136,13 +136,9 @@ def _located(session: Session, given: Source, stored_only: bool) -> str | Path:
     if not isinstance(given, str | os.PathLike) or not os.fspath(given).strip():
         raise InputError("Give the source and the target each as an ontology's name or a file.")
     if not stored_only:
-        if not isinstance(given, str):
-            return Path(given)
-        if "://" in given:
+        if isinstance(given, str) and "://" in given:
             raise InputError("Nothing is fetched from an address. Give a file, or load it first.")
-        names = {WORDNET, *(dataset.name for dataset in session.store.datasets())}
-        is_path = os.path.exists(given) or Path(given).suffix or os.sep in given  # noqa: PTH110
-        if is_path and given.lower() not in names:
+        if not isinstance(given, str) or session.means_file(given):
             return Path(given)
     return session.ontologies(os.fspath(given))[0].name
 

@@ -15,10 +15,10 @@ from semkin.api.scoring import Provenance, Scoring
 from semkin.api.session import Info, Session
 from semkin.api.targets import (
     counterparts,
-    passing_scoring,
     scoring_on,
     stored_scoring,
     stored_target,
+    unstored_scoring,
 )
 from semkin.api.writing import LinkWriter
 from semkin.engine.data.store import Dataset
@@ -122,7 +122,7 @@ def prepare(session: Session, table: Table, options: MatchOptions) -> Prepared:
         columns = matches.text_columns(table, options.text, options.to_text)
         chosen = ColumnChoices(options.to_id, text=options.to_text)
         own = [table.columns[column] for column in columns]
-        scoring, notes = passing_scoring(session, options.to, chosen, own, options.scoring)
+        scoring, notes = unstored_scoring(session, options.to, chosen, own, options.scoring)
     names, examples = [table.columns[column] for column in columns], None
     matcher = _matcher(scoring, names, options, notes)
     if options.examples is not None:

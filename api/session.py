@@ -140,6 +140,12 @@ class Session:
             )
         return dataset
 
+    def means_file(self, given: str) -> bool:
+        """Whether it is a path, or looks like one. A dataset's name comes before a file's."""
+        if given.lower() in (WORDNET, *(dataset.name for dataset in self.store.datasets())):
+            return False
+        return os.path.exists(given) or os.sep in given or bool(Path(given).suffix)  # noqa: PTH110
+
     def ontologies(self, ontology: str | Sequence[str] | None) -> list[Dataset]:
         given = [ontology] if isinstance(ontology, str) else ontology or [WORDNET]
         names = dict.fromkeys(map(dataset_name, given))

@@ -1,9 +1,10 @@
 """Open what rows are matched to, and pair its fields with theirs."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,7 @@ from semkin.api.arguments import listed
 from semkin.api.matches import StoredName
 from semkin.api.scoring import Scoring, scoring_for
 from semkin.api.searching import searchable
-from semkin.api.session import WORDNET, Session
+from semkin.api.session import Session
 from semkin.engine.data.collection import Collection, ItemLayout
 from semkin.engine.data.editing import with_items
 from semkin.engine.data.inputs import is_blank
@@ -21,29 +22,31 @@ from semkin.engine.errors import InputError
 from semkin.engine.knowledge.catalogue import concepts_among
 from semkin.engine.knowledge.opened import Opened
 from semkin.engine.matching.fields import Counterpart
-from semkin.engine.messages import Message, Option
+from semkin.engine.messages import Call, Message, Option
 from semkin.loaders.collections.columns import ColumnChoices, known_headings
 from semkin.loaders.collections.items import ItemReader
 from semkin.loaders.collections.objects import add_objects
 from semkin.loaders.collections.roster import Roster
 from semkin.loaders.files import reading, suffix_of
 from semkin.loaders.tables.lists import is_plain_list, text_column
-from semkin.loaders.tables.matches import is_file, is_frame, records_of
-from semkin.loaders.tables.reader import Table, column_key, header_given, open_table, table_of
+from semkin.loaders.tables.matches import is_file, is_frame
+from semkin.loaders.tables.reader import Table, column_key, header_given, open_table
 
 _RANKING = {"combine": "relevance"}
+_ONTOLOGY_SUFFIX = re.compile(r"\.(obo|owl|owx|rdf|xml|ttl|trig|n[tq3]|jsonld)")
+_IN_PLACE_OF = {
+    "text": Option("to_text"),
+    "header": Option("to_text"),
+    "id": Option("to_id"),
+    "numbered": "the target no column of ids",
+}
 
 
 def stored_target(session: Session, to: Any) -> Dataset | None:
-    """None unless it names a dataset. A name comes before a file that is called the same."""
-    if isinstance(to, StoredName):
+    """None unless it names a dataset."""
+    if isinstance(to, StoredName) or (isinstance(to, str) and not session.means_file(to)):
         return session.dataset(to)
-    if not isinstance(to, str):
-        return None
-    if to.lower() in (WORDNET, *(dataset.name for dataset in session.store.datasets())):
-        return session.dataset(to)
-    is_path = os.path.exists(to) or os.sep in to or not is_plain_list(to) or suffix_of(to) == ".txt"  # noqa: PTH110
-    return None if is_path else session.dataset(to)
+    return None
 
 
 def stored_scoring(
@@ -57,41 +60,47 @@ def stored_scoring(
         raise InputError(
             f"{dataset.name!r} is a {dataset.kind}. Match to an ontology or a collection."
         )
-    others = options.get("ontology") or []
-    names = [dataset.name, *([others] if isinstance(others, str) else others)]
+    names = [dataset.name, *listed(options.get("ontology") or [])]
     return scoring_for(session, None, options | _RANKING | {"ontology": names}), []
 
 
-def passing_scoring(
+@dataclass
+class _TargetReader(ItemReader):
+    """Unless a table's columns of text are chosen, they are those with the rows' own `names`."""
+
+    names: Sequence[str]
+
+    def add_table(self, table: Table, usually_kept: list[str] | None = None) -> None:
+        if table.sample:
+            self.chosen = replace(self.chosen, text=self.chosen.text or _like(table, self.names))
+            super().add_table(table, usually_kept)
+
+    def add_target(self, to: Any) -> None:
+        if isinstance(to, Mapping):
+            add_objects(self, {id: _filled(item) for id, item in to.items()})
+        elif not is_file(to):
+            add_objects(self, to if is_frame(to) else list(map(_filled, listed(to))))
+        elif _ONTOLOGY_SUFFIX.fullmatch(suffix_of(to)):
+            fix = "Store it with ", Call("load_ontology"), ", and give its name."
+            raise InputError(f"{os.fspath(to)} is an ontology's file, and no table. ", *fix)
+        elif is_plain_list(to) and not self.chosen.text:
+            self.read([to])
+        else:
+            known = [*self.names, *known_headings(self.chosen, self.before)]
+            with open_table(to, known, header=header_given(None, *self.chosen.names())) as table:
+                self.add_table(table)
+
+
+def unstored_scoring(
     session: Session, to: Any, chosen: ColumnChoices, names: Sequence[str], options: dict[str, Any]
 ) -> tuple[Scoring, list[str]]:
-    """For a file or Python objects, which are read as a collection and never stored.
-
-    Unless its columns of text are chosen, they are those with the `names` of the rows' own.
-    """
+    """And notes. A file or Python objects are read as a collection, which is never stored."""
     base, roster = scoring_for(session, None, options | _RANKING), Roster(None)
     among = partial(concepts_among, base.resources.ontology)
-    reader = ItemReader(roster, chosen, ItemLayout(), None, None, among)
-
-    def add(table: Table) -> None:
-        if table.sample:
-            reader.chosen = replace(chosen, text=chosen.text or _like(table, names))
-            reader.add_table(table)
-
+    reader = _TargetReader(roster, chosen, ItemLayout(), None, None, among, names)
     try:
         with reading([to] if is_file(to) else []) as notes:
-            if is_file(to) and (chosen.text or not is_plain_list(to)):
-                known = [*names, *known_headings(chosen, ItemLayout())]
-                with open_table(to, known, header=header_given(None, *chosen.names())) as table:
-                    add(table)
-            elif is_file(to):
-                reader.read([to])
-            elif is_frame(to) or (isinstance(to, list) and to and isinstance(to[0], dict)):
-                add(table_of(records_of(to, "The target"), "The target"))
-            elif isinstance(to, Mapping):
-                add_objects(reader, {id: _filled(item) for id, item in to.items()})
-            else:
-                add_objects(reader, list(map(_filled, listed(to))))
+            reader.add_target(to)
     except InputError as error:
         raise InputError(_of_target(error.message)) from None
     if not (items := roster.items()):
@@ -113,10 +122,9 @@ def _filled(item: object) -> object:
 
 
 def _of_target(message: Any) -> Any:
-    """A collection's reader mentions options that have other names here."""
+    """A collection's reader mentions options that have other names here, or none."""
     if isinstance(message, Option):
-        renamed = {"text": "to_text", "id": "to_id", "header": "to_text", "numbered": "to_id"}
-        return Option(renamed[message.name]) if message.name in renamed else message
+        return _IN_PLACE_OF.get(message.name, message)
     return Message(*map(_of_target, message.parts)) if isinstance(message, Message) else message
 
 
@@ -126,20 +134,16 @@ def _like(table: Table, names: Sequence[str]) -> list[str]:
     if found and len(found) < len(names):
         with suppress(InputError):
             found.insert(0, text_column(table, None))
-    return [
-        str(column + 1) if not table.columns[column] else table.columns[column] for column in found
-    ]
+    return [table.columns[column] or str(column + 1) for column in found]
 
 
 def counterparts(collection: Collection, names: Sequence[str], in_order: bool) -> list[Counterpart]:
     """Fields pair up by name, unless `in_order`. The rest pair in order if they are as many on each
     side, and are joined if not. With no pairs there is no list, and whole texts are compared."""
-    texts = collection.fields and [
-        name for name in collection.layout.text if name in collection.fields
-    ]
-    texts = [*dict.fromkeys([*texts, *collection.fields])] or collection.layout.text[:1] or [""]
     if len(names) < 2 or collection.is_set.any():
         return []
+    chosen = [name for name in collection.layout.text if name in collection.fields]
+    texts = [*dict.fromkeys([*chosen, *collection.fields])] or collection.layout.text[:1] or [""]
     by_key = {column_key(name): name for name in (*collection.columns, *texts)}
     is_ordered = in_order and len(names) == len(texts)
     named = {} if is_ordered else {at: by_key.get(column_key(n)) for at, n in enumerate(names)}

@@ -60,6 +60,8 @@ def test_a_second_file_is_a_target_and_is_not_stored(semkin, trades):
     [
         ("--to empty.csv", "The target empty.csv is empty"),
         ("--to lost.csv", "lost.csv"),
+        ("--to jobs.obo", "jobs.obo is an ontology's file, and no table. Store it with `semkin"),
+        ("--to twice.csv", "with --to-id, or give the target no column of ids."),
         ("--to trades --text job", "there is no column 'job'. The columns are: 'title'"),
         ("--to other.csv -o other.csv", "would be written over the input"),
         ("--to trades --to-id sku", "--to-id is for a target that is not stored"),
@@ -69,6 +71,8 @@ def test_a_mistake_is_told_before_any_row(semkin, words, message):
     write("in.csv", [{"title": "nurse"}])
     write("other.csv", [{"title": "nurse"}])
     Path("empty.csv").write_text("id,title\n")
+    Path("twice.csv").write_text("id,title\n1,nurse\n1,carer\n")
+    Path("jobs.obo").write_text("[Term]\nid: J:1\nname: nurse\n")
     done = semkin("match", "in.csv", *words.split())
     assert (done.code, done.out) == (2, "")
     assert message in done.err

@@ -95,7 +95,7 @@ def test_fields_are_compared_with_their_counterparts(trades):
         {"brand": None, "title": "18V drill, cordless", "price": "235,00 €"},
         {"brand": "Acmeco", "title": "garden hose", "price": None},
     ]
-    for target in ("products", PRODUCTS):
+    for target in ("products", PRODUCTS, tuple(PRODUCTS), {item["id"]: item for item in PRODUCTS}):
         found = trades.match(rows, to=target, text=["title", "brand", "price"])
         assert firsts(found) == ["zeta", "acme", "zeta", "plain"]
         assert found[3][0].score == 1  # Neither the missing brand nor the price counts against it.

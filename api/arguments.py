@@ -26,6 +26,10 @@ def listed(given: Any) -> list[Any]:
     return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
 
 
+def strings(given: Any) -> list[str]:
+    return list(map(str, listed(given)))
+
+
 def paths_among(sources: Iterable[Any]) -> list[Source]:
     """A load's sources, and the members of lists among them, that may name files."""
     members = (m for s in sources for m in (s if isinstance(s, list | tuple) else [s]))

@@ -1,6 +1,5 @@
 """Read the rows whose right matches a person has given."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from semkin.api.arguments import listed
@@ -10,9 +9,16 @@ from semkin.engine.matching.examples import Reviewed
 from semkin.engine.matching.fields import Cells
 from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.files import reading
-from semkin.loaders.tables import matches
 from semkin.loaders.tables.lists import TEXT_HEADINGS
-from semkin.loaders.tables.matches import is_file, is_frame, open_rows, records_of
+from semkin.loaders.tables.matches import (
+    ADDED,
+    added_column,
+    is_file,
+    is_frame,
+    number_at,
+    open_rows,
+    records_of,
+)
 from semkin.loaders.tables.reader import Table
 from semkin.loaders.tables.rows import Row
 from semkin.loaders.tables.table import quoted
@@ -20,7 +26,7 @@ from semkin.loaders.tables.table import quoted
 Examples = tuple[list[Reviewed], str]
 """Their rows, and what to call them."""
 
-OVERLONG = "more cells than columns: put quotation marks around any that holds the separator"
+_OVERLONG = "more cells than columns: put quotation marks around any that holds the separator"
 
 
 def read_examples(
@@ -30,7 +36,7 @@ def read_examples(
         given = given.to_records()
     if not is_file(given):
         if not is_frame(given):
-            rows = given.items() if isinstance(given, Mapping) else listed(given)
+            rows = given.items() if hasattr(given, "items") else listed(given)
             given = [_record(row, names, number) for number, row in enumerate(rows, 1)]
         if not (given := records_of(given, "examples")):
             return None
@@ -38,9 +44,7 @@ def read_examples(
         reading([given] if is_file(given) else []) as own_notes,
         open_rows(given, header=True, name="The examples") as table,
     ):
-        id, label, score, confidence = (
-            matches.added_column(table, c.name) for c in matches.ADDED[:4]
-        )
+        id, label, score, confidence, _ = (added_column(table, name) for name, _ in ADDED)
         if id is None:
             id = table.find([*filter(None, [vote]), "answer", "answers"])
         if id is None:
@@ -57,11 +61,11 @@ def read_examples(
                 cells,
                 row.text(id),
                 "" if label is None else row.text(label),
-                matches.number_at(table, row, score),
-                matches.number_at(table, row, confidence),
+                number_at(table, row, score),
+                number_at(table, row, confidence),
             )
             for row in table
-            if any(cells := cells_in(table, row, columns, "left out"))
+            if any(cells := cells_in(table, row, columns, "left out")[0])
         ]
     notes += own_notes
     return reviewed, str(table.path)
@@ -78,16 +82,14 @@ def _record(row: Any, names: list[str], number: int) -> Any:
     return dict(zip(keys, row, strict=True))
 
 
-def cells_in(table: Table, row: Row, columns: Any, fate: str) -> Cells:
-    """Empty for a row that cannot be used, which is counted as meeting this fate."""
-    cells = tuple(map(row.text, columns))
+def cells_in(table: Table, row: Row, columns: list[int], fate: str) -> tuple[Cells, str]:
+    """A row that cannot be used meets this fate. Its cells are empty, and any fault is named."""
+    cells, fault = tuple(map(row.text, columns)), ""
     if table.irregular and row.number in table.irregular.overlong:
-        cause = f"with {OVERLONG}"
-    elif not (characters := sum(map(len, cells))):
-        cause = "for want of a text"
-    elif characters > LONGEST_TEXT:
-        cause = f"with over {LONGEST_TEXT:,} characters"
-    else:
-        return cells
-    table.leave(row, f"{fate} {cause}")
-    return ("",) * len(columns)
+        fault = _OVERLONG
+    elif sum(map(len, cells)) > LONGEST_TEXT:
+        fault = f"over {LONGEST_TEXT:,} characters"
+    elif any(cells):
+        return cells, ""
+    table.leave(row, f"{fate} with {fault}" if fault else f"{fate} for want of a text")
+    return ("",) * len(columns), fault

@@ -1,7 +1,7 @@
 """What `match` returns."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import InitVar
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -33,6 +33,8 @@ class MatchedPart:
 
     def __init__(self, matcher: "RowMatcher", verdicts: "Verdicts", source: Provenance) -> None:
         self.matcher, self.verdicts, self.source = matcher, verdicts, source
+        self.faults: Sequence[str] = [""] * len(verdicts.rows)
+        """For each row, what kept its text from being read, if anything did."""
 
     @cached_property
     def grounds(self) -> "list[list[Grounds]]":
@@ -40,26 +42,22 @@ class MatchedPart:
 
         return grounds_of(self.matcher, self.verdicts)
 
+    def why(self) -> list[str]:
+        return [fault or own[0].why for fault, own in zip(self.faults, self.grounds, strict=True)]
+
     def hits(self) -> "Iterator[list[MatchHit]]":
         from semkin.engine.matching.matcher import BROADER
 
         target, (_, shortlist, confidences, counts, fates) = self.matcher.target, self.verdicts
         tables = shortlist.answers, shortlist.scores, confidences
-        columns = (table[:, : self.matcher.k].tolist() for table in tables)
-        for row, (count, fate, *own) in enumerate(
-            zip(counts.tolist(), fates.tolist(), *columns, strict=True)
-        ):
-            yield [
-                MatchHit(
-                    (self, row, rank),
-                    target.id(answer),
-                    target.label(answer),
-                    score,
-                    confidence,
-                    fate == BROADER,
-                )
-                for rank, answer, score, confidence in zip(range(count), *own, strict=False)
-            ]
+        answers, scores, chances = (table[:, : self.matcher.k].tolist() for table in tables)
+        for row, is_broader in enumerate((fates == BROADER).tolist()):
+            hits = []
+            for rank, answer in enumerate(answers[row][: counts[row]]):
+                named = target.id(answer), target.label(answer)
+                figures = scores[row][rank], chances[row][rank]
+                hits.append(MatchHit((self, row, rank), *named, *figures, is_broader))
+            yield hits
 
     def summary(self) -> Counter[str]:
         from semkin.engine.matching.matcher import BROADER
@@ -129,7 +127,7 @@ class Matching(Record, list[list[MatchHit]]):
     given: InitVar[Any]
     k: int
     hits: list[list[MatchHit]] = lazy(list)
-    why: list[str] = lazy(lambda self: [own[0].why for p in self._parts for own in p.grounds])
+    why: list[str] = lazy(lambda self: [why for part in self._parts for why in part.why()])
     summary: dict[str, int]
     settings: Keywords
     notes: list[str]
@@ -151,10 +149,13 @@ class Matching(Record, list[list[MatchHit]]):
 
     def to_frame(self) -> Any:
         """The same as a data frame: in Polars if the rows came in it, or else in pandas."""
-        if isinstance(frame := self._given, list):
+        from semkin.loaders.tables.matches import is_frame, records_of
+
+        if not is_frame(frame := self._given):
             import pandas
 
-            frame = pandas.DataFrame(frame)
+            index = frame.index if isinstance(frame, pandas.Series) else None
+            frame = pandas.DataFrame(records_of(frame, "rows"), index)
         columns, rows = self._added(frame.columns)
         added = {name: [row[at] for row in rows] for at, name in enumerate(columns)}
         if hasattr(frame, "with_columns"):

@@ -3,12 +3,13 @@
 import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from semkin.api.arguments import MIN_CONFIDENCE, OneOrMore, listed, reusable
-from semkin.api.examples import OVERLONG, Examples, cells_in, read_examples
+from semkin.api.arguments import MIN_CONFIDENCE, OneOrMore, reusable, strings
+from semkin.api.examples import Examples, cells_in, read_examples
 from semkin.api.graph_rows import GraphRows, graph_rows, match_writer
 from semkin.api.matches import SUMMARY, MatchedPart, MatchHit, Matching, cells_of
 from semkin.api.scoring import Provenance, Scoring
@@ -34,11 +35,18 @@ from semkin.engine.scoring.measure import Setting
 from semkin.engine.search.filters import Where, chosen_by
 from semkin.loaders.collections.columns import ColumnChoices
 from semkin.loaders.files import Source, reading
-from semkin.loaders.tables import matches
-from semkin.loaders.tables.matches import is_file, is_frame, open_rows, records_of
+from semkin.loaders.notes import Notes
+from semkin.loaders.tables.cells import Column
+from semkin.loaders.tables.matches import (
+    added_columns,
+    is_file,
+    open_rows,
+    records_of,
+    text_columns,
+)
 from semkin.loaders.tables.reader import Table
 from semkin.loaders.tables.rows import Row
-from semkin.loaders.tables.writer import TableOutput, added_to
+from semkin.loaders.tables.writer import TableOutput, added_to, distinct
 
 _K = Setting("k", 1, "The most hits a row", low=1, high=1000)
 
@@ -79,9 +87,9 @@ class MatchOptions:
     def __post_init__(self) -> None:
         self.k = int(_K.parse(self.k))
         self.min_confidence = float(MIN_CONFIDENCE.parse(self.min_confidence))
-        self.text, self.to_text, self.under = (
-            list(map(str, listed(own))) for own in (self.text, self.to_text, self.under)
-        )
+        self.text = strings(self.text)
+        self.to_text = strings(self.to_text)
+        self.under = strings(self.under)
         if self.to is None:
             raise InputError("Name an ontology, a collection or a table with ", Option("to"), ".")
         if self.vote and self.one_to_one:
@@ -115,11 +123,9 @@ def prepare(session: Session, table: Table, options: MatchOptions) -> Prepared:
         options.refuse("a target that is not stored", "to_text", "to_id")
         scoring, notes = stored_scoring(session, dataset, options.scoring)
         stored = scoring.resources.collection
-        columns = matches.text_columns(
-            table, options.text, stored.whole.layout.text if stored else ()
-        )
+        columns = text_columns(table, options.text, stored.whole.layout.text if stored else ())
     else:
-        columns = matches.text_columns(table, options.text, options.to_text)
+        columns = text_columns(table, options.text, options.to_text)
         chosen = ColumnChoices(options.to_id, text=options.to_text)
         own = [table.columns[column] for column in columns]
         scoring, notes = unstored_scoring(session, options.to, chosen, own, options.scoring)
@@ -190,12 +196,13 @@ def matched(
     prepared: Prepared, table: Table, total: int | None, scheduler: str | None
 ) -> Iterator[tuple[list[Row], MatchedPart]]:
     """The table's rows in order, a partition at a time."""
-    waiting: deque[Row] = deque()
+    waiting: deque[tuple[Row, str]] = deque()
 
     def read() -> Iterator[Cells]:
         for row in table:
-            waiting.append(row)
-            yield cells_in(table, row, prepared.columns, "left unmatched")
+            cells, fault = cells_in(table, row, prepared.columns, "left unmatched")
+            waiting.append((row, fault))
+            yield cells
 
     source = Provenance(prepared.scoring)
     if scheduler:
@@ -206,18 +213,30 @@ def matched(
         every = prepared.matcher.run(read(), total)
         parts = (MatchedPart(prepared.matcher, verdicts, source) for verdicts in every)
     for part in parts:
-        yield [waiting.popleft() for _ in part.verdicts.rows], part
+        own = [waiting.popleft() for _ in part.verdicts.rows]
+        part.faults = [fault for _, fault in own]
+        yield [row for row, _ in own], part
 
 
 def _in_graph(
     session: Session, given: Any, options: MatchOptions
 ) -> tuple[GraphRows | None, LinkWriter | None]:
     if graph := session.restarting(lambda: graph_rows(session, given, options.node_label)):
-        options.refuse("a file", "sheet", "header", "encoding")
         options.text = options.text or graph.text
     if options.write is None:
         return graph, None
     return graph, match_writer(session, options.write, graph, stored_target(session, options.to))
+
+
+@contextmanager
+def _opened(source: Any, options: MatchOptions) -> Iterator[tuple[Table, Notes]]:
+    if not is_file(source):
+        options.refuse("a file", "sheet", "header", "encoding")
+    with (
+        reading([source] if is_file(source) else [], options.encoding, options.sheet) as notes,
+        open_rows(source, options.text, options.sheet, options.header) as table,
+    ):
+        yield table, notes
 
 
 def match(session: Session, given: Any, options: MatchOptions) -> Matching:
@@ -226,25 +245,19 @@ def match(session: Session, given: Any, options: MatchOptions) -> Matching:
     if isinstance(given, str) and not os.path.exists(given):  # noqa: PTH110
         raise InputError(f"There is no file {given[:80]!r}. To match one text, put it in a list.")
     source = given if is_file(given) else records_of(given, "rows")
-    if not is_file(given):
-        options.refuse("a file", "sheet", "header", "encoding")
     total = None if is_file(given) else len(source)
-    # With no rows, the target and the options are still checked.
-    empty = [dict.fromkeys(map(str, getattr(given, "columns", options.text or ["text"])), "a")]
-    with (
-        reading([given] if is_file(given) else [], options.encoding, options.sheet) as notes,
-        open_rows(
-            empty if total == 0 else source, options.text, options.sheet, options.header
-        ) as table,
-    ):
+    # With no rows, one stands in, so that the target and the options are still checked.
+    stand_in = dict.fromkeys(map(str, getattr(given, "columns", options.text or ["text"])), "a")
+    with _opened(source or [stand_in], options) as (table, notes):
         prepared = session.restarting(lambda: prepare(session, table, options))
-        found = list(matched(prepared, table, total, options.scheduler)) if total != 0 else []
+        found = list(matched(prepared, table, total, options.scheduler)) if source else []
     if is_file(given):
-        source = [dict(zip(table.columns, r.cells, strict=True)) for rows, _ in found for r in rows]
+        keys = [name for name, _ in distinct(list(map(Column, table.columns)))]
+        source = [dict(zip(keys, row.cells, strict=True)) for rows, _ in found for row in rows]
     parts = [part for _, part in found]
     matching = Matching(
         parts,
-        given if is_frame(given) else source,
+        given if hasattr(given, "to_dict") else source,  # A frame or a series keeps its index.
         options.k,
         _summary(part.summary() for part in parts),
         dict(prepared.scoring.options),
@@ -263,37 +276,29 @@ def match_file(
     options: MatchOptions,
 ) -> Info:
     graph, writer = _in_graph(session, path, options)
-    source, files = (graph.rows, []) if graph else (path, [path])
-    inputs = [*files, *(own for own in (options.to, options.examples) if is_file(own))]
+    source: Any = graph.rows if graph else path
+    inputs = list(filter(is_file, (source, options.to, options.examples)))
     written = TableOutput(output, inputs=inputs, default=default or ".csv")
     counts: list[Counter[str]] = []
     found: list[list[MatchHit]] = []
 
     def rows(table: Table, total: int | None) -> Iterator[list[Any]]:
-        overlong = table.irregular.overlong if table.irregular else ()
         for own, part in matched(prepared, table, total, options.scheduler):
             counts.append(part.summary())
-            for row, hits, grounds in zip(own, part.hits(), part.grounds, strict=True):
-                why = OVERLONG if row.number in overlong else grounds[0].why
+            for row, hits, why in zip(own, part.hits(), part.why(), strict=True):
                 if writer:
                     found.append(hits)
                 yield [*row.cells, *cells_of(hits, why, options.k)]
 
-    layout = options.text, options.sheet, options.header
-    with (
-        reading(files, options.encoding, options.sheet) as notes,
-        open_rows(source, *layout) as table,
-    ):
+    with _opened(source, options) as (table, notes):
         if table.separator == "\t" and not default:
             written = TableOutput(output, inputs=inputs, default=".tsv")
         prepared = session.restarting(lambda: prepare(session, table, options))
         total = len(graph.rows) if graph else None
-        if files and is_heard() and os.path.isfile(path):  # noqa: PTH113 - A pipe can be read only once.
-            with open_rows(path, *layout) as again:
+        if not graph and is_heard() and os.path.isfile(path):  # noqa: PTH113 - A pipe can be read only once.
+            with open_rows(path, options.text, options.sheet, options.header) as again:
                 total = sum(1 for _ in again)
-        written.write(
-            added_to(table.columns, *matches.added_columns(options.k)), rows(table, total)
-        )
+        written.write(added_to(table.columns, *added_columns(options.k)), rows(table, total))
     report = _summary(counts) | {"notes": [*notes, *prepared.notes]}
     return report | {"written": writer.write(graph.links(found))} if graph and writer else report
 

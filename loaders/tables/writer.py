@@ -51,7 +51,7 @@ class TableOutput:
         first = list(islice(rows, 1))  # A mistake at the start should leave no header on stdout.
         try:
             with create_bytes(self.path) as file:
-                named = _distinct(typed) if self.format in _KEYED else typed
+                named = distinct(typed) if self.format in _KEYED else typed
                 WRITERS[self.format](file, named, chain(first, rows))
         except _TooLargeError as error:
             raise LimitError(
@@ -72,7 +72,7 @@ def added_to(own: Sequence[str], *added: Column) -> list[str | Column]:
     return [*own, *(Column(unused(name), kind) for name, kind in added)]
 
 
-def _distinct(columns: Sequence[Column]) -> list[Column]:
+def distinct(columns: Sequence[Column]) -> list[Column]:
     """Where a name is a key, one that is empty or repeated takes its column's number."""
     found: dict[str, Column] = {}
     for number, (name, kind) in enumerate(columns, 1):

@@ -6,6 +6,7 @@ import pytest
 from semkin.api import InputError, NotFoundError
 from semkin.engine.matching import matcher
 from semkin.engine.progress import reporting_to
+from semkin.engine.scoring.batches import LONGEST_TEXT
 from tests.matching.samples import EDGES, PRODUCTS, TRADES, firsts
 from tests.samples import load
 
@@ -170,3 +171,18 @@ def test_a_result_can_be_pickled(trades, to):
 def test_a_mistake_names_its_cause(trades, rows, options, message):
     with pytest.raises((InputError, NotFoundError), match=message):
         trades.match(rows, **options)
+
+
+def test_a_series_keeps_its_index_and_may_hold_the_examples(trades):
+    titles = pd.Series(["plumber", "sparky"], index=[1, 0])
+    back = trades.match(titles, to="trades", examples=pd.Series({"sparky": "T7"})).to_frame()
+    assert back["match_id"].to_dict() == {1: "T6", 0: "T7"}
+
+
+def test_a_file_keeps_columns_of_one_name_and_says_why_a_row_was_not_read(trades, tmp_path):
+    path = tmp_path / "staff.csv"
+    path.write_text("title,note,note\nplumber,a,b\nnurse,a,b\nnurse, ward,c,d\n")
+    first, _, last = trades.match(path, to="trades", text="title").to_records()
+    assert (first["note"], first["note_3"], first["match_id"]) == ("a", "b", "T6")
+    assert last["why"].startswith("more cells than columns")
+    assert trades.match(["a " * LONGEST_TEXT], to="trades").why[0].endswith("0 characters")

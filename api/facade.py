@@ -220,7 +220,7 @@ class Semkin:
         With `answers`, a column's name or each row's right ids, what is graded is a match or its
         table, and the threshold is one of confidence.
         """
-        if (answers := options.pop("answers", None)) is not None:
+        if (answers := options.pop("answers", None)) is not None or isinstance(pairs, Matching):
             from semkin.api.grading import evaluate_match
 
             return evaluate_match(pairs, answers, measure=measure, **options)

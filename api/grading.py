@@ -1,9 +1,10 @@
 """Grade a matched table against its known answers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import count, takewhile
 from typing import Any
 
+from semkin.api.arguments import listed
 from semkin.api.matches import Matching
 from semkin.engine.errors import InputError
 from semkin.engine.messages import Call, Option
@@ -12,12 +13,19 @@ from semkin.engine.scoring.agreement import FLATTERING, goal_of
 from semkin.engine.scoring.grading import GradedRow, MatchEvaluation
 from semkin.loaders.files import reading
 from semkin.loaders.tables.cells import cell_text
-from semkin.loaders.tables.matches import added_column, is_file, number_at, open_rows, records_of
+from semkin.loaders.tables.matches import (
+    added_column,
+    is_file,
+    is_frame,
+    number_at,
+    open_rows,
+    records_of,
+)
 
 
 def evaluate_match(
     matched: Any,
-    answers: str | Iterable[Any],
+    answers: str | Iterable[Any] | None,
     threshold: float | None = None,
     threshold_from: Any = None,
     threshold_for: str | None = None,
@@ -28,6 +36,10 @@ def evaluate_match(
     for name in (name for name, value in others.items() if value not in (None, [])):
         raise InputError(
             Option(name), " is for pairs, and a match is graded as it is. Leave it out."
+        )
+    if answers is None or isinstance(answers, Mapping) or is_frame(answers):
+        raise InputError(
+            "Give ", Option("answers"), " a column's name, or each row's ids in order."
         )
     goal = goal_of(threshold, threshold_from, threshold_for, "f1")
     if threshold_from is not None and not isinstance(answers, str):
@@ -52,17 +64,14 @@ def _rows(given: Any, answers: str | Iterable[Any], sheet: str | None) -> list[G
         ids: list[Any] = list(takewhile(lambda column: column is not None, found))
         confidence = added_column(table, "confidence")
         if not ids:
-            raise InputError(
-                f"{table.path} has no column 'match_id'. Grade a table that ",
-                Call("match"),
-                " wrote.",
-            )
+            fault = f"{table.path} has no column 'match_id'."
+            raise InputError(fault, " Grade a table that ", Call("match"), " wrote.")
         column = table.column(answers) if isinstance(answers, str) else None
         rows = list(table)
     if column is not None:
         known = [row.text(column) for row in rows]
     else:
-        known = [cell_text([*a] if isinstance(a, set | tuple) else a) for a in answers]
+        known = [cell_text(listed(own)) for own in listed(answers)]
     if len(known) != len(rows):
         raise InputError(
             f"There are {len(rows):,} rows and {len(known):,} answers. Give one a row."

@@ -5,6 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -78,10 +79,12 @@ class MatchOptions:
     def of(cls, **given: Any) -> "MatchOptions":
         given = {name: reusable(value) for name, value in given.items() if value is not None}
         own = {name: given.pop(name) for name in [*given] if name in cls.__dataclass_fields__}
-        for name in {"measure", "combine", "collection"} & set(given):
-            raise InputError(
-                "A match has its own ranking and target. Leave out ", Option(name), "."
-            )
+        for name in given:
+            if name in ("measure", "combine", "collection"):
+                fault = "A match has its own ranking and target. Leave out "
+                raise InputError(fault, Option(name), ".")
+            if meant := get_close_matches(name, cls.__dataclass_fields__, 1, 0.8):
+                raise InputError(f"There is no option {name!r}. Did you mean {meant[0]!r}?")
         return cls(own.pop("to", None), **own, scoring=given)
 
     def __post_init__(self) -> None:

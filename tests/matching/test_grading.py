@@ -40,6 +40,10 @@ def test_a_matched_table_is_graded_and_drawn(semkin):
 def test_a_result_is_graded_by_a_list_of_answers(trades):
     found = trades.match(["plumber", "physician"], to="trades")
     assert trades.evaluate(found, answers=[{"T6", "T5"}, "T7"]).precision == 0.5
+    assert trades.evaluate(found, answers=[np.array(["T5", "T6"]), frozenset(["T2"])]).recall == 1
+    for answers in (None, {"plumber": "T6", "physician": "T2"}):
+        with pytest.raises(InputError, match="each row's ids in order"):
+            trades.evaluate(found, answers=answers)
     with pytest.raises(InputError, match="2 rows and 1 answers"):
         trades.evaluate(found, answers=["T6"])
     with pytest.raises(InputError, match="no column 'match_id'"):

@@ -165,6 +165,7 @@ def test_a_result_can_be_pickled(trades, to):
         (["a"], {"to": "tickets", "vote": "teams"}, "Did you mean 'team'"),
         (["a"], {"to": "tickets", "vote": "team", "one_to_one": True}, "not both"),
         (["a"], {"to": [{"x": "one two", "y": "three four"}]}, "Name it with to_text="),
+        (["a"], {"to": "trades", "example": {"a": "T1"}}, "Did you mean 'examples'"),
         ("plumber", {"to": "trades"}, "put it in a list"),
     ],
 )

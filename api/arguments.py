@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from semkin.engine.errors import InputError
 from semkin.engine.messages import Option
 from semkin.engine.scoring.measure import Setting
 from semkin.loaders.files import Source
@@ -34,6 +35,13 @@ def paths_among(sources: Iterable[Any]) -> list[Source]:
     """A load's sources, and the members of lists among them, that may name files."""
     members = (m for s in sources for m in (s if isinstance(s, list | tuple) else [s]))
     return [member for member in members if isinstance(member, str | os.PathLike)]
+
+
+def as_column(given: Any) -> Any:
+    """Inputs that can be read again. A whole data frame would give only its headings."""
+    if hasattr(given, "columns"):
+        raise InputError("Give a list of inputs, or one column of a data frame.")
+    return reusable(given)
 
 
 def reusable(given: Any) -> Any:

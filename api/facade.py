@@ -18,7 +18,7 @@ from semkin.api import (
 )
 from semkin.api.aligning import Alignment
 from semkin.api.annotating import Cues
-from semkin.api.arguments import K, OneOrMore, reusable
+from semkin.api.arguments import K, OneOrMore, as_column, reusable
 from semkin.api.evaluating import Rated
 from semkin.api.matches import Matching
 from semkin.api.models import sentence_model
@@ -157,7 +157,7 @@ class Semkin:
         A pair with a side that is empty, None or NaN scores NaN, and a warning counts those.
         `scheduler` is the address of a Dask cluster to score on.
         """
-        lefts, rights = reusable(lefts), reusable(rights)
+        lefts, rights = as_column(lefts), as_column(rights)
 
         def score(scoring: Scoring) -> Floats | Scores:
             if not scheduler:
@@ -180,7 +180,7 @@ class Semkin:
         **options: Any,
     ) -> Floats:
         """The score of each row against each column, as `matrix_blocks` describes."""
-        sides = reusable(rows), reusable(columns)
+        sides = as_column(rows), as_column(columns)
         return self.restarting(lambda: self.matrix_blocks(*sides, measure, **options).array())
 
     def matrix_blocks(
@@ -195,7 +195,7 @@ class Semkin:
         With no `columns`, they are the items of the `collection` if one is named, or else the rows.
         A collection alone is scored against itself.
         """
-        sides = reusable(rows), reusable(columns)
+        sides = as_column(rows), as_column(columns)
         return self.restarting(lambda: searching.matrix(self._session, *sides, measure, **options))
 
     @overload
@@ -262,7 +262,7 @@ class Semkin:
         `exhaustive` scores every item, where an index would pick candidates.
         `options` are those of `scoring`; `combine` is "relevance", or else "one-way", unless given.
         """
-        distinct, [places] = numbered(queries=queries)
+        distinct, [places] = numbered(queries=as_column(queries))
         k, least = int(K.parse(k)), float(arguments.MIN_SCORE.parse(min_score))
         options = searching.combining(measure, "relevance", "one-way") | options
 

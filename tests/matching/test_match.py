@@ -187,3 +187,14 @@ def test_a_file_keeps_columns_of_one_name_and_says_why_a_row_was_not_read(trades
     assert (first["note"], first["note_3"], first["match_id"]) == ("a", "b", "T6")
     assert last["why"].startswith("more cells than columns")
     assert trades.match(["a " * LONGEST_TEXT], to="trades").why[0].endswith("0 characters")
+
+
+def test_a_frame_is_never_taken_for_its_headings(trades):
+    frame = pd.DataFrame({"title": ["kettle"]})
+    with pytest.raises(InputError, match="one column of a data frame"):
+        trades.search_many(frame, "products")
+    with pytest.raises(InputError, match="one column of a data frame"):
+        trades.score(frame, frame)
+    with pytest.raises(InputError, match="one column of a data frame"):
+        trades.matrix(frame)
+    assert trades.search_many(frame["title"], "products")[0][0].id == "kettle"

@@ -10,6 +10,7 @@ import typer
 from semkin.api.cli import (  # noqa: F401
     aligning,
     annotating,
+    collections,
     comparing,
     corpora,
     datasets,

@@ -13,11 +13,10 @@ from semkin.api.cli.base import (
     announce_written,
     check_json,
     command,
-    print_json,
+    print_notes,
+    print_report,
 )
-from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
-from semkin.engine.messages import with_worded_notes
 from semkin.loaders.tables.writer import TableOutput
 
 OntologyArgument = Annotated[str, typer.Argument(help="A stored ontology, or a file.")]
@@ -39,13 +38,11 @@ def align(
     check_json(output, as_json)
     TableOutput(output, inputs=[source, target])  # Refuses a bad name before the work.
     found = kin.align(source, target, min_confidence=min_confidence, write=write)
-    report = with_worded_notes(found.as_dict(), in_flags)
     if as_json and not output:
-        print_json(report)
+        print_report(found.as_dict())
     else:
         found.write(output)
-    for note in report["notes"]:
-        announce("Note: " + "".join(c if c.isprintable() else " " for c in note))
+    print_notes(found.notes)
     announce(
         f"Paired {len(found):,} of the {found.source_concepts:,} concepts in {found.source} "
         f"and the {found.target_concepts:,} in {found.target}."

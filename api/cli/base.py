@@ -19,7 +19,7 @@ from semkin.engine.data.links import Written
 from semkin.engine.data.records import Record
 from semkin.engine.errors import InputError, offer
 from semkin.engine.measures import DEFAULT_MEASURE
-from semkin.engine.messages import worded
+from semkin.engine.messages import with_worded_notes, worded
 from semkin.loaders.files import Source, open_text, reading, suffix_of
 
 app = typer.Typer(
@@ -64,6 +64,8 @@ Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet.")]
 HasHeader = Annotated[
     bool | None, typer.Option("--header/--no-header", help="Whether the table has a header.")
 ]
+Name = Annotated[str | None, typer.Option(help="The name to store it under.")]
+NodeLabel = Annotated[str | None, typer.Option(help="From Neo4j: the label of your nodes.")]
 Output = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="Write a .csv, .tsv, .xlsx, .parquet, .jsonl or .json."),
@@ -190,9 +192,9 @@ def noting(
     print_notes(notes)
 
 
-def print_notes(notes: Iterable[str]) -> None:
+def print_notes(notes: Iterable[str], heading: str = "Note: ") -> None:
     for note in notes:
-        announce("Note: " + _cell(worded(note, in_flags)))
+        announce(heading + _cell(worded(note, in_flags)))
 
 
 def check_json(output: Path | None, as_json: bool) -> None:
@@ -220,6 +222,11 @@ def worked_out(kin: Semkin, find: Callable[[], _Shown], explain: bool) -> _Shown
 
 def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, allow_nan=False, indent=2))
+
+
+def print_report(report: dict[str, Any]) -> None:
+    """As JSON, with its notes in the command line's words."""
+    print_json(with_worded_notes(report, in_flags))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

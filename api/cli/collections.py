@@ -8,16 +8,19 @@ from semkin.api import Semkin
 from semkin.api.cli.base import (
     Encoding,
     Force,
+    HasHeader,
     Json,
+    Name,
+    NodeLabel,
     OntologyOption,
     Replace,
+    Sheet,
     command,
     load_app,
     print_json,
+    print_notes,
+    print_report,
 )
-from semkin.api.cli.wording import in_flags
-from semkin.api.display import announce
-from semkin.engine.messages import with_worded_notes
 
 
 @command("collection", load_app)
@@ -27,11 +30,9 @@ def load_collection(
         list[str],
         typer.Argument(help="Tables, JSON Lines, .hpoa, .gaf, text files, folders or a Neo4j URL."),
     ],
-    name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
+    name: Name = None,
     ontology: OntologyOption = None,
-    node_label: Annotated[
-        str | None, typer.Option(help="From Neo4j: the label of your nodes.")
-    ] = None,
+    node_label: NodeLabel = None,
     id: Annotated[str | None, typer.Option(help="The column of ids. [default: numbers]")] = None,
     numbered: Annotated[
         bool,
@@ -49,10 +50,8 @@ def load_collection(
     keep: Annotated[
         list[str] | None, typer.Option(help="A column to hand back. [default: all the others]")
     ] = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
-    header: Annotated[
-        bool | None, typer.Option("--header/--no-header", help="Whether a table has headings.")
-    ] = None,
+    sheet: Sheet = None,
+    header: HasHeader = None,
     encoding: Encoding = None,
     append: Annotated[
         bool,
@@ -81,14 +80,12 @@ def load_collection(
         replace=replace,
         force=force,
     )
-    report = with_worded_notes(report, in_flags)
     if as_json:
-        print_json(report)
+        print_report(report)
         return
     changes = " ({added:,} added, {replaced:,} replaced)".format(**report) if append else ""
     print(f"Loaded {report['name']}: {report['items']:,} items{changes}.")
-    for note in report["notes"]:
-        announce("".join(c if c.isprintable() else " " for c in note))
+    print_notes(report["notes"], "")
 
 
 @command("remove")

@@ -10,22 +10,25 @@ from semkin.api import Semkin
 from semkin.api.cli.base import (
     Encoding,
     Force,
+    HasHeader,
     Json,
+    Name,
     Replace,
     Scheduler,
+    Sheet,
     as_given,
     command,
     load_app,
     noting,
     print_json,
+    print_notes,
+    print_report,
     print_table,
 )
 from semkin.api.cli.datasets import describe
-from semkin.api.cli.wording import in_flags
 from semkin.api.display import announce
 from semkin.engine.measures.snippets.association import Rule
 from semkin.engine.measures.snippets.samples import SNIPPETS
-from semkin.engine.messages import with_worded_notes
 
 
 @command("corpus", load_app)
@@ -35,7 +38,7 @@ def load_corpus(
         list[str] | None,
         typer.Argument(metavar="FILE...", help="Files and folders; with --snippets-from, terms."),
     ] = None,
-    name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
+    name: Name = None,
     append: Annotated[bool, typer.Option("--append", help="Add to the corpus.")] = False,
     replace: Replace = False,
     force: Force = False,
@@ -49,10 +52,8 @@ def load_corpus(
         list[str] | None,
         typer.Option(metavar="COLUMN", help="A table's column of text. Repeat it for several."),
     ] = None,
-    header: Annotated[
-        bool | None, typer.Option("--header/--no-header", help="Whether tables have a header.")
-    ] = None,
-    sheet: Annotated[str | None, typer.Option(help="The sheet to read in a workbook.")] = None,
+    header: HasHeader = None,
+    sheet: Sheet = None,
     encoding: Encoding = None,
     language: Annotated[str | None, typer.Option(help="Such as de. [default: en]")] = None,
     from_ontology: Annotated[
@@ -96,11 +97,9 @@ def load_corpus(
         force=force,
         scheduler=scheduler,
     )
-    report = with_worded_notes(report, in_flags)
-    for note in report["notes"]:
-        announce(f"Note: {''.join(c if c.isprintable() else ' ' for c in note)}")
+    print_notes(report["notes"])
     if as_json:
-        print_json(report)
+        print_report(report)
     elif append:
         print(f"Added {report['added']:,} to {report['name']}, which has {describe(report)}.")
     else:

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.base import Force, Json, Replace, command, print_json, print_table
-from semkin.api.display import announce
+from semkin.api.cli.base import Force, Json, Replace, command, print_json, print_notes, print_table
 from semkin.api.session import Info
 
 NameArgument = Annotated[str, typer.Argument(help="A dataset's name.")]
@@ -66,8 +65,7 @@ def copy(
 ) -> None:
     """Copy a dataset to another store."""
     copied = kin.copy(name, to, new_name=new_name, replace=replace, force=force)
-    for note in copied.get("notes", ()):
-        announce(f"Note: {note}")
+    print_notes(copied.get("notes", ()))
     if as_json:
         print_json(copied)
     else:

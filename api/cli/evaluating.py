@@ -15,6 +15,7 @@ from semkin.api.cli.base import (
     command,
     print_json,
     print_notes,
+    print_report,
     print_table,
     warn_unknown,
 )
@@ -93,7 +94,7 @@ def evaluate(
 
 def _print_grades(result: MatchEvaluation, as_json: bool) -> None:
     if as_json:
-        print_json(with_worded_notes(result.as_dict(), in_flags))
+        print_report(result.as_dict())
         return
     chosen = [result.threshold, *(getattr(result, name) for name in result.sure)]
     print_table(["confidence from", *result.sure], [chosen, [SURE, *result.sure.values()]])

@@ -10,6 +10,7 @@ from semkin.api.cli.base import (
     Encoding,
     HasHeader,
     Json,
+    NodeLabel,
     Output,
     Scheduler,
     ScoringOptions,
@@ -60,9 +61,7 @@ def match(
         list[str] | None, typer.Option(help="The second file's column for each --text.")
     ] = None,
     to_id: Annotated[str | None, typer.Option(help="The second file's column of ids.")] = None,
-    node_label: Annotated[
-        str | None, typer.Option(help="From Neo4j: the label of your nodes.")
-    ] = None,
+    node_label: NodeLabel = None,
     write: Write = None,
     sheet: Sheet = None,
     header: HasHeader = None,

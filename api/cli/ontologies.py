@@ -6,11 +6,22 @@ from typing import Annotated, Any
 import typer
 
 from semkin.api import Semkin
-from semkin.api.cli.base import Encoding, Force, Json, Replace, command, load_app, print_json
+from semkin.api.cli.base import (
+    Encoding,
+    Force,
+    HasHeader,
+    Json,
+    Name,
+    NodeLabel,
+    Replace,
+    Sheet,
+    command,
+    load_app,
+    print_json,
+    print_notes,
+    print_report,
+)
 from semkin.api.cli.datasets import NameArgument, describe
-from semkin.api.cli.wording import in_flags
-from semkin.api.display import announce
-from semkin.engine.messages import with_worded_notes
 
 
 def _column(what: str) -> Any:
@@ -23,7 +34,7 @@ def load_ontology(
     sources: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="Files, a WordNet folder or a Neo4j URL.")
     ],
-    name: Annotated[str | None, typer.Option(help="The name to store it under.")] = None,
+    name: Name = None,
     replace: Replace = False,
     force: Force = False,
     append: Annotated[
@@ -46,16 +57,14 @@ def load_ontology(
         str | None, typer.Option(metavar="A,B,C", help="The level columns, from the top down.")
     ] = None,
     flat: Annotated[bool, typer.Option("--flat", help="Accept a list with no hierarchy.")] = False,
-    header: Annotated[
-        bool | None, typer.Option("--header/--no-header", help="Whether a table has a header.")
-    ] = None,
-    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet.")] = None,
+    header: HasHeader = None,
+    sheet: Sheet = None,
     encoding: Encoding = None,
     repeated_names: Annotated[
         str | None,
         typer.Option(metavar="same|distinct", help="What a name under several parents is."),
     ] = None,
-    node_label: Annotated[str | None, typer.Option(help="In Neo4j: the nodes' label.")] = None,
+    node_label: NodeLabel = None,
     relationship: Annotated[str | None, typer.Option(help="In Neo4j: the edges' type.")] = None,
     direction: Annotated[
         str | None, typer.Option(metavar="up|down", help="Which way a graph's edges point.")
@@ -90,12 +99,10 @@ def load_ontology(
         relationship=relationship,
         direction=direction,
     )
-    report = with_worded_notes(report, in_flags)
-    for heading, key in (("Used", "used"), ("Note", "notes")):
-        for line in report[key]:
-            announce(f"{heading}: " + "".join(c if c.isprintable() else " " for c in line))
+    print_notes(report["used"], "Used: ")
+    print_notes(report["notes"])
     if as_json:
-        print_json(report)
+        print_report(report)
         return
     roots = f"{report['roots']:,} root{'s' * (report['roots'] != 1)}"
     counts = f"{describe(report)}, {roots}, depth {report['depth']:,}"

@@ -10,7 +10,6 @@ import typer
 
 from semkin.api import Groups, Hits, Semkin
 from semkin.api.arguments import THRESHOLD
-from semkin.api.cli import collections  # noqa: F401
 from semkin.api.cli.base import (
     Encoding,
     HasHeader,
@@ -27,6 +26,7 @@ from semkin.api.cli.base import (
     command,
     noting,
     print_json,
+    print_notes,
     print_table,
     read_text,
     warn_unknown,
@@ -170,9 +170,8 @@ def nearest(
     as_json: Json = False,
 ) -> None:
     """List the concepts closest to a word, concept or text; with --corpus, the closest terms."""
-    found = worked_out(
-        kin, partial(kin.nearest, _given(query, None), k, measure, **options), explain
-    )
+    find = partial(kin.nearest, _given(query, None), k, measure, **options)
+    found = worked_out(kin, find, explain)
     if as_json:
         print_json(found.as_dict(explain))
         return
@@ -214,6 +213,7 @@ def duplicates(
         for pair in (pair for group in groups for pair in group.pairs if explain):
             print_table(["a", "b", "score"], [(pair.a, pair.b, pair.score)], " ")
             print_explanation(pair.explanation)
+        print_notes(groups.notes)
     else:
         announce(f"No two items score {threshold:g} or more.")
     announce_written(groups.written)
@@ -278,14 +278,9 @@ def _require_collection(options: ScoringOptions) -> None:
 def _given(query: list[str] | None, file: Path | None) -> str | list[str]:
     if file and not query:
         return read_text(file)
-    first = _one(query[0] if query else None, file)
-    return query if query and len(query) > 1 else as_given(first)
-
-
-def _one(text: str | None, file: Path | None) -> str:
-    if text is None or file:
+    if file or not query:
         raise InputError("Give the text either as an argument or with --file.")
-    return text
+    return query if len(query) > 1 else as_given(query[0])
 
 
 def conditions_of(conditions: list[str] | None) -> dict[str, dict[str, Any]]:

@@ -96,3 +96,13 @@ def test_the_route_gives_the_facades_answer_and_opens_no_file(trades, tmp_path, 
     ):
         response = client.post("/v1/match", json={"rows": ["drill"], "to": "trades"} | body)
         assert response.status_code == status
+
+
+def test_duplicates_says_when_it_shows_only_some_groups(semkin, trades):
+    texts = ["late parcel", "late parcel", "wrong invoice", "wrong invoice"]
+    trades.load_collection(items=texts, name="twice")
+    try:
+        done = semkin("duplicates", "--collection", "twice", "-k", 1)
+    finally:
+        trades.drop("twice")
+    assert done.err == "Note: There are 2 groups in all.\n"

@@ -59,9 +59,8 @@ def annotate(
     nested: bool,
     cues: tuple[Cue, ...],
 ) -> list[list[Annotation]]:
-    tops = tuple(
-        str(as_input(top, "The branch")) for top in ([] if under is None else listed(under))
-    )
+    branches = [] if under is None else listed(under)
+    tops = tuple(str(as_input(top, "The branch")) for top in branches)
     annotator = annotator_of(knowledge)
     return [
         found

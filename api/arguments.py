@@ -31,6 +31,11 @@ def strings(given: Any) -> list[str]:
     return list(map(str, listed(given)))
 
 
+def nameless(kind: str) -> InputError:
+    fault = f"The {kind} needs a name to be stored under."
+    return InputError(fault, " Give one with ", Option("name"), ".")
+
+
 def paths_among(sources: Iterable[Any]) -> list[Source]:
     """A load's sources, and the members of lists among them, that may name files."""
     members = (m for s in sources for m in (s if isinstance(s, list | tuple) else [s]))

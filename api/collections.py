@@ -6,7 +6,7 @@ import re
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from semkin.api.arguments import APPEND, REPLACE, OneOrMore, listed
+from semkin.api.arguments import APPEND, REPLACE, OneOrMore, listed, nameless, strings
 from semkin.api.session import Info, Session, info_of
 from semkin.engine.data.collection import Collection, Item, ItemLayout
 from semkin.engine.data.editing import (
@@ -53,21 +53,10 @@ def load_collection(
     from semkin.loaders.tables.reader import table_of
 
     if name is None:
-        raise InputError(
-            "The collection needs a name to be stored under. Give one with ", Option("name"), "."
-        )
-    if append and replace:
-        raise InputError(
-            "Give ", APPEND, " to keep the items that are there, or else ", REPLACE, "."
-        )
+        raise nameless("collection")
     if text and concept:
-        raise InputError(
-            "Items hold either text or concepts. Give ",
-            Option("text"),
-            " or ",
-            Option("concept"),
-            ".",
-        )
+        either = Option("text"), " or ", Option("concept")
+        raise InputError("Items hold either text or concepts. Give ", *either, ".")
     if numbered and id is not None:
         raise InputError("Give ", Option("id"), " or ", Option("numbered", True), ", not both.")
     paths = [path for source in sources if _is_paths(source) for path in listed(source)]
@@ -78,10 +67,10 @@ def load_collection(
     chosen = ColumnChoices(
         id=None if id is None else str(id),
         numbered=numbered,
-        text=list(map(str, listed(text))),
+        text=strings(text),
         concept=None if concept is None else str(concept),
         frequency=None if frequency is None else str(frequency),
-        keep=None if keep is None else list(map(str, listed(keep))),
+        keep=None if keep is None else strings(keep),
     )
     found = session.store.find(dataset_name(name), fresh=True)
     if found and found.kind == Collection.kind and not (append or replace):
@@ -95,24 +84,19 @@ def load_collection(
         ontologies = session.ontologies(ontology or (base.state.ontologies if base else None))
         names, knowledge = [d.name for d in ontologies], session.knowledge(ontologies)
         if base and names != base.state.ontologies:
-            raise InputError(
-                f"{name!r} is under {', '.join(base.state.ontologies)}. Leave out ",
-                Option("ontology"),
-                ".",
-            )
+            fault = f"{name!r} is under {', '.join(base.state.ontologies)}."
+            raise InputError(fault, " Leave out ", Option("ontology"), ".")
         roster, before = Roster(base), base.state.layout if base else ItemLayout()
-        reader = ItemReader(
-            roster, chosen, before, sheet, header, partial(concepts_among, knowledge)
-        )
+        among = partial(concepts_among, knowledge)
+        reader = ItemReader(roster, chosen, before, sheet, header, among)
         reader.read(paths)
         for given in objects:
             add_objects(reader, given)
         if graph:
             reader.add_table(table := table_of(graph.rows, f"The {graph.nodes.label} nodes"))
             table.report()
-            reader.layout = dataclasses.replace(
-                reader.layout, nodes=None if numbered else [*graph.nodes]
-            )
+            nodes = None if numbered else [*graph.nodes]
+            reader.layout = dataclasses.replace(reader.layout, nodes=nodes)
         reader.check_options()
         new, notes = roster.items(), roster.notes()
         roster.expect(item.id for item in new)
@@ -145,7 +129,7 @@ def load_collection(
 
 
 def remove_items(session: Session, name: str, ids: OneOrMore, force: bool) -> Info:
-    unwanted = dict.fromkeys(map(str, listed(ids)))
+    unwanted = dict.fromkeys(strings(ids))
 
     def make(_: Dataset | None) -> Collection | Dataset:
         base = _held(session, name)

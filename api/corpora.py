@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
-from semkin.api.arguments import APPEND, REPLACE, listed
+from semkin.api.arguments import APPEND, REPLACE, listed, nameless, strings
 from semkin.api.session import WORDNET, Info, Session, info_of
 from semkin.engine.arrays.threads import Threads, Workers
 from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import Dataset, dataset_name
+from semkin.engine.data.store import DAMAGED, Dataset, dataset_name
 from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.knowledge.corpora.build import CorpusBuilder
 from semkin.engine.knowledge.corpora.cutting import Document
@@ -45,15 +45,8 @@ def load_corpus(
     paths = [_as_path(path) for given in files for path in listed(given)]
     given = [bool(paths), texts is not None, bool(from_ontology), bool(snippets_from)]
     if sum(given) != 1:
-        raise InputError(
-            "Give one source: files, ",
-            Option("from_ontology"),
-            ", ",
-            Option("snippets_from"),
-            " or ",
-            Option("texts"),
-            ".",
-        )
+        others = Option("from_ontology"), ", ", Option("snippets_from"), " or ", Option("texts")
+        raise InputError("Give one source: files, ", *others, ".")
     wanted = [str(as_input(term, "A term")) for term in listed(terms)]
     if bool(wanted) != bool(snippets_from):
         raise InputError(
@@ -61,7 +54,7 @@ def load_corpus(
         )
     name = _name_to_load(session, name, from_ontology, append, replace)
     split = (split or ("rows" if from_ontology or snippets_from else "sentences")).lower()
-    reader = loader.FileReader(list(map(str, listed(text))), sheet, header, split == "sentences")
+    reader = loader.FileReader(strings(text), sheet, header, split == "sentences")
     if not paths:
         reader.refuse_table_options()
     if not snippets_from:
@@ -101,24 +94,15 @@ def load_corpus(
 def _name_to_load(
     session: Session, name: str | None, ontology: str | None, append: bool, replace: bool
 ) -> str:
-    if append and replace:
-        raise InputError(APPEND, " keeps what is there, and ", REPLACE, " does not. Give one.")
     if not name and not ontology:
-        raise InputError(
-            "The corpus needs a name to be stored under. Give one with ", Option("name"), "."
-        )
+        raise nameless("corpus")
     prefix = "" if name or dataset_name(str(ontology)) == WORDNET else f"{ontology}-"
     name = dataset_name(name or f"{prefix}definitions")
     current = session.store.find(name, fresh=True)
     if current and current.kind == Corpus.kind and not (append or replace):
-        raise ConflictError(
-            f"{name!r} is already loaded. Add ",
-            APPEND,
-            " or ",
-            REPLACE,
-            ", or choose another name.",
-        )
-    if current and current.kind == "damaged" and append:
+        ways = APPEND, " or ", REPLACE, ", or choose another name."
+        raise ConflictError(f"{name!r} is already loaded. Add ", *ways)
+    if current and current.kind == DAMAGED and append:
         raise ConflictError(f"Dataset {name!r} is damaged. Load it again with ", REPLACE, ".")
     return name
 
@@ -134,11 +118,8 @@ def _workers(session: Session, scheduler: str | None) -> AbstractContextManager[
 def _as_path(given: object) -> Source:
     if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.exists(given)):  # noqa: PTH110
         return given
-    raise InputError(
-        f"{repr(given)[:200]}: there is no such file. Check the path, or pass text as ",
-        Option("texts"),
-        ".",
-    )
+    fault = f"{repr(given)[:200]}: there is no such file."
+    raise InputError(fault, " Check the path, or pass text as ", Option("texts"), ".")
 
 
 def _language(given: str | None, base: Corpus | None) -> str:

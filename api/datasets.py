@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
 
-from semkin.api.arguments import paths_among, reusable
+from semkin.api.arguments import APPEND, REPLACE, paths_among, reusable
 from semkin.api.dependents import breakages, collections_under
 from semkin.api.session import KINDS, Info, Session, StoreName, info_of, open_store
 from semkin.engine.data.collection import Collection
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import Content, Dataset, check_unchanged, dataset_name
-from semkin.engine.errors import ConflictError
+from semkin.engine.errors import ConflictError, InputError
 from semkin.engine.messages import Option, some_of
 from semkin.loaders.files import reading
 
@@ -19,6 +19,8 @@ def load(
     session: Session, loader: Callable[..., Info], sources: Sequence[Any], /, **options: Any
 ) -> Info:
     """The loader's report, with its readers' notes first."""
+    if options.get("append") and options.get("replace"):
+        raise InputError(APPEND, " keeps what is there, and ", REPLACE, " does not. Give one.")
     sources = list(map(reusable, sources))
     encoding = options.pop("encoding", None)
     with reading(paths_among(sources), encoding, options.get("sheet")) as notes:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from semkin.api.session import Session
+from semkin.api.session import Session, ontologies_under
 from semkin.engine.data.collection import Collection
 from semkin.engine.data.ontology import NO_CONCEPT, Ontology
 from semkin.engine.data.store import DAMAGED, Dataset
@@ -17,12 +17,8 @@ def collections_under(session: Session, name: str) -> list[Dataset]:
     datasets = session.store.datasets()
     if not any(d.name == name and d.kind in (Ontology.kind, DAMAGED) for d in datasets):
         return []
-    return [
-        dataset
-        for dataset in datasets
-        if dataset.kind == Collection.kind
-        and name in str(dataset.summary.get("ontology")).split(", ")
-    ]
+    collections = (dataset for dataset in datasets if dataset.kind == Collection.kind)
+    return [dataset for dataset in collections if name in ontologies_under(dataset.summary)]
 
 
 def breakages(session: Session, name: str, new: Ontology) -> list[str]:

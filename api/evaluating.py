@@ -35,6 +35,7 @@ def evaluate(
     encoding: str | None = None,
     **options: Any,
 ) -> list[Evaluation]:
+    from semkin.loaders.tables.matches import is_frame, records_of
     from semkin.loaders.tables.pairs import rated_columns, read_rated_pairs
     from semkin.loaders.tables.reader import table_of
 
@@ -46,13 +47,13 @@ def evaluate(
                 columns = read_rated_pairs(given, a, b, rating, sheet, header)
             found = agreement.rated_pairs(os.fspath(given), list(zip(*columns, strict=True)))
             return found._replace(notes=list(notes))
-        if records := _records_in(given):
+        if is_frame(given) and (records := records_of(given, name)):
             chosen = rated_columns(table_of(records, name), a, b, rating)
             given = [[record[column] for column in chosen] for record in records]
         return agreement.rated_pairs(name, list(given) if isinstance(given, Iterable) else [])
 
     unused = {} if files else {"sheet": sheet, "header": header, "encoding": encoding}
-    if not (files or hasattr(pairs, "columns") or hasattr(threshold_from, "columns")):
+    if not (files or is_frame(pairs) or is_frame(threshold_from)):
         unused |= {"a": a, "b": b, "rating": rating}
     for option, value in unused.items():
         if value is not None:
@@ -76,11 +77,3 @@ def evaluate(
         ]
 
     return session.restarting(run)
-
-
-def _records_in(frame: Any) -> list[dict[str, Any]]:
-    """The rows of a data frame of pandas or Polars. Anything else has none."""
-    if not (hasattr(frame, "columns") and hasattr(frame, "to_dict")):
-        return []
-    records = frame.to_dicts() if hasattr(frame, "to_dicts") else frame.to_dict("records")
-    return [{str(key): value for key, value in record.items()} for record in records]

@@ -478,9 +478,8 @@ class Semkin:
         and only an id that was chosen replaces an item; `replace` replaces them all.
         Returns the collection's `info`, with "added", "replaced" and "notes".
         """
-        return datasets.load(
-            self._session, collections.load_collection, sources, name=name, **options
-        )
+        loader = collections.load_collection
+        return datasets.load(self._session, loader, sources, name=name, **options)
 
     def add_items(self, collection: str, items: Any, **options: Any) -> Info:
         """Add Python objects to a collection. Each replaces any item that has its chosen id."""

@@ -140,9 +140,8 @@ def prepare(session: Session, table: Table, options: MatchOptions) -> Prepared:
     items = scoring.resources.collection
     target = items.whole if items and not dataset else dataset
     bare = replace(options, to="", examples=None)  # Those may be files of this machine.
-    return Prepared(
-        matcher, scoring, columns, notes, partial(_remade, session, target, names, bare, examples)
-    )
+    remake = partial(_remade, session, target, names, bare, examples)
+    return Prepared(matcher, scoring, columns, notes, remake)
 
 
 def _remade(
@@ -190,9 +189,9 @@ def _target(scoring: Scoring, options: MatchOptions) -> Target:
     allowed = ranker.catalogue.searchable
     if options.where and not (allowed := allowed & chosen_by(collection, options.where)).any():
         raise InputError("No item of the target is left by ", Option("where"), ". Loosen it.")
-    return (
-        VoteTarget(ranker, allowed, options.vote) if options.vote else ItemTarget(ranker, allowed)
-    )
+    if options.vote:
+        return VoteTarget(ranker, allowed, options.vote)
+    return ItemTarget(ranker, allowed)
 
 
 def matched(

@@ -3,13 +3,12 @@
 from dataclasses import fields
 from typing import Any
 
-from semkin.api.arguments import APPEND, REPLACE
+from semkin.api.arguments import nameless
 from semkin.api.session import Info, Session, info_of
 from semkin.engine.data.draft import Draft
 from semkin.engine.data.ontology import Ontology
 from semkin.engine.data.store import Dataset, dataset_name
 from semkin.engine.errors import InputError, offer
-from semkin.engine.messages import Option
 from semkin.loaders.ontologies.common.options import OntologyOptions
 
 
@@ -27,11 +26,7 @@ def load_ontology(
     from semkin.engine.data.build import build
 
     if name is None and (append or not dry_run):
-        raise InputError(
-            "The ontology needs a name to be stored under. Give one with ", Option("name"), "."
-        )
-    if append and replace:
-        raise InputError(APPEND, " keeps what is there, and ", REPLACE, " does not. Give one.")
+        raise nameless("ontology")
     given = [s for item in sources for s in (item if isinstance(item, list | tuple) else [item])]
     chosen = _options(options)
     base = session.dataset(name, Ontology) if name and append else None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from semkin.api.facade import Semkin
+from semkin.api.session import ontologies_under
 from semkin.engine.data.collection import Collection, ItemLayout
 from semkin.engine.errors import InputError, NotFoundError
 from semkin.engine.knowledge.opened import Opened
@@ -59,7 +60,7 @@ def likely_kind(path: Path) -> str:
 
 
 def opened_collection(kin: Semkin, name: str) -> Opened[Collection]:
-    ontology = str(kin.info(name).get("ontology")).split(", ")
+    ontology = ontologies_under(kin.info(name))
     opened = kin.scoring(ontology=ontology, collection=name).resources.collection
     assert opened is not None
     return opened

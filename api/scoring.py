@@ -163,19 +163,12 @@ def _new_scoring(
 ) -> Scoring:
     settings = measure.resolve(given)
     if measure.needs == "corpus" and not (corpus or snippets_from):
-        raise InputError(
-            f"{measure.name} needs a corpus. Name one with ",
-            Option("corpus"),
-            "; ",
-            Call("load_corpus", Option("from_ontology", "wordnet")),
-            " makes one.",
-        )
+        fault = f"{measure.name} needs a corpus. Name one with "
+        maker = Call("load_corpus", Option("from_ontology", "wordnet"))
+        raise InputError(fault, Option("corpus"), "; ", maker, " makes one.")
     if snippets_from and measure.needs != "corpus":
-        raise InputError(
-            f"{measure.name} does not use live snippets. Add ",
-            Option("measure", "association"),
-            ".",
-        )
+        fault = f"{measure.name} does not use live snippets."
+        raise InputError(fault, " Add ", Option("measure", "association"), ".")
     if model is not None:
         model = os.fspath(model) if isinstance(model, os.PathLike) else model
         _check_model(session, measure, model)

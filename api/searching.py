@@ -9,7 +9,7 @@ from semkin.api.arguments import THRESHOLD
 from semkin.api.display import announce
 from semkin.api.results import Group, Groups, Hit, Hits, Nearest, Neighbour, Pair
 from semkin.api.scoring import Provenance, Scoring, scoring_for
-from semkin.api.session import Session
+from semkin.api.session import Session, ontologies_under
 from semkin.api.writing import LinkWriter
 from semkin.engine.arrays.tables import Bools
 from semkin.engine.data.collection import Collection
@@ -47,7 +47,7 @@ def searchable(
     session: Session, collection: str, measure: str | None, options: dict[str, Any]
 ) -> Searchable:
     """Under the collection's own ontologies, unless others are named."""
-    own = str(session.dataset(collection, Collection).summary["ontology"]).split(", ")
+    own = ontologies_under(session.dataset(collection, Collection).summary)
     named = {"ontology": options.get("ontology") or own, "collection": collection}
     scoring = scoring_for(session, measure, options | named)
     opened = scoring.resources.collection

@@ -12,27 +12,15 @@ from typing import Any, TypeVar, cast
 
 from xxhash import xxh3_64_hexdigest
 
+from semkin.api.arguments import REPLACE
 from semkin.api.display import announce, showing_progress
 from semkin.api.versions import OpenVersions
 from semkin.engine.arrays.threads import Threads
 from semkin.engine.data.collection import Collection
 from semkin.engine.data.corpus import Corpus
 from semkin.engine.data.ontology import Ontology
-from semkin.engine.data.store import (
-    DAMAGED,
-    Content,
-    Dataset,
-    Kind,
-    Store,
-    dataset_name,
-)
-from semkin.engine.errors import (
-    ConflictError,
-    InputError,
-    NotFoundError,
-    SweptError,
-    offer,
-)
+from semkin.engine.data.store import DAMAGED, Content, Dataset, Kind, Store, dataset_name
+from semkin.engine.errors import ConflictError, InputError, NotFoundError, SweptError, offer
 from semkin.engine.knowledge.ontologies import Knowledge, Union
 from semkin.engine.knowledge.opened import Opened, Origin
 from semkin.engine.messages import Call, Option
@@ -56,6 +44,11 @@ _restarter: ContextVar["Session | None"] = ContextVar("restarter", default=None)
 def info_of(dataset: Dataset) -> Info:
     named: Info = {"name": dataset.name, "kind": dataset.kind}
     return named | dataset.summary | {"version": dataset.version, "format": dataset.format}
+
+
+def ontologies_under(collection: Info) -> list[str]:
+    """The names of those that a collection stands on, from its `info` or summary."""
+    return str(collection.get("ontology")).split(", ")
 
 
 def open_store(name: StoreName | None) -> Store:
@@ -133,11 +126,8 @@ class Session:
             raise self.not_found(name, kind)
         dataset.check_format()
         if kind and dataset.kind != kind.kind:
-            raise InputError(
-                f"Dataset {name!r} is of kind {dataset.kind!r}, not {kind.kind!r}. ",
-                Call("list"),
-                " shows what each one is.",
-            )
+            fault = f"Dataset {name!r} is of kind {dataset.kind!r}, not {kind.kind!r}. "
+            raise InputError(fault, Call("list"), " shows what each one is.")
         return dataset
 
     def means_file(self, given: str) -> bool:
@@ -255,17 +245,11 @@ def _check_publishable(
     if name == WORDNET and kind is not Ontology:
         raise InputError(f"The name {WORDNET!r} is kept for an ontology. Choose another.")
     if current and current.kind not in (kind.kind, DAMAGED):
-        raise ConflictError(
-            f"{name!r} already names a dataset of kind {current.kind!r}. "
-            "Choose another name, or use ",
-            Call("drop", name),
-            ".",
-        )
+        fault = f"{name!r} already names a dataset of kind {current.kind!r}."
+        raise ConflictError(fault, " Choose another name, or use ", Call("drop", name), ".")
     if current and not overwrite:
         raise ConflictError(
-            f"{name!r} is already loaded. Add ",
-            Option("replace", True),
-            ", or choose another name.",
+            f"{name!r} is already loaded. Add ", REPLACE, ", or choose another name."
         )
 
 

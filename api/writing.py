@@ -32,19 +32,13 @@ class LinkWriter:
             )  # fmt: skip
         self._kind = kind.strip().removeprefix(":") if isinstance(kind, str) else ""
         if not (0 < len(self._kind) <= _LONGEST_TYPE and self._kind.isprintable()):
-            raise InputError(
-                f"A relationship's type has 1 to {_LONGEST_TYPE} printable characters, as in ",
-                Option("write", "MATCHES"),
-                ".",
-            )
+            rule = f"A relationship's type has 1 to {_LONGEST_TYPE} printable characters"
+            raise InputError(rule, ", as in ", Option("write", "MATCHES"), ".")
         if isinstance(source, NodeSet):
             check_at_home(session.store, source)
         elif source == target and source.kind != Collection.kind:
-            raise InputError(
-                f"Relationships within {target.name!r} would change that ontology. Leave out ",
-                Option("write"),
-                ".",
-            )
+            fault = f"Relationships within {target.name!r} would change that ontology."
+            raise InputError(fault, " Leave out ", Option("write"), ".")
         self._store, self._sides = session.store, (_ends(session, source), _ends(session, target))
         self._job = " ".join([command, *dict.fromkeys(side.name for side in self._sides)])
 

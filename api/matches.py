@@ -51,12 +51,12 @@ class MatchedPart:
         target, (_, shortlist, confidences, counts, fates) = self.matcher.target, self.verdicts
         tables = shortlist.answers, shortlist.scores, confidences
         answers, scores, chances = (table[:, : self.matcher.k].tolist() for table in tables)
-        for row, is_broader in enumerate((fates == BROADER).tolist()):
+        for row, (count, fate) in enumerate(zip(counts.tolist(), fates.tolist(), strict=True)):
             hits = []
-            for rank, answer in enumerate(answers[row][: counts[row]]):
+            for rank, answer in enumerate(answers[row][:count]):
                 named = target.id(answer), target.label(answer)
                 figures = scores[row][rank], chances[row][rank]
-                hits.append(MatchHit((self, row, rank), *named, *figures, is_broader))
+                hits.append(MatchHit((self, row, rank), *named, *figures, fate == BROADER))
             yield hits
 
     def summary(self) -> Counter[str]:

@@ -64,7 +64,7 @@ Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet.")]
 HasHeader = Annotated[
     bool | None, typer.Option("--header/--no-header", help="Whether the table has a header.")
 ]
-Name = Annotated[str | None, typer.Option(help="The name to store it under.")]
+StoredAs = Annotated[str | None, typer.Option(help="The name to store it under.")]
 NodeLabel = Annotated[str | None, typer.Option(help="From Neo4j: the label of your nodes.")]
 Output = Annotated[
     Path | None,

@@ -11,10 +11,10 @@ from semkin.api.cli.base import (
     Force,
     HasHeader,
     Json,
-    Name,
     NodeLabel,
     Replace,
     Sheet,
+    StoredAs,
     command,
     load_app,
     print_json,
@@ -34,7 +34,7 @@ def load_ontology(
     sources: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="Files, a WordNet folder or a Neo4j URL.")
     ],
-    name: Name = None,
+    name: StoredAs = None,
     replace: Replace = False,
     force: Force = False,
     append: Annotated[

@@ -44,17 +44,12 @@ def read_examples(
         reading([given] if is_file(given) else []) as own_notes,
         open_rows(given, header=True, name="The examples") as table,
     ):
-        id, label, score, confidence, _ = (added_column(table, name) for name, _ in ADDED)
+        id, label, score, confidence, why = (added_column(table, name) for name, _ in ADDED)
         if id is None:
             id = table.find([*filter(None, [vote]), "answer", "answers"])
         if id is None:
             raise table.error(f"there is no column 'match_id' for the right ids. {table.listing()}")
-        if len(names) == 1 and names[0] not in table.columns:
-            others = [column for column in range(len(table.columns)) if column != id]
-            usual = table.find([*names, *TEXT_HEADINGS])
-            columns = [usual] if usual in others else others[:1] or [table.column(names[0])]
-        else:
-            columns = list(map(table.column, names))
+        columns = _text_columns(table, names, {id, label, score, confidence, why})
         reviewed = [
             Reviewed(
                 row.number,
@@ -69,6 +64,17 @@ def read_examples(
         ]
     notes += own_notes
     return reviewed, str(table.path)
+
+
+def _text_columns(table: Table, names: list[str], added: set[int | None]) -> list[int]:
+    """Named as the rows' are. A single one may instead have a usual name, or be the only one."""
+    if len(names) == 1 and names[0] not in table.columns:
+        own = [column for column in range(len(table.columns)) if column not in added]
+        if (usual := table.find([*names, *TEXT_HEADINGS])) in own:
+            return [usual]
+        if len(own) == 1:
+            return own
+    return list(map(table.column, names))
 
 
 def _record(row: Any, names: list[str], number: int) -> Any:

@@ -125,3 +125,10 @@ def test_confidence_follows_what_was_confirmed_and_not_corrections_alone(trades)
     assert confidence({f"{thing} quux{thing[::-1]}": thing for thing in known}) > usual + 0.05
     wrong = {f"{a} quux{a[::-1]}": b for a, b in pairwise(known)}
     assert confidence(wrong) == pytest.approx(usual, abs=0.02)
+
+
+def test_the_examples_text_is_never_guessed_among_several_columns(trades):
+    rows, example = [{"title": "sparky"}], {"job": "sparky", "match_id": "T7"}
+    assert trades.match(rows, to="trades", examples=[example])[0][0].id == "T7"
+    with pytest.raises(InputError, match="no column 'title'"):
+        trades.match(rows, to="trades", examples=[{"person": "Di"} | example])

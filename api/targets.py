@@ -28,7 +28,7 @@ from semkin.loaders.collections.items import ItemReader
 from semkin.loaders.collections.objects import add_objects
 from semkin.loaders.collections.roster import Roster
 from semkin.loaders.files import reading, suffix_of
-from semkin.loaders.tables.lists import is_plain_list, text_column
+from semkin.loaders.tables.lists import is_plain_list, json_strings, text_column
 from semkin.loaders.tables.matches import is_file, is_frame
 from semkin.loaders.tables.reader import Table, column_key, header_given, open_table
 
@@ -36,7 +36,6 @@ _RANKING = {"combine": "relevance"}
 _ONTOLOGY_SUFFIX = re.compile(r"\.(obo|owl|owx|rdf|xml|ttl|trig|n[tq3]|jsonld)")
 _IN_PLACE_OF = {
     "text": Option("to_text"),
-    "header": Option("to_text"),
     "id": Option("to_id"),
     "numbered": "the target no column of ids",
 }
@@ -83,6 +82,8 @@ class _TargetReader(ItemReader):
         elif _ONTOLOGY_SUFFIX.fullmatch(suffix_of(to)):
             fix = "Store it with ", Call("load_ontology"), ", and give its name."
             raise InputError(f"{os.fspath(to)} is an ontology's file, and no table. ", *fix)
+        elif suffix_of(to) == ".json" and (texts := json_strings(to)):
+            add_objects(self, texts)
         elif is_plain_list(to) and not self.chosen.text:
             self.read([to])
         else:
@@ -124,6 +125,8 @@ def _filled(item: object) -> object:
 def _of_target(message: Any) -> Any:
     """A collection's reader mentions options that have other names here, or none."""
     if isinstance(message, Option):
+        if message.name in ("sheet", "header", "encoding"):  # A match's own describe its rows.
+            return Call("load_collection", message)
         return _IN_PLACE_OF.get(message.name, message)
     return Message(*map(_of_target, message.parts)) if isinstance(message, Message) else message
 

@@ -106,3 +106,13 @@ def test_duplicates_says_when_it_shows_only_some_groups(semkin, trades):
     finally:
         trades.drop("twice")
     assert done.err == "Note: There are 2 groups in all.\n"
+
+
+def test_a_target_may_be_a_json_list_and_its_notes_name_options_that_reach_it(semkin):
+    write("in.csv", [{"title": "café crème"}])
+    Path("menu.json").write_text('["green tea", "café crème"]')
+    assert rows_in(semkin("match", "in.csv", "--to", "menu.json").out)[0]["match_id"] == "2"
+    Path("menu.csv").write_text("id,title\n1,café crème\n2,thé vert\n", "cp1252")
+    assert (
+        "`semkin load collection --encoding`" in semkin("match", "in.csv", "--to", "menu.csv").err
+    )

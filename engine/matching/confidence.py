@@ -32,7 +32,7 @@ class Shortlist(NamedTuple):
     """The item that was found. Examples are numbered after the items."""
     scores: Floats
     merits: Floats
-    """The score, less a little where the item lacks a field that the row has."""
+    """The score, or less where either side lacks a field."""
 
     @property
     def arrays(self) -> list[Any]:
@@ -55,6 +55,11 @@ def chance(log_odds: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
+def weighed(signs: Floats, weights: Floats) -> Floats:
+    """A matrix product would round a row by how many others there are."""
+    return np.asarray((signs * weights).sum(axis=-1))
+
+
 def log_odds(chances: Floats, limit: float = 1e-4) -> Floats:
     kept = chances.clip(limit, 1 - limit)
     return np.asarray(np.log(kept / (1 - kept)))
@@ -66,7 +71,7 @@ def _curves(merits: Floats) -> Floats:
 
 
 def _shares(weights: Floats, curves: Floats, is_listed: Bools) -> Floats:
-    utilities = curves @ weights
+    utilities = weighed(curves, weights)
     odds = np.exp(utilities - utilities[:, :1]) * is_listed
     return np.asarray(odds / odds.sum(axis=1, keepdims=True).clip(_TINY))
 
@@ -90,7 +95,7 @@ class Calibration(NamedTuple):
     def confidences(self, shortlist: Shortlist) -> Floats:
         """An answer that a row has several times gets all of its confidence in the first place."""
         shares = _shares(self.sharing, _curves(shortlist.merits), shortlist.answers >= 0)
-        present = chance(_signs(shortlist, shares) @ self.presence)
+        present = chance(weighed(_signs(shortlist, shares), self.presence))
         return shortlist.pooled(shares) * present[:, None]
 
     def refitted(self, shortlist: Shortlist, is_right: Bools, trust: float) -> Self:

@@ -25,6 +25,7 @@ _MOSTLY = 0.75
 _MOST_WORDS = 9
 _SAMPLE = 5000
 _LEAST_SPREAD = 1e-4
+_LACKING_LOSS = 0.1
 
 
 def amount_in(cell: str) -> float:
@@ -102,8 +103,8 @@ class Compared(NamedTuple):
     likeness: Floats
     """NaN where a side is empty."""
     shares: Floats
-    lacking: Floats
-    """By pair: the part of the row's weight for which the item has nothing."""
+    trust: Floats
+    """By pair: under 1 where fields are empty, and far under if those are most of the evidence."""
 
     @property
     def scores(self) -> Floats:
@@ -128,10 +129,12 @@ class Fields:
     def compare(self, table: Sequence[Cells], rows: Longs, items: Longs) -> Compared:
         sides = [(field, list(map(field.of, table))) for field in self._fields]
         likeness = np.stack([f.likeness(self._ranker, own, rows, items) for f, own in sides], 1)
-        asked = np.array([[*map(bool, own)] for _, own in sides]).T[rows] @ self._weights
+        asked = (np.array([[*map(bool, own)] for _, own in sides]).T[rows] * self._weights).sum(1)
         weights = np.isfinite(likeness) * self._weights
-        total = weights.sum(axis=1, keepdims=True)
-        return Compared(likeness, weights / np.where(total, total, nan), 1 - total[:, 0] / asked)
+        total = weights.sum(axis=1)
+        unasked = 1 - asked / self._weights.sum()
+        trust = (1 - _LACKING_LOSS * (1 - total / asked)) * (1 - unasked**2)
+        return Compared(likeness, weights / np.where(total, total, nan)[:, None], trust)
 
     def listed(self, table: Sequence[Cells], rows: Longs, items: Longs) -> list[list[FieldScore]]:
         """For each pair, the fields that both sides have."""

@@ -20,6 +20,7 @@ from semkin.engine.matching.confidence import (
     calibration_of,
     chance,
     fitted,
+    weighed,
 )
 from semkin.engine.matching.fields import Cells, Fields
 from semkin.engine.matching.ranked import best_items, scores_of
@@ -31,7 +32,6 @@ MATCHED, BROADER, OBEYED, REJECTED, EMPTY, UNRELATED, UNSURE, OUTBID = range(8)
 
 _DEEPER = 3
 """So many times more items are wanted where fields, or other rows, may change their order."""
-_LACKING_LOSS = 0.1
 _PAIRS_A_PARTITION, _CHARACTERS_A_PARTITION = 1_000_000, 6_000_000
 _FEWEST_CONFIRMED, _TRUST = 10, 20
 _STAGE = "Matching"
@@ -130,7 +130,7 @@ class RowMatcher:
         cells, merits = np.nonzero(items >= 0), np.zeros(scores.shape)
         compared = self.fields.compare(rows, cells[0], items[cells].astype(np.int64))
         scores[cells] = np.where(np.isnan(compared.scores), scores[cells], compared.scores)
-        merits[cells] = scores[cells] * (1 - _LACKING_LOSS * compared.lacking)
+        merits[cells] = scores[cells] * compared.trust
         return self._best(Shortlist(answers, items, scores, merits))
 
     def _with_examples(
@@ -236,7 +236,7 @@ class RowMatcher:
         if not len(unsure := np.flatnonzero(fates == UNSURE)):
             return
         found = shared_ancestors(target, shortlist.answers, confidences, unsure.astype(np.int32))
-        chances = chance(found.signs @ fitted("broader")).clip(0, MOST_CONFIDENCE)
+        chances = chance(weighed(found.signs, fitted("broader"))).clip(0, MOST_CONFIDENCE)
         kept = np.flatnonzero(chances >= self.min_confidence)
         rows, lowest = np.unique(found.rows[kept], return_index=True)
         concepts = found.concepts[kept[lowest]]

@@ -112,7 +112,7 @@ def _reasons(
         (matched if b else missed)[pair][a if b in ("", a) else f"{a} ~ {b}"] = None
 
     def line(pair: int, name: int) -> str:
-        parts = [*matched[pair]][:_MOST_MATCHED]
+        parts = [*matched[pair]][:_MOST_MATCHED] or ["only loosely alike"]
         if asking.keys[pair] == passages.keys[name]:
             return "the same words" if passages.roles[name] == LABEL else "one of its synonyms"
         if lacking := [*missed[pair]][:_MOST_MISSED]:
@@ -120,7 +120,7 @@ def _reasons(
         if passages.roles[name] != LABEL:
             bundle = bundle_of(ranker.knowledge.whole, int(items[pair]))
             parts.insert(0, f'as "{bundle[name - passages.inputs[items[pair]]][1]}"')
-        return "; ".join(parts) or "close as wholes"
+        return "; ".join(parts)
 
     return [line(pair, name) for pair, name in enumerate(names.tolist())]
 

@@ -1,7 +1,7 @@
 """What rows are matched to. The ranking finds *items*, and each item gives an *answer*: itself, or
 in a vote its value in some column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 from unicodedata import normalize
@@ -47,7 +47,8 @@ class Target:
         return self.ranker.item(self.catalogue, number)
 
     def with_id(self, id: str) -> int | None:
-        return self._by_id.get(id)
+        """A spreadsheet drops a number's leading zeros, so those may be missing."""
+        return self._by_id.get(id, self._by_number.get(id))
 
     def with_label(self, label: str) -> int | None:
         """None unless just one answer has it."""
@@ -59,11 +60,19 @@ class Target:
 
     @cached_property
     def _by_label(self) -> dict[str, int | None]:
-        found: dict[str, int | None] = {}
-        for answer in range(len(self)):
-            key = text_key(self.label(answer))
-            found[key] = None if key in found else answer
-        return found
+        return _sole((text_key(self.label(answer)), answer) for answer in range(len(self)))
+
+    @cached_property
+    def _by_number(self) -> dict[str, int | None]:
+        return _sole((id.lstrip("0"), at) for id, at in self._by_id.items() if id.isdecimal())
+
+
+def _sole(answers: Iterable[tuple[str, int]]) -> dict[str, int | None]:
+    """None for a key that several have."""
+    found: dict[str, int | None] = {}
+    for key, answer in answers:
+        found[key] = None if key in found else answer
+    return found
 
 
 def text_key(text: str) -> str:

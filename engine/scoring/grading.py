@@ -104,7 +104,10 @@ def graded(rows: Sequence[GradedRow], threshold: float, notes: list[str]) -> Mat
     ]
     if len(answerable) < len(rows):
         blank = len(rows) - len(answerable)
-        notes = [*notes, f"{blank:,} rows have no answer, so any match for them counts as wrong."]
+        notes = [
+            *notes,
+            f"There is no answer for {blank:,} of the rows, so any match there is wrong.",
+        ]
     return MatchEvaluation(
         rows=len(rows),
         threshold=float(threshold),

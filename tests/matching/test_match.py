@@ -198,3 +198,19 @@ def test_a_frame_is_never_taken_for_its_headings(trades):
     with pytest.raises(InputError, match="one column of a data frame"):
         trades.matrix(frame)
     assert trades.search_many(frame["title"], "products")[0][0].id == "kettle"
+
+
+def test_a_brand_alone_makes_no_sure_match(trades):
+    shop = [
+        {"name": "Electric kettle with a steel body", "brand": "Tefal"},
+        {"name": "Garden hose on a reel", "brand": "Gardena"},
+    ]
+    rows = [{"name": "", "brand": "Tefal"}, {"name": "Garden hose on a reel", "brand": ""}]
+    [[by_brand], [by_name]] = trades.match(rows, shop, text=["name", "brand"])
+    assert by_brand.confidence < 0.8 < by_name.confidence
+
+
+def test_an_example_finds_an_id_whose_leading_zero_a_spreadsheet_dropped(trades):
+    shop = {"071": "electric kettle", "072": "garden hose"}
+    [[hit]] = trades.match(["tea maker"], shop, examples={"tea maker": "71"})
+    assert (hit.id, hit.confidence) == ("071", 1)

@@ -13,7 +13,7 @@ from semkin.engine.progress import Step, track
 from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.collections.columns import ColumnChoices, ItemColumns, known_headings
 from semkin.loaders.collections.gaf import GAF_KEPT, GAF_START, gaf_table
-from semkin.loaders.collections.roster import Roster
+from semkin.loaders.collections.roster import Roster, check_length
 from semkin.loaders.collections.sets import ConceptsAmong, sets_in
 from semkin.loaders.corpora.sources import TABLES, SourceFile, files_in, refuse_options, report_use
 from semkin.loaders.files import Source, open_text, suffix_of
@@ -147,7 +147,9 @@ class ItemReader:
 
     def _read_whole(self, file: SourceFile, is_alone: bool) -> None:
         with open_text(file.path) as opened:
-            text, place = opened.read(LONGEST_TEXT + 1).strip(), str(file.path)
+            text, place = opened.read(LONGEST_TEXT + 1), str(file.path)
+        check_length(text, place)  # Stripped, what was cut off might pass for whole.
+        text = text.strip()
         # A folder's own name is left out, unless it tells two folders apart.
         short = file.name.partition("/")[2] if is_alone and file.is_in_folder else file.name
         self._has_files = True

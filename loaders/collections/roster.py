@@ -1,7 +1,7 @@
 """Gives new items their ids. No id is used twice, and only a chosen one replaces an item."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from itertools import chain, count
 
 from semkin.engine.data.collection import StoredItem
@@ -14,6 +14,11 @@ _OR_ANOTHER_ID = Message(
     ", name another column with ", Option("id"), ", or give ", Option("numbered", True), "."
 )
 _THERE_ALREADY = "that the collection has already"
+
+
+def check_length(text: Sized, place: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Load it in parts.")
 
 
 class Roster:
@@ -104,8 +109,7 @@ class Roster:
         return notes
 
     def _is_filled(self, item: StoredItem, place: str) -> bool:
-        if len(item.input) > LONGEST_TEXT:
-            raise LimitError(f"{place} has over {LONGEST_TEXT:,} characters. Load it in parts.")
+        check_length(item.input, place)
         if not item.input:
             why = "with only absent concepts" if item.frequencies else "with no text or concept"
             self.skipped[why].append(place)

@@ -54,7 +54,8 @@ def files_in(
     is_empty = True
     for folder, folders, names in os.walk(top, onerror=_unreadable):
         folders[:] = sorted(filter(_is_shown, folders))
-        for path in (Path(folder, name) for name in sorted(filter(_is_shown, names))):
+        links = [name for name in folders if Path(folder, name).is_symlink()]  # Never followed.
+        for path in (Path(folder, name) for name in sorted(filter(_is_shown, names + links))):
             name = Path(top.resolve().name, path.relative_to(top)).as_posix()
             is_special = path.exists() and not path.is_file()
             if suffix_of(path) in (*_PLAIN, *tables) and not is_special:

@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from semkin.engine.data.collection import Collection, Item
-from semkin.engine.errors import InputError
+from semkin.engine.errors import InputError, LimitError
+from semkin.engine.scoring.batches import LONGEST_TEXT
 from semkin.loaders.collections.frequencies import frequency_in
 from tests.search.samples import NAMES
 
@@ -188,3 +189,20 @@ def test_bad_input_gets_one_line(read, name, content, options, message):
     with pytest.raises(InputError, match=message) as caught:
         read(name, content, **options)
     assert "\n" not in str(caught.value)
+
+
+def test_a_long_file_is_refused_and_never_cut_at_a_space(read):
+    with pytest.raises(LimitError, match="Load it in parts"):
+        read("a.txt", "x" * LONGEST_TEXT + " and a fever", id="path")
+
+
+def test_a_linked_folder_is_named_as_skipped(local_clinic, tmp_path):
+    for folder in ("notes", "older"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "a.txt").write_text("a fever")
+    (tmp_path / "notes" / "2020").symlink_to(tmp_path / "older")
+    report = local_clinic.load_collection(
+        tmp_path / "notes", name="c", ontology="findings", replace=True
+    )
+    assert report["items"] == 1
+    assert "Skipped 1 that are neither text nor tables: notes/2020." in report["notes"]

@@ -63,7 +63,7 @@ class ItemColumns:
         columns._find_content(chosen, before)
         columns._find_id(rows, chosen, before)
         if columns.concept is not None:
-            columns.qualifier = table.find(["qualifier", "negation"])
+            columns.qualifier = table.find(["qualifier", "negation", "negated"])
             columns._find_frequency(rows, chosen, before)
         elif not chosen.text and not before.text:
             others = set(range(len(table.columns))) - {columns.id, *columns.texts}
@@ -166,10 +166,8 @@ class ItemColumns:
             self.id, self.id_is = recalled[0], before.id_is
         else:
             self.id = table.find(["database_id"] if self._is_hpoa() else _IDS)
-            if self.id is None and table.has_header and _ENDS_IN_ID.search(table.columns[0]):
-                self.id = 0
             if self.id is None and not chosen.numbered:
-                self._doubt_other_ids(rows)
+                self.id = self._column_named_like_ids(rows)
             if self.id == self.concept:
                 self.id = None
             # A column that is called just "id" says what it is, and so does a format's own.
@@ -184,13 +182,22 @@ class ItemColumns:
                 doubt = f"{quoted(table, [self.id])} has blanks or repeats, so items are numbered."
                 table.guessed(Message(doubt, " Name their ids with ", Option("id"), "."))
 
-    def _doubt_other_ids(self, rows: list[Row]) -> None:
-        for column, name in enumerate(self.table.columns):
-            is_free = column != self.concept and _ENDS_IN_ID.search(name)
-            if is_free and len({row.cells[column] for row in rows} - {""}) == len(rows):
-                doubt = f"items are numbered. If {name[:40]!r} holds their ids, give "
-                self.table.guessed(Message(doubt, Option("id", name), "."))
-                return
+    def _column_named_like_ids(self, rows: list[Row]) -> int | None:
+        """Past the first column, "customer_id" may only refer to something else.
+
+        But with one concept a row, that is what gathers the rows into sets.
+        """
+        names, concept = self.table.columns, self.concept
+        found = [c for c, name in enumerate(names) if c != concept and _ENDS_IN_ID.search(name)]
+        has_one_a_row = concept is not None and not names[concept].lower().endswith("s")
+        if found and (found[0] == 0 or has_one_a_row):
+            return found[0]
+        for column in found:
+            if len({row.cells[column] for row in rows} - {""}) == len(rows):
+                doubt = f"items are numbered. If {names[column][:40]!r} holds their ids, give "
+                self.table.guessed(Message(doubt, Option("id", names[column]), "."))
+                break
+        return None
 
     def _find_frequency(self, rows: list[Row], chosen: ColumnChoices, before: ItemLayout) -> None:
         table = self.table

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
+from unicodedata import normalize
 
 from semkin.loaders.tables.reader import column_key, number_in
 
@@ -35,6 +36,7 @@ def frequency_in(cell: str) -> Frequency | None:
     """None if the cell is no frequency."""
     if cell in ("", "-"):
         return UNSTATED
+    cell = normalize("NFKC", cell)
     if count := _COUNT.fullmatch(cell):
         found, cases = map(int, count.groups())
         return Frequency(found / cases, cases) if cases and found <= cases else None

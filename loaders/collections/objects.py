@@ -1,6 +1,6 @@
 """Python objects as the items of a collection."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from semkin.engine.errors import InputError
@@ -26,12 +26,13 @@ def add_objects(reader: ItemReader, given: Any) -> None:
         if isinstance(content, Mapping) and not content:
             reader.add(id, "", f"Item {number}")
         elif isinstance(content, Mapping):
-            record = {str(key): _plain(value) for key, value in content.items()}
+            record = {str(key): value for key, value in content.items()}
             records.append(record if id is None else {"id": id} | record)
         elif isinstance(content, str):
             reader.add(id, content.strip(), f"Item {number}")
         elif isinstance(content, _SETS) and all(isinstance(member, str) for member in content):
-            members = dict.fromkeys(filter(None, map(str.strip, _plain(content))))
+            listed = sorted(content) if isinstance(content, Set) else content
+            members = dict.fromkeys(filter(None, map(str.strip, listed)))
             reader.add(id, tuple(members), f"Item {number}")
         else:
             raise InputError(
@@ -41,9 +42,3 @@ def add_objects(reader: ItemReader, given: Any) -> None:
     if records:
         reader.add_table(table := table_of(records, "The items"))
         table.report()
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=str)
-    return list(value) if isinstance(value, tuple) else value

@@ -17,6 +17,7 @@ ConceptsAmong = Callable[[Iterable[str]], set[str]]
 
 _LIST_MARKS = " \t\"'[]"
 _NOT = re.compile(r"(^|[|,;])\s*NOT\b", re.IGNORECASE)
+_TRUE = ("true", "yes", "y", "1")
 
 
 def sets_in(
@@ -27,9 +28,11 @@ def sets_in(
     assert concept is not None
     members = _members({row.text(concept) for row in rows}, concepts_among)
     parse = cache(frequency_in)
+    is_flag = columns.qualifier != table.find(["qualifier"])
 
     def frequency_of(row: Row) -> Frequency:
-        if columns.qualifier is not None and _NOT.search(row.cells[columns.qualifier]):
+        qualifier = "" if columns.qualifier is None else row.cells[columns.qualifier]
+        if _NOT.search(qualifier) or (is_flag and qualifier.lower() in _TRUE):
             return NEVER
         if columns.frequency is None:
             return UNSTATED
@@ -40,10 +43,10 @@ def sets_in(
 
     groups: dict[str | int, list[Row]] = defaultdict(list)
     for place, row in enumerate(rows):
-        groups[place if id is None else row.cells[id]].append(row)
+        groups[place if id is None else normalize("NFC", row.cells[id])].append(row)
     if id is not None:
         _doubt_like_ids(table, map(str, groups))
-    for key, group in groups.items():
+    for group in groups.values():
         evidence: dict[str, list[Frequency]] = defaultdict(list)
         for row in group:
             if not (listed := members[row.text(concept)]):
@@ -57,7 +60,7 @@ def sets_in(
         }
         present = tuple(member for member, share in shares.items() if share != 0)
         stated = {member: share for member, share in shares.items() if share is not None}
-        yield StoredItem(str(key), present, cells, stated), group
+        yield StoredItem("" if id is None else group[0].cells[id], present, cells, stated), group
 
 
 def _doubt_like_ids(table: Table, ids: Iterable[str]) -> None:

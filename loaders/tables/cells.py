@@ -3,8 +3,9 @@
 import datetime
 import json
 import re
+from collections.abc import Iterable
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from semkin.engine.data.inputs import is_blank
 
@@ -55,6 +56,10 @@ def cell_text(value: object) -> str:
             return cell_text({cell_text(key): entry for key, entry in value})  # Parquet's map
         case list():
             return "|".join(map(cell_text, value))
+        case set() | frozenset():
+            return cell_text(sorted(value, key=str))
+        case _ if isinstance(value, tuple) or getattr(value, "ndim", 0):  # pandas lists are arrays.
+            return cell_text(list(cast(Iterable[object], value)))
         case datetime.date():
             return value.isoformat()
     return str(value)

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -206,3 +207,30 @@ def test_a_linked_folder_is_named_as_skipped(local_clinic, tmp_path):
     )
     assert report["items"] == 1
     assert "Skipped 1 that are neither text nor tables: notes/2020." in report["notes"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "concept,Patient ID\nF:9,Zoé\nF:2,Zoé\n",
+        "id,concept\nZoé,F:9\nZoe\u0301,F:2\n",
+        "id,concept,negated\nZoé,F:9,False\nZoé,F:2,\nZoé,F:10,True\n",
+        "id,concept,Negation\nZoé,F:9,no\nZoé,F:2,0\nZoé,F:10,yes\n",
+        "id,concept,qualifier\nZoé,F:9,yes\nZoé,F:2,\nZoé,F:10,NOT\n",
+        "id,concept,frequency\nZoé,F:9,５０％\nZoé,F:2,1\nZoé,F:10,０\n",
+    ],
+)
+def test_one_set_however_its_rows_are_written(read, content):
+    assert read("a.csv", content) == [Item("Zoé", ("F:9", "F:2"), {})]
+
+
+def test_rows_that_list_their_concepts_are_not_joined_by_what_they_refer_to(read):
+    items = read("a.csv", "concepts,ward_id\nF:9|F:2,B\nF:10,B\n")
+    assert [item.id for item in items] == ["1", "2"]
+
+
+def test_a_data_frames_array_is_a_list_of_concepts(local_clinic):
+    rows = [{"id": "x", "concepts": np.array(["fever", "F:2"], object)}]
+    local_clinic.load_collection(items=rows, name="c", ontology="findings", replace=True)
+    [item] = local_clinic._session.current("c", Collection).whole
+    assert item == Item("x", ("fever", "F:2"), {})

@@ -140,6 +140,7 @@ def rated_columns(table: Table, a: str | None, b: str | None, rating: str | None
 def _sides(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
     found = ((table.find([left], a), table.find([right], b)) for left, right in _SIDES)
     named = [(left, right) for left, right in found if left is not None and right is not None]
+    named = [(left, right) for left, right in named if left != right or (a and b)]
     if len(set(named)) > 1:
         left, right = (table.columns[column] for column in named[0])
         taken = f"the pair is taken from {left!r} and {right!r}. Name other columns with "
@@ -156,7 +157,7 @@ def _sides(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
 
 def _rating_column(pairs: PairFile, chosen: str | None) -> int:
     table = pairs.table
-    others = set(range(len(table.columns))) - {pairs.left, pairs.right}
+    others = set(range(len(table.columns))) - {pairs.left, pairs.right, table.find(["id"])}
     numeric = [column for column in others if not _is_text(table, column)]
     if table.find(_RATINGS, chosen) is None and 1 in (len(others), len(numeric)):
         return min(numeric or others)

@@ -156,3 +156,17 @@ def test_a_stray_far_cell_is_refused(tmp_path):
 @pytest.mark.parametrize(("name", "count"), [("msrp-test", 1725), ("stsb-test", 1379)])
 def test_public_pairs_keep_every_row(shared_data, name, count):
     assert len(read_rated_pairs(shared_data / f"report/{name}.tsv").ratings) == count
+
+
+def test_ids_are_never_taken_for_ratings(write):
+    with pytest.raises(InputError, match="which column holds the ratings"):
+        read_rated_pairs(write("a.csv", "id,a,b\n1,car,auto\n2,cat,dog\n"))
+    rated = write("b.csv", "id,a,b,verdict\n1,car,auto,4\n2,cat,dog,3\n")
+    assert read_rated_pairs(rated).ratings == [4, 3]
+
+
+def test_choosing_one_side_does_not_pair_it_with_itself(write):
+    path = write("a.csv", "text1,text2,score\ncar,auto,4\n")
+    with pytest.raises(InputError, match="which two columns"):
+        read_rated_pairs(path, a="text2")
+    assert read_rated_pairs(path, a="text2", b="text1") == (["auto"], ["car"], [4])

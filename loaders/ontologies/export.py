@@ -22,6 +22,7 @@ from semkin.loaders.ontologies.rdf.triples import BUILT_IN, NO_BASE, OWL, RDF, S
 from semkin.loaders.ontologies.wordnet.database import packaged_irregulars
 from semkin.loaders.output import create_bytes
 from semkin.loaders.tables.reader import open_table
+from semkin.loaders.tables.rows import NOT_AVAILABLE
 from semkin.loaders.tables.writer import TABLE_ENDINGS, WRITERS, TableOutput
 
 _HEADER = ("id", "label", "parents", "synonyms", "definition", "language")
@@ -117,8 +118,8 @@ def _heading(name: str, language: str) -> str:
 
 
 def _cell(items: list[str]) -> str:
-    """Items between bars, or as JSON if one of them holds what might be taken for a separator."""
-    if any(re.search(r"[\r\n|;,]|^[\[\s]|\s$", item) for item in items):
+    """Items between bars, or as JSON if one might be taken for a list or for a missing value."""
+    if any(re.search(r"[\r\n|;,]|^[\[\s]|\s$", item) or item in NOT_AVAILABLE for item in items):
         return json.dumps(items, ensure_ascii=False)
     return "|".join(items)
 

@@ -21,8 +21,8 @@ MOST_SHEET_CELLS = 50_000_000
 SAMPLE_ROWS = 200
 _EVEN_RUN = 20
 _GUARDED_FORMULA = re.compile(r"'+[=+\-@]")
-_NOT_AVAILABLE = {"NaN", "N/A", "#N/A", "<NA>", "NULL"}
-_NOT_AVAILABLE |= {"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
+NOT_AVAILABLE = {"NaN", "N/A", "#N/A", "<NA>", "NULL"}
+NOT_AVAILABLE |= {"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _CELL_PLACE = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]{1,9})(\d{1,12})""")
 
 
@@ -34,7 +34,7 @@ class Row(NamedTuple):
     def text(self, column: int) -> str:
         """A cell, but empty for what programs write in place of a missing value."""
         cell = self.cells[column]
-        return "" if cell in _NOT_AVAILABLE else cell
+        return "" if cell in NOT_AVAILABLE else cell
 
 
 def delimited_rows(text: IO[str], path: Source, separators: str) -> tuple[Iterator[Row], str]:

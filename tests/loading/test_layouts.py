@@ -246,3 +246,15 @@ def test_running_ids_are_no_hierarchy(local, tmp_path, prefix):
     (tmp_path / "things.csv").write_text(f"id,label\n{rows}")
     with pytest.raises(InputError, match="flat"):
         local.load_ontology(tmp_path / "things.csv", name="things")
+
+
+def test_a_databases_null_is_no_level_and_no_synonym(load):
+    levels = load("a.csv", "level1,level2,level3\n" + ROUTES.replace(",\n", ",NULL\n"))
+    assert levels.labelled == ANIMALS
+    keyed = load("b.csv", 'id,name,parent,synonyms\n1,value,,N/A\n2,NULL,1,"[""NaN""]"\n')
+    assert keyed.names == {"1": ["value"], "2": ["NULL", "NaN"]}
+
+
+def test_the_row_1_2_is_no_header_of_a_table_without_one(load):
+    loaded = load("a.csv", "1,2\n3,2\n", header=False, child="1", parent="2")
+    assert loaded.edges == {"1>2", "3>2"}

@@ -6,6 +6,7 @@ from semkin.loaders.ontologies.common.naming import items_in, primary_language, 
 from semkin.loaders.ontologies.tabular.columns import Columns
 from semkin.loaders.ontologies.tabular.references import References
 from semkin.loaders.tables.reader import Table
+from semkin.loaders.tables.rows import NOT_AVAILABLE
 
 _TRUE = ("true", "yes", "y", "1", "x", "obsolete", "deprecated")
 
@@ -35,7 +36,7 @@ class Describer:
         others = {name: cells[column] for name, column in columns.others.items() if cells[column]}
         language, known = others.get("language", ""), len(entry.names)
         for column, kind, tag in columns.names:
-            if cell := cells[column]:
+            if (cell := cells[column]) and (kind == LABEL or cell not in NOT_AVAILABLE):
                 for text in [cell] if kind == LABEL else items_in(cell, self._separators[column]):
                     entry.name(text, kind, tag or language)
         if 0 < known < len(entry.names):

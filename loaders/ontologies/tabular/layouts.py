@@ -194,7 +194,7 @@ def _body(table: Table) -> Iterator[Row]:
 
 
 def _why_skipped(table: Table, row: Row) -> str:
-    if row.cells == table.columns:
+    if table.has_header and row.cells == table.columns:
         return "skipped as a repeat of the header"
     if DASHES.issuperset(row.cells):
         return _NO_CONCEPT

@@ -9,6 +9,7 @@ from semkin.loaders.ontologies.common.naming import folded
 from semkin.loaders.ontologies.tabular.codes import are_codes
 from semkin.loaders.ontologies.tabular.columns import Columns
 from semkin.loaders.ontologies.tabular.levels import Level
+from semkin.loaders.tables.rows import NOT_AVAILABLE
 
 DASHES = {"", "-", "–", "—"}
 """What people write in a cell that has no value."""
@@ -31,8 +32,10 @@ def routes_of(rows: list[list[str]], columns: Columns) -> list[Route]:
         split = (separator.split(path) if separator else [path] for path in paths)
         routes = [[Step(name.strip()) for name in names if name.strip()] for names in split]
     elif columns.levels:
-        steps = zip(*(_steps(rows, level) for level in columns.levels), strict=True)
-        routes = list(_filled_down(steps))
+        top, *lower = columns.levels
+        # An empty top level repeats the row above, which "N/A" does not mean.
+        steps = [_steps(rows, level, DASHES | NOT_AVAILABLE) for level in lower]
+        routes = list(_filled_down(zip(_steps(rows, top, DASHES), *steps, strict=True)))
     else:
         return list(_by_depth([cells[columns.depth or 0] for cells in rows], labels))
     # A route either ends in the row's own concept, or says where that concept is filed.
@@ -63,10 +66,10 @@ def with_full_codes(route: Route) -> Route:
     return [Step(s.name, s.code and ".".join(codes[:end])) for end, s in enumerate(route, 1)]
 
 
-def _steps(rows: list[list[str]], level: Level) -> list[Step | None]:
+def _steps(rows: list[list[str]], level: Level, empty: set[str]) -> list[Step | None]:
     """A code's name may be written on only one of its rows."""
     pairs = [(cells[level.name], "" if level.code is None else cells[level.code]) for cells in rows]
-    pairs = [(name * (name not in DASHES), code * (code not in DASHES)) for name, code in pairs]
+    pairs = [(name * (name not in empty), code * (code not in empty)) for name, code in pairs]
     names = {code: name for name, code in reversed(pairs) if name}
     return [
         Step(name or names.get(code, code), code) if name or code else None for name, code in pairs

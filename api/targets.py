@@ -30,7 +30,7 @@ from semkin.loaders.collections.roster import Roster
 from semkin.loaders.files import reading, suffix_of
 from semkin.loaders.tables.lists import is_plain_list, json_strings, text_column
 from semkin.loaders.tables.matches import is_file, is_frame
-from semkin.loaders.tables.reader import Table, column_key, header_given, open_table
+from semkin.loaders.tables.reader import Table, column_key, open_table
 
 _RANKING = {"combine": "relevance"}
 _ONTOLOGY_SUFFIX = re.compile(r"\.(obo|owl|owx|rdf|xml|ttl|trig|n[tq3]|jsonld)")
@@ -88,7 +88,7 @@ class _TargetReader(ItemReader):
             self.read([to])
         else:
             known = [*self.names, *known_headings(self.chosen, self.before)]
-            with open_table(to, known, header=header_given(None, *self.chosen.names())) as table:
+            with open_table(to, known, chosen=self.chosen.names()) as table:
                 self.add_table(table)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from semkin.engine.data.collection import IdTrust, ItemLayout
-from semkin.engine.messages import Message, Option
+from semkin.engine.messages import Option
 from semkin.loaders.collections.frequencies import are_frequencies
 from semkin.loaders.corpora.sources import TEXT_COLUMNS, doubt_other_text, quoted
 from semkin.loaders.tables.lists import text_column
@@ -180,7 +180,7 @@ class ItemColumns:
             if len(set(ids) - {""}) < len(ids):
                 self.id_is = "ignored"
                 doubt = f"{quoted(table, [self.id])} has blanks or repeats, so items are numbered."
-                table.guessed(Message(doubt, " Name their ids with ", Option("id"), "."))
+                table.guessed(doubt, " Name their ids with ", Option("id"), ".")
 
     def _column_named_like_ids(self, rows: list[Row]) -> int | None:
         """Past the first column, "customer_id" may only refer to something else.
@@ -195,7 +195,7 @@ class ItemColumns:
         for column in found:
             if len({row.cells[column] for row in rows} - {""}) == len(rows):
                 doubt = f"items are numbered. If {names[column][:40]!r} holds their ids, give "
-                self.table.guessed(Message(doubt, Option("id", names[column]), "."))
+                self.table.guessed(doubt, Option("id", names[column]), ".")
                 break
         return None
 

@@ -7,7 +7,8 @@ from statistics import fmean
 from typing import NamedTuple
 from unicodedata import normalize
 
-from semkin.loaders.tables.reader import column_key, number_in
+from semkin.loaders.tables.cells import number_in
+from semkin.loaders.tables.reader import column_key
 
 _HPO_TERMS = {
     ("HP:0040280", "Obligate"): 1.0,

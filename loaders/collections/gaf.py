@@ -5,6 +5,7 @@ from pathlib import Path
 
 from semkin.engine.errors import InputError
 from semkin.loaders.files import open_text
+from semkin.loaders.tables.omissions import Omissions
 from semkin.loaders.tables.reader import Table
 from semkin.loaders.tables.rows import Row
 
@@ -42,5 +43,5 @@ def gaf_table(path: Path) -> Table:
                 else:
                     yield row
 
-    table = Table(path, list(_COLUMNS), True, "\t", [], rows())
+    table = Table(path, list(_COLUMNS), True, "\t", [], rows(), Omissions(path))
     return table

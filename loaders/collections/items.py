@@ -19,7 +19,7 @@ from semkin.loaders.corpora.sources import TABLES, SourceFile, files_in, refuse_
 from semkin.loaders.files import Source, open_text, suffix_of
 from semkin.loaders.notes import note
 from semkin.loaders.tables.lists import read_lines
-from semkin.loaders.tables.reader import Table, column_key, header_given, open_table
+from semkin.loaders.tables.reader import Table, column_key, open_table
 from semkin.loaders.tables.rows import SEPARATORS, Row
 
 MOST_ROWS = 3_000_000
@@ -134,10 +134,8 @@ class ItemReader:
         return bool(names) and names <= cells and not any(map(str.isdigit, names))
 
     def _read_table(self, path: Path) -> None:
-        known = known_headings(self.chosen, self.before)
-        header = header_given(self.header, *self.chosen.names())
-        with open_table(path, known, header=header, sheet=self.sheet) as table:
-            table.check_header(self.header)
+        known, chosen = known_headings(self.chosen, self.before), self.chosen.names()
+        with open_table(path, known, chosen=chosen, header=self.header, sheet=self.sheet) as table:
             self._has_header = True
             self.add_table(table)
 

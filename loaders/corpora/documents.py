@@ -24,7 +24,7 @@ from semkin.loaders.corpora.sources import (
     report_use,
 )
 from semkin.loaders.files import COMPRESSED, Source, open_text, suffix_of
-from semkin.loaders.tables.reader import header_given, open_table
+from semkin.loaders.tables.reader import open_table
 
 Passages = Iterator[tuple[int, str]]
 
@@ -65,10 +65,9 @@ class FileReader:
         return suffix_of(file.path) in TABLES or bool(self.columns and not file.is_in_folder)
 
     def _rows(self, path: Path) -> Passages:
-        known = [*self.columns, *TEXT_COLUMNS]
-        header = header_given(self.header, *self.columns)
-        with open_table(path, known, header=header, sheet=self.sheet) as table:
-            table.check_header(self.header)
+        with open_table(
+            path, TEXT_COLUMNS, chosen=self.columns, header=self.header, sheet=self.sheet
+        ) as table:
             columns = list(map(table.column, self.columns)) or [0]
             if not self.columns and len(table.columns) > 1:
                 columns = [table.require(TEXT_COLUMNS, None, "the text", Option("text"))]

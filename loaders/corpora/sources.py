@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from semkin.engine.errors import InputError
-from semkin.engine.messages import Message, Option, some_of
+from semkin.engine.messages import Option, some_of
 from semkin.loaders.files import Source, suffix_of
 from semkin.loaders.notes import note
 from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table
@@ -98,7 +98,7 @@ def doubt_other_text(table: Table, others: Sequence[int]) -> None:
 
     if prose := list(filter(is_prose, others)):
         doubt = f"there seems to be more text in {quoted(table, prose)}. To read it, name each"
-        table.guessed(Message(doubt, " column of text with ", Option("text"), "."))
+        table.guessed(doubt, " column of text with ", Option("text"), ".")
 
 
 def report_use(table: Table, used: int, rows: int, roles: dict[str, Sequence[int]]) -> None:

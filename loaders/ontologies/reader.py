@@ -10,7 +10,7 @@ from typing import IO, Any
 from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError, offer
 from semkin.engine.messages import Message, Option
-from semkin.loaders.files import as_text, open_bytes, suffix_of
+from semkin.loaders.files import PARQUET_START, SHEET_STARTS, as_text, open_bytes, suffix_of
 from semkin.loaders.ontologies.common import headings
 from semkin.loaders.ontologies.common.collector import Collector, Place
 from semkin.loaders.ontologies.common.drafting import drafted
@@ -30,15 +30,7 @@ from semkin.loaders.ontologies.tabular.columns import find_columns
 from semkin.loaders.ontologies.tabular.layouts import TableLayouts
 from semkin.loaders.ontologies.wordnet.database import packaged_irregulars, read_wordnet
 from semkin.loaders.ontologies.wordnet.lmf import Wordnets
-from semkin.loaders.tables.reader import (
-    PARQUET_START,
-    SHEET_STARTS,
-    TABLE_SUFFIXES,
-    Table,
-    column_key,
-    open_table,
-    table_of,
-)
+from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, column_key, open_table, table_of
 from semkin.loaders.tables.rows import parse_json
 
 _HEAD = 1 << 16
@@ -209,7 +201,7 @@ class _OntologyReader:
         known, header = [*headings.KNOWN, *options.columns()], options.header
         if header is None:
             with open_table(path, known, header=True, sheet=options.sheet, data=data) as table:
-                header = _is_header(table, options)
+                header = table.is_keyed or _is_header(table, options)
             if not header and options.columns():
                 fix = Message("if it has one, give ", Option("header", True), ".")
                 self._into.note(Place(path), Message("read with no header; ", fix))

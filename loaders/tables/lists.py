@@ -7,10 +7,10 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from semkin.engine.errors import InputError
-from semkin.engine.messages import Message, Option
+from semkin.engine.messages import Option
 from semkin.loaders.files import Source, open_text, suffix_of
 from semkin.loaders.tables.omissions import Omissions
-from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, header_given, open_table
+from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, open_table
 
 TEXT_HEADINGS = [
     "text",
@@ -26,6 +26,7 @@ TEXT_HEADINGS = [
 TEXT_HEADINGS += ["query", "question", "description", "item", "title", "name", "label"]
 TEXT_HEADINGS += [f"{name}s" for name in TEXT_HEADINGS] + ["queries"]
 _LIST_IDS = ["id", "key", "code", "query id", "qid"]
+_KNOWN = TEXT_HEADINGS + _LIST_IDS
 
 
 class Listed(NamedTuple):
@@ -45,9 +46,7 @@ def read_list(
     if suffix_of(path) == ".json" and not is_chosen and (texts := json_strings(path)):
         listed = Listed(texts, texts)
     elif is_chosen or not is_plain_list(path):
-        known = [text, id, *TEXT_HEADINGS, *_LIST_IDS]
-        with open_table(path, known, header=header_given(header, text, id), sheet=sheet) as table:
-            table.check_header(header)
+        with open_table(path, _KNOWN, chosen=[text, id], header=header, sheet=sheet) as table:
             listed = _listed_in(table, text, id)
     else:
         texts = [line for _, line in read_lines(path)]
@@ -78,9 +77,7 @@ def open_texts(
     path: Source, text: str | None, sheet: str | None, header: bool | None
 ) -> Iterator[tuple[Table, int]]:
     """A table to stream, and its column of texts."""
-    known = [text, *TEXT_HEADINGS, *_LIST_IDS]
-    with open_table(path, known, header=header_given(header, text), sheet=sheet) as table:
-        table.check_header(header)
+    with open_table(path, _KNOWN, chosen=[text], header=header, sheet=sheet) as table:
         yield table, _noted_text_column(table, text, table.find(_LIST_IDS))
 
 
@@ -88,7 +85,7 @@ def _noted_text_column(table: Table, text: str | None, labels: int | None) -> in
     column = text_column(table, text)
     if text is None and set(table.worded()) - {column, labels}:
         taken = f"the texts are taken from {table.columns[column]!r}. Name another column with "
-        table.guessed(Message(taken, Option("text"), "."))
+        table.guessed(taken, Option("text"), ".")
     return column
 
 

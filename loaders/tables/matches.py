@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from semkin.engine.errors import InputError
-from semkin.engine.messages import Message, Option
+from semkin.engine.messages import Option
 from semkin.loaders.files import Source, open_text, suffix_of
 from semkin.loaders.tables.cells import Column, number_in
 from semkin.loaders.tables.lists import TEXT_HEADINGS, is_plain_list, json_strings, text_column
-from semkin.loaders.tables.reader import Table, header_given, open_table, table_of
+from semkin.loaders.tables.reader import Table, open_table, table_of
 from semkin.loaders.tables.rows import Row
 
 ADDED = (
@@ -20,7 +20,8 @@ ADDED = (
     Column("confidence", float),
     Column("why"),
 )
-_HEADINGS = ("id", "match_id", "job title", "job", "occupation", "product", "product name")
+_KNOWN = [*TEXT_HEADINGS, "id", "match_id", "job title", "job", "occupation"]
+_KNOWN += ["product", "product name"]
 
 
 def added_columns(k: int) -> list[Column]:
@@ -66,9 +67,9 @@ def open_rows(
     elif (texts := None if text or header else _texts_in(given)) is not None:
         yield table_of([{"text": own} for own in texts], given)
     else:
-        known, has_header = [*text, *TEXT_HEADINGS, *_HEADINGS], header_given(header, *text)
-        with open_table(given, known, header=has_header, sheet=sheet, every_row=True) as table:
-            table.check_header(header)
+        with open_table(
+            given, _KNOWN, chosen=text, header=header, sheet=sheet, every_row=True
+        ) as table:
             yield table
 
 
@@ -95,9 +96,7 @@ def text_columns(table: Table, chosen: Sequence[str], usual: Sequence[str] = ())
     found = list(dict.fromkeys(found))
     if set(table.worded()) - {*found, table.find(["id"])}:
         names = " and ".join(repr(table.columns[column]) for column in found)
-        table.guessed(
-            Message(f"the text is in {names}. Name other columns with ", Option("text"), ".")
-        )
+        table.guessed(f"the text is in {names}. Name other columns with ", Option("text"), ".")
     return found
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from semkin.engine.messages import Message, Option
+from semkin.engine.messages import Option
 from semkin.loaders.files import Source
 from semkin.loaders.tables.cells import number_in
-from semkin.loaders.tables.reader import Table, header_given, open_table
+from semkin.loaders.tables.reader import Table, open_table
 from semkin.loaders.tables.rows import SEPARATORS, Row
 
 _SIDE_NOUNS = [
@@ -96,10 +96,10 @@ def open_pairs(
     header: bool | None = None,
 ) -> Iterator[PairFile]:
     """Find the two sides by the user's choice, by their usual names, or as the only text."""
-    known = [a, b, rating, *(name for sides in _SIDES for name in sides), *_RATINGS]
-    given = header_given(header, a, b, rating)
-    with open_table(path, known, header=given, sheet=sheet, separators=SEPARATORS + " ") as table:
-        table.check_header(header)
+    known = [*(name for sides in _SIDES for name in sides), *_RATINGS]
+    with open_table(
+        path, known, chosen=[a, b, rating], header=header, sheet=sheet, separators=SEPARATORS + " "
+    ) as table:
         yield PairFile(table, *_sides(table, a, b))
 
 
@@ -144,7 +144,7 @@ def _sides(table: Table, a: str | None, b: str | None) -> tuple[int, int]:
     if len(set(named)) > 1:
         left, right = (table.columns[column] for column in named[0])
         taken = f"the pair is taken from {left!r} and {right!r}. Name other columns with "
-        table.guessed(Message(taken, Option("a"), " and ", Option("b"), "."))
+        table.guessed(taken, Option("a"), " and ", Option("b"), ".")
     if named:
         return named[0]
     everything = list(range(len(table.columns)))
@@ -164,7 +164,7 @@ def _rating_column(pairs: PairFile, chosen: str | None) -> int:
     column = table.require(_RATINGS, chosen, "the ratings", Option("rating"))
     if chosen is None and {table.find([name]) for name in _RATINGS} - {None, column}:
         taken = f"the ratings are taken from {table.columns[column]!r}. Name another column with "
-        table.guessed(Message(taken, Option("rating"), "."))
+        table.guessed(taken, Option("rating"), ".")
     return column
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import IO, Any
@@ -18,7 +18,6 @@ from semkin.loaders.files import (
     open_bytes,
     suffix_of,
 )
-from semkin.loaders.tables.cells import number_in
 from semkin.loaders.tables.header import (
     MOST_TITLE_ROWS,
     Header,
@@ -39,29 +38,13 @@ from semkin.loaders.tables.rows import (
     record_rows,
     sheet_rows,
 )
-from semkin.loaders.tables.table import Irregular, Table, quoted
+from semkin.loaders.tables.table import IrregularRows, Table, quoted
 
-__all__ = [
-    "PARQUET_START",
-    "SHEET_STARTS",
-    "TABLE_SUFFIXES",
-    "Table",
-    "column_key",
-    "header_given",
-    "number_in",
-    "open_table",
-    "table_of",
-]
+__all__ = ["TABLE_SUFFIXES", "Table", "column_key", "open_table", "table_of"]
 
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet", *SHEET_SUFFIXES)
 WIDEST_TABLE = 20_000
-
-
-def header_given(header: bool | None, *chosen: str | None) -> bool | None:
-    """Whoever chooses a column by its name says that there is a header."""
-    is_named = any(name and not name.isdigit() for name in chosen)
-    return True if header is None and is_named else header
 
 
 @contextmanager
@@ -69,6 +52,7 @@ def open_table(
     path: Source,
     known: Iterable[str | None] = (),
     *,
+    chosen: Sequence[str | None] = (),
     header: bool | None = None,
     sheet: str | None = None,
     separators: str = SEPARATORS,
@@ -81,8 +65,12 @@ def open_table(
     above it, and pick a workbook's sheet. Where none occurs and `header` is None, the first full
     row is the header only if it has words above a column of numbers. With `every_row`, an empty or
     overlong row is given like any other.
+
+    `chosen` holds the user's columns. Whoever names one says that there is a header.
     """
-    keys = {column_key(name) for name in known if name and not name.isdigit()} - {""}
+    named = [name for name in chosen if name and not name.isdigit()]
+    header = True if header is None and named else header
+    keys = {column_key(name) for name in (*named, *known) if name and not name.isdigit()} - {""}
     with ExitStack() as stack:
         data = data or stack.enter_context(open_bytes(path))
         data.seek(0)
@@ -106,6 +94,9 @@ def open_table(
                 table = _table(path, rows, keys, header, every_row, separator)
         if table is None or not table.columns:
             raise InputError(f"{path} is empty. Check that it is the right file.")
+        if header is False and table.is_keyed:
+            fault = f"{path}: its format names the columns. Leave out "
+            raise InputError(fault, Option("header", False), ".")
         yield table.opened()
         table.report()
 
@@ -136,13 +127,14 @@ def _best_sheet(
     names.remove(best := max(names, key=promise))
     if names:
         doubt = f"the sheet {best!r} is read, and not {quoted(names)}. Choose one with "
-        tables[best].guessed(Message(doubt, Option("sheet"), "."))
+        tables[best].guessed(doubt, Option("sheet"), ".")
     return tables[best]
 
 
 def _keyed_table(path: Source, rows: Iterator[Row]) -> Table:
     columns = next(rows).cells
-    return Table(path, columns, True, "", list(islice(rows, SAMPLE_ROWS)), rows)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    return Table(path, columns, True, "", sample, rows, Omissions(path), is_keyed=True)
 
 
 def _table(
@@ -153,7 +145,7 @@ def _table(
     every_row: bool,
     separator: str = "",
 ) -> Table:
-    omissions, irregular = Omissions(path), Irregular() if every_row else None
+    omissions, irregular = Omissions(path), IrregularRows() if every_row else None
     if irregular:
         rows = irregular.without_empty(rows)
     else:

@@ -24,7 +24,7 @@ PREVIEWED_ROWS = 5_000
 
 
 @dataclass
-class Irregular:
+class IrregularRows:
     """For a caller that hands every row back, the rows that would be skipped or refused."""
 
     empty: deque[Row] = field(default_factory=deque)
@@ -56,12 +56,14 @@ class Table:
     sample: list[Row]
     """The first rows. Looking at them does not use them up."""
     _rest: Iterator[Row]
-    _omissions: Omissions | None = None
+    _omissions: Omissions
     guesses: list[str] = field(default_factory=list)
     roles: dict[int, str] = field(default_factory=dict)
     """What a loader made of each column that it used, once it has read the table."""
     _is_read: bool = False
-    irregular: Irregular | None = None
+    irregular: IrregularRows | None = None
+    is_keyed: bool = False
+    """Whether its format names the columns, as JSON and Parquet do."""
 
     def opened(self) -> "Table":
         if (previews := _previews.get()) is not None:
@@ -81,20 +83,18 @@ class Table:
 
     def leave(self, row: Row, fate: str) -> None:
         """Count a row that is not used. `fate` follows "3 rows", as in "skipped as a total"."""
-        self._omissions = self._omissions or Omissions(self.path)
         self._omissions.add(row.number, fate)
 
-    def guessed(self, doubt: str) -> None:
+    def guessed(self, *doubt: str | Option) -> None:
         """Name a choice that could have gone another way, and the option that settles it."""
-        self.guesses.append(Message(f"{self.path}: ", doubt))
+        self.guesses.append(Message(f"{self.path}: ", *doubt))
 
     def report(self) -> None:
         """A table that was only looked at has nothing to say."""
         if self._is_read:
             for guess in self.guesses:
                 note(guess, "guesses about tables")
-            if self._omissions:
-                self._omissions.report()
+            self._omissions.report()
 
     def is_total(self, row: Row) -> bool:
         """A word such as "Total" and only numbers after it, where other rows have more words."""
@@ -104,12 +104,6 @@ class Table:
         place = row.cells.index(label)
         rest = [other for other in self.sample[:20] if other.number != row.number]
         return 2 * sum(_has_words_beside(other, place) for other in rest) > len(rest)
-
-    def check_header(self, header: bool | None) -> None:
-        if header is False and self.has_header:
-            raise self.error(
-                Message("its format names the columns. Leave out ", Option("header", False), ".")
-            )
 
     def fitted(self, row: Row) -> Row:
         width = len(self.columns)

@@ -258,3 +258,8 @@ def test_a_databases_null_is_no_level_and_no_synonym(load):
 def test_the_row_1_2_is_no_header_of_a_table_without_one(load):
     loaded = load("a.csv", "1,2\n3,2\n", header=False, child="1", parent="2")
     assert loaded.edges == {"1>2", "3>2"}
+
+
+def test_json_lines_always_name_their_columns(load):
+    with pytest.raises(InputError, match="its format names the columns"):
+        load("a.jsonl", '{"child": "a", "parent": "b"}\n' * 2, header=False)

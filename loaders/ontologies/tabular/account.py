@@ -47,7 +47,7 @@ class Account:
                 self._use(level.name, f"level {number}")
                 if level.is_guessed:
                     doubt = f"{self._name(level.name)} is taken for a level. If it is none, give "
-                    self._table.guessed(Message(doubt, Option("levels"), "."))
+                    self._table.guessed(doubt, Option("levels"), ".")
 
     def close(self, is_coded: bool, has_used_codes: bool) -> None:
         reading, roles = self.reading, self.roles

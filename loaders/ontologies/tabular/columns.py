@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from semkin.engine.messages import Message, Option
+from semkin.engine.messages import Option
 from semkin.loaders.ontologies.common import headings
 from semkin.loaders.ontologies.common.collector import EXACT, LABEL
 from semkin.loaders.ontologies.common.extras import EXTRAS
@@ -38,7 +38,6 @@ class Columns:
     """Columns named after a relation, such as part_of."""
     others: dict[str, int] = field(default_factory=dict)
     """Those of language, obsolete, replaced_by, relations and `EXTRAS` that are there."""
-    doubts: list[str] = field(default_factory=list)
 
     @property
     def label(self) -> int | None:
@@ -187,10 +186,8 @@ def _find_label(pick: Picker, found: Columns) -> None:
         label = min(lengths, key=lengths.__getitem__)
         found.names.insert(0, (label, LABEL, ""))
         if len(lengths) > 1:
-            doubt = (
-                f"the labels are taken from {pick.table.columns[label]!r}. If that is wrong, give "
-            )
-            found.doubts.append(Message(doubt, Option("label"), "."))
+            taken = f"the labels are taken from {pick.table.columns[label]!r}."
+            pick.table.guessed(taken, " If that is wrong, give ", Option("label"), ".")
         found.definitions = [(c, tag) for c, tag in found.definitions if c != label]
 
 

@@ -50,10 +50,8 @@ class TableLayouts:
             raise table.error("there are no rows below the header. Is it the right file?")
         # A row of totals or dashes would mislead the search for columns.
         body = [row for row in table.sample if not _why_skipped(table, row)] or table.sample
-        sampled = replace(table, sample=body)
+        sampled = replace(table, sample=body)  # It shares the table's list of guesses.
         columns = find_columns(sampled, self._options)
-        for doubt in columns.doubts:
-            table.guessed(doubt)
         account = Account(table, self._into.reading(str(table.path), "a table"))
         self._accounts.append(account)
         ids = [columns.id, columns.code, columns.parent, columns.child, columns.children]

@@ -7,7 +7,7 @@ from typing import Any
 
 from semkin.cypher.connection import Connection, Rows
 from semkin.cypher.files import query
-from semkin.cypher.nodes import USUAL_IDS, existing
+from semkin.cypher.nodes import USUAL_IDS, existing, usual_keys
 from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError, offer
 from semkin.engine.messages import Message, Option
@@ -17,7 +17,6 @@ from semkin.loaders.ontologies.common.direction import guess_direction
 from semkin.loaders.ontologies.common.drafting import drafted
 from semkin.loaders.ontologies.common.options import OntologyOptions
 from semkin.loaders.ontologies.reader import completed
-from semkin.loaders.tables.reader import column_key
 
 _USUAL_PROPERTIES = {
     "id": USUAL_IDS,
@@ -65,15 +64,12 @@ def read_hierarchy(url: str, options: OntologyOptions, stored: Draft | None = No
 
 
 def _choose_properties(options: OntologyOptions, keys: list[str], label: str) -> list[str | None]:
-    by_key = {column_key(key): key for key in keys}
     chosen = []
     for role, names in _USUAL_PROPERTIES.items():
         key = getattr(options, role)
         if key is not None and key not in keys:
             raise InputError(f"No {label} node has the property {key!r}. {offer(key, keys)}")
-        # Such as "name" or, on Category nodes, "categoryName".
-        usual = (prefix + word for word in names for prefix in ("", column_key(label)))
-        chosen.append(key or next(filter(None, map(by_key.get, usual)), None))
+        chosen.append(key or next(usual_keys(keys, names, label), None))
     if chosen[:2] == [None, None]:
         fault = f"Cannot tell which property names a {label} node."
         raise InputError(fault, " Give it with ", Option("label"), ". ", offer("name", keys))

@@ -1,5 +1,6 @@
 """The user's own nodes of one label, as the rows of a table. They are only read."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -83,10 +84,15 @@ def _plain(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
+def usual_keys(keys: Iterable[str], words: Iterable[str], label: str) -> Iterator[str]:
+    """Properties such as "name" or, on Category nodes, "categoryName", the likeliest first."""
+    by_key = {column_key(key): key for key in keys}
+    usual = (start + word for word in words for start in ("", column_key(label)))
+    return filter(None, map(by_key.get, usual))
+
+
 def _usual_id(columns: dict[str, list[Any]], label: str) -> str | None:
-    by_key = {column_key(key): key for key in columns}
-    usual = (start + word for word in (*USUAL_IDS, "sku") for start in ("", column_key(label)))
-    for key in filter(None, map(by_key.get, usual)):
+    for key in usual_keys(columns, (*USUAL_IDS, "sku"), label):
         if len(set(map(cell_text, columns[key])) - {""}) == len(columns[key]):
             return key
     return None

@@ -17,6 +17,7 @@ from xxhash import xxh3_64
 from semkin.engine.arrays.tables import Singles
 from semkin.engine.errors import InputError
 from semkin.engine.knowledge.models import SentenceModel
+from semkin.loaders.files import one_line
 
 _GRAPHS = "onnx/model.onnx", "model.onnx"
 _WEIGHTS = [graph + ending for graph in _GRAPHS for ending in ("_data", ".data")]
@@ -73,7 +74,7 @@ def _downloaded(name: str) -> Path:
     except Exception as error:  # The client's errors have no base of their own.
         raise InputError(
             f"The model {name!r} is no folder, and could not be fetched from Hugging Face: "
-            f"{_first_line(error)}"
+            f"{one_line(error)}."
         ) from None
 
 
@@ -86,16 +87,12 @@ def _checksum(folder: Path) -> str:
     return digest.hexdigest()
 
 
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0][:200]
-
-
 @contextmanager
 def _running(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # ONNX Runtime and tokenizers raise nothing narrower.
-        raise InputError(f"The model {name!r} cannot be run: {_first_line(error)}") from None
+        raise InputError(f"The model {name!r} cannot be run: {one_line(error)}.") from None
 
 
 def _settings(path: Path) -> Any:

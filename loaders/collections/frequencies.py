@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 from unicodedata import normalize
 
-from semkin.loaders.tables.cells import number_in
+from semkin.loaders.tables.cells import number_in, share_in
 from semkin.loaders.tables.reader import column_key
 
 _HPO_TERMS = {
@@ -41,11 +41,7 @@ def frequency_in(cell: str) -> Frequency | None:
     if count := _COUNT.fullmatch(cell):
         found, cases = map(int, count.groups())
         return Frequency(found / cases, cases) if cases and found <= cases else None
-    share = number_in(cell.removesuffix("%").strip())
-    if share is None:
-        share = _SHARES.get(column_key(cell))
-    elif cell.endswith("%"):
-        share /= 100
+    share = _SHARES.get(column_key(cell), share_in(cell))
     return Frequency(share) if share is not None and 0 <= share <= 1 else None
 
 

@@ -7,6 +7,7 @@ from semkin.engine.errors import InputError
 from semkin.engine.progress import track
 from semkin.loaders.collections.items import ItemReader
 from semkin.loaders.tables.cells import cell_text
+from semkin.loaders.tables.matches import frame_records, is_frame
 from semkin.loaders.tables.reader import table_of
 
 _SETS = (list, tuple, set, frozenset)
@@ -14,8 +15,7 @@ _SETS = (list, tuple, set, frozenset)
 
 def add_objects(reader: ItemReader, given: Any) -> None:
     """Take texts, lists of concepts, (id, either) pairs, a dict, records or a DataFrame."""
-    if hasattr(given, "columns") and hasattr(given, "to_dict"):
-        given = given.to_dicts() if hasattr(given, "to_dicts") else given.to_dict("records")
+    given = frame_records(given) if is_frame(given) else given
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         raise InputError(f"items must be a list or a dict, not {repr(given)[:40]}.")
     records: list[dict[str, Any]] = []

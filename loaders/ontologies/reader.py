@@ -30,6 +30,7 @@ from semkin.loaders.ontologies.tabular.columns import find_columns
 from semkin.loaders.ontologies.tabular.layouts import TableLayouts
 from semkin.loaders.ontologies.wordnet.database import packaged_irregulars, read_wordnet
 from semkin.loaders.ontologies.wordnet.lmf import Wordnets
+from semkin.loaders.tables.matches import is_file
 from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, column_key, open_table, table_of
 from semkin.loaders.tables.rows import parse_json
 
@@ -58,7 +59,7 @@ def read_ontology(
     options = options or OntologyOptions()
     if not sources:
         raise InputError("There is nothing to load. Name a file.")
-    if len(sources) == 1 and not stored and _is_path(sources[0]) and Path(sources[0]).is_dir():
+    if len(sources) == 1 and not stored and is_file(sources[0]) and Path(sources[0]).is_dir():
         draft = _read_folder(Path(sources[0]), options)
     else:
         draft = _OntologyReader(options, stored).read(sources)
@@ -75,10 +76,6 @@ def completed(draft: Draft, options: OntologyOptions) -> Draft:
     if draft.language == "en" and not draft.irregular:
         draft.irregular = packaged_irregulars()
     return draft
-
-
-def _is_path(source: object) -> bool:
-    return isinstance(source, str | os.PathLike)
 
 
 def _read_folder(folder: Path, options: OntologyOptions) -> Draft:
@@ -103,7 +100,7 @@ class _OntologyReader:
 
     def read(self, sources: Sequence[Any]) -> Draft:
         for source in sources:
-            if _is_path(source):
+            if is_file(source):
                 with open_bytes(source) as data:
                     self._read_file(data, os.fspath(source))
             elif hasattr(source, "is_multigraph"):
@@ -118,7 +115,7 @@ class _OntologyReader:
         self._tables.finish()
         draft = drafted(self._into, self._options, self._stored)
         if not draft.concepts:
-            names = ", ".join(str(s) if _is_path(s) else "the graph" for s in sources)
+            names = ", ".join(str(s) if is_file(s) else "the graph" for s in sources)
             raise InputError(f"{names}: there are no live concepts. Is this the right file?")
         return draft
 

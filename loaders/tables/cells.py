@@ -33,6 +33,12 @@ def number_in(cell: str) -> float | None:
     return float(cell.replace(",", ".")) if len(cell) < 99 and _DECIMAL.fullmatch(cell) else None
 
 
+def share_in(cell: str) -> float | None:
+    """A number, or a percentage as its share of 1."""
+    number = number_in(cell.removesuffix("%").strip())
+    return number / 100 if number and cell.endswith("%") else number
+
+
 def cell_text(value: object) -> str:
     """A typed value as a person would write it, no digit lost: 31 for 31.0, and a list as a|b."""
     match value:

@@ -8,7 +8,7 @@ from typing import Any
 from semkin.engine.errors import InputError
 from semkin.engine.messages import Option
 from semkin.loaders.files import Source, open_text, suffix_of
-from semkin.loaders.tables.cells import Column, number_in
+from semkin.loaders.tables.cells import Column, share_in
 from semkin.loaders.tables.lists import TEXT_HEADINGS, is_plain_list, json_strings, text_column
 from semkin.loaders.tables.reader import Table, open_table, table_of
 from semkin.loaders.tables.rows import Row
@@ -38,10 +38,14 @@ def is_frame(given: object) -> bool:
     return hasattr(given, "columns") and hasattr(given, "to_dict")
 
 
+def frame_records(frame: Any) -> Any:
+    """From Polars or pandas."""
+    return frame.to_dicts() if hasattr(frame, "to_dicts") else frame.to_dict("records")
+
+
 def records_of(given: Any, name: str) -> list[dict[str, Any]]:
     """A data frame, dicts, or else texts, which make a column "text"."""
-    if is_frame(given):
-        given = given.to_dicts() if hasattr(given, "to_dicts") else given.to_dict("records")
+    given = frame_records(given) if is_frame(given) else given
     if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
         raise InputError(f"{name} must be a list or a data frame, not {repr(given)[:40]}.")
     return [
@@ -112,8 +116,8 @@ def number_at(table: Table, row: Row, column: int | None) -> float | None:
     """None for an empty cell. A spreadsheet may have saved it as a percentage."""
     if column is None or not (cell := row.text(column)):
         return None
-    if (number := number_in(cell.removesuffix("%").strip())) is None:
+    if (number := share_in(cell)) is None:
         raise table.error(
             f"{table.columns[column]!r} must be a number or empty, not {cell[:40]!r}.", row
         )
-    return number / 100 if cell.endswith("%") else number
+    return number

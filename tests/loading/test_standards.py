@@ -96,7 +96,7 @@ def test_obo_notes_give_the_line(load):
 
 def test_notes_of_one_kind_are_cut_off(load):
     loaded = load("a.obo", "".join(f"[Term]\nid: X:{n}\nis_a: Y:{n}\n" for n in range(100)))
-    assert loaded.notes.splitlines()[10:] == ["90 more missing parents are not listed."]
+    assert loaded.notes.splitlines()[10:] == ["90 more notes on missing parents are not listed."]
 
 
 @given(st.text('ab !{}[]":\\é', min_size=1).map(lambda text: " ".join(text.split())).filter(bool))

@@ -1,17 +1,17 @@
 """Gathers what readers find, in any order and from several files."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from semkin.engine.data.draft import Irregular
 from semkin.engine.messages import Message
+from semkin.loaders.notes import Notes
 from semkin.loaders.ontologies.common.naming import HAS_SUBCLASS, primary_language, tidy
 from semkin.loaders.ontologies.common.reading import Reading
 
 LABEL, EXACT, LOOSE = range(3)
 """Kinds of name. A loose synonym is broader, narrower or related, and gives way to the others."""
-_NOTES_OF_A_KIND = 10
 
 
 class Place(NamedTuple):
@@ -75,8 +75,7 @@ class Collector:
         self.irregular: list[Irregular] = []
         self.language: str | None = None
         """Set by a file that states its main language."""
-        self._notes: list[str] = []
-        self._noted: Counter[str] = Counter()
+        self.notes = Notes()
 
     def reading(self, source: str, layout: str, *options: str) -> Reading:
         """Begin the account of a source, whose reader takes these options."""
@@ -90,9 +89,8 @@ class Collector:
 
     def note(self, place: Place | None, message: str, kind: str = "") -> None:
         """Notes of one `kind`, a plural such as "repeated ids", are cut off after the first few."""
-        self._noted[kind] += 1
-        if not kind or self._noted[kind] <= _NOTES_OF_A_KIND:
-            self._notes.append(Message(f"{place}: " if place else "", message))
+        said = Message(f"{place}: " if place else "", message)
+        self.notes.add(said, kind or said)
 
     def note_import(self, place: Place, address: str) -> None:
         message = f"the import of {address} was not followed. To include it, load its file too."
@@ -100,10 +98,3 @@ class Collector:
 
     def retire(self, id: str, replacements: list[str]) -> None:
         self.retired[id] = min(replacements, default=None)
-
-    def notes(self) -> list[str]:
-        return self._notes + [
-            f"{count - _NOTES_OF_A_KIND:,} more {kind} are not listed."
-            for kind, count in self._noted.items()
-            if kind and count > _NOTES_OF_A_KIND
-        ]

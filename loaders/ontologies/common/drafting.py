@@ -36,7 +36,7 @@ def drafted(found: Collector, options: OntologyOptions, stored: Draft | None = N
     aliases = found.retired | found.aliases | replaced
     draft.aliases = {alias: id for alias, id in aliases.items() if alias not in found.entries}
     link(found, draft)
-    draft.notes[:0] = found.notes()
+    draft.notes[:0] = found.notes
     return draft
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import TypeVar
 from unicodedata import normalize
@@ -99,14 +99,16 @@ def grouped(pairs: Iterable[tuple[str, Member]]) -> dict[str, list[Member]]:
     return groups
 
 
-def reaches(parents: Mapping[str, list[str]], starts: Iterable[str], goals: Container[str]) -> bool:
-    """Whether one of the starts, or an ancestor of one, is a goal."""
-    waiting = list(starts)
+def reachable(starts: Iterable[str], onward: Mapping[str, list[str]]) -> Iterator[str]:
+    """The starts and all that they lead to, each once, the nearest first."""
+    waiting = list(dict.fromkeys(starts))
     seen = set(waiting)
     for id in waiting:
-        if id in goals:
-            return True
-        fresh = set(parents.get(id, ())) - seen
-        seen |= fresh
-        waiting += fresh
-    return False
+        yield id
+        waiting += [other for other in dict.fromkeys(onward.get(id, ())) if other not in seen]
+        seen.update(onward.get(id, ()))
+
+
+def reaches(parents: Mapping[str, list[str]], starts: Iterable[str], goals: Container[str]) -> bool:
+    """Whether one of the starts, or an ancestor of one, is a goal."""
+    return any(id in goals for id in reachable(starts, parents))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from semkin.engine.data.draft import Draft
 from semkin.engine.errors import InputError
-from semkin.engine.messages import Message, Option
+from semkin.engine.messages import Message, Option, some_of
 from semkin.loaders.ontologies.common.options import OntologyOptions
 
 _FOR_ANY_SOURCE = {"language", "relations"}
@@ -45,5 +45,4 @@ def _listed(counts: Counter[str]) -> str:
     """Columns in their order, then the rest by number."""
     ranked = sorted(counts.items(), key=lambda item: (item[1] > 0, -item[1]))
     items = [f"{name[:80]} ({count:,})" if count else name[:80] for name, count in ranked]
-    more = len(items) - _MOST_LISTED
-    return ", ".join(items[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+    return some_of(items, most=_MOST_LISTED)

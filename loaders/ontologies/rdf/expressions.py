@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from semkin.loaders.ontologies.common.naming import local_name, relation_name
+from semkin.loaders.ontologies.common.naming import local_name, reachable, relation_name
 from semkin.loaders.ontologies.rdf.triples import BLANK_NODE, BUILT_IN, OWL, RDF, RDFS, Triples
 
 _AT_LEAST = (OWL + "qualifiedCardinality", OWL + "minQualifiedCardinality")
@@ -10,9 +10,13 @@ _AT_LEAST = (OWL + "qualifiedCardinality", OWL + "minQualifiedCardinality")
 
 class Expressions:
     def __init__(self, triples: Triples) -> None:
-        self._parts = triples.objects(OWL + "intersectionOf", RDF + "first", RDF + "rest")
-        self._unions = triples.objects(OWL + "unionOf", OWL + "disjointUnionOf")
-        self._items = triples.objects(RDF + "first", RDF + "rest")
+        def within(*predicates: str) -> dict[str, list[str]]:
+            """The parts of anonymous classes and lists. A named class is not looked into."""
+            parts = triples.objects(*predicates, RDF + "first", RDF + "rest")
+            return {node: own for node, own in parts.items() if node.startswith(BUILT_IN)}
+
+        self._conjuncts = within(OWL + "intersectionOf")
+        self._members = within(OWL + "unionOf", OWL + "disjointUnionOf")
         self._properties = triples.objects(OWL + "onProperty")
         # "At least one" and "exactly two" say "some" as well; "at most" and "only" do not.
         least = triples.objects(*_AT_LEAST)
@@ -26,29 +30,15 @@ class Expressions:
 
     def members(self, start: str) -> Iterator[str]:
         """The named classes in a union, or in the list of its members."""
-        waiting, seen = [start], {start}
-        for node in waiting:
-            if not node.startswith(BUILT_IN):
-                yield node
-                continue
-            parts = (*self._unions.get(node, ()), *self._items.get(node, ()))
-            waiting += [part for part in parts if part not in seen]
-            seen.update(parts)
+        return (node for node in reachable([start], self._members) if not node.startswith(BUILT_IN))
 
     def implied(self, start: str) -> Iterator[tuple[str, str]]:
         """The relation and target of each conjunct of a class."""
-        waiting, seen = [start], {start}
-        while waiting:
-            node = waiting.pop()
+        for node in reachable([start], self._conjuncts):
             if not node.startswith(BUILT_IN):
                 yield "is_a", node
-            else:
-                fresh = [part for part in self._parts.get(node, ()) if part not in seen]
-                seen.update(fresh)
-                waiting += fresh
-            for verb, filler in zip(
-                self._properties.get(node, ()), self._fillers.get(node, ()), strict=False
-            ):
+            verbs, fillers = self._properties.get(node, ()), self._fillers.get(node, ())
+            for verb, filler in zip(verbs, fillers, strict=False):
                 if not verb.startswith(BLANK_NODE) and not filler.startswith(BUILT_IN):
                     yield self.relation(verb), filler
 

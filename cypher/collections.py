@@ -21,8 +21,8 @@ from semkin.engine.knowledge.opened import Opened, Origin
 from semkin.engine.text.content_words import content_words
 from semkin.engine.text.matcher import Matcher
 
-_OWN = ("id", "text", "concepts")
-_SINCE_FORMAT_2 = ("frequencies", "absent", "spans", "numbered")
+_OWN_IN_FORMAT_1 = ("id", "text", "concepts")
+_OWN = (*_OWN_IN_FORMAT_1, "frequencies", "absent", "spans", "numbered")
 _RESERVED = ("dataset", "version", "number", "key", "handle", "size")
 
 
@@ -36,7 +36,7 @@ def _properties(columns: Sequence[str], own: Sequence[str]) -> list[str]:
     ]
 
 
-def names_of(facts: Facts, own: Sequence[str] = _OWN + _SINCE_FORMAT_2) -> list[str]:
+def names_of(facts: Facts, own: Sequence[str] = _OWN) -> list[str]:
     """An item's properties, in the order that `items_from` takes them."""
     return [*own, *_properties(facts["columns"], own)]
 
@@ -45,7 +45,7 @@ def item_properties(items: Sequence[StoredItem], facts: Facts) -> dict[str, Iter
     def cells(name: str) -> Iterator[str | None]:
         return (item.columns.get(name) or None for item in items)
 
-    fields, names = facts["fields"], _properties(facts["columns"], _OWN + _SINCE_FORMAT_2)
+    fields, names = facts["fields"], _properties(facts["columns"], _OWN)
     return {
         "id": (item.id for item in items),
         "key": (id_hash(item.id) for item in items),
@@ -104,23 +104,21 @@ def _stated(matcher: Matcher, entries: list[str], first: int) -> list[tuple[int,
     except InputError:  # One is an obsolete id, which leads nowhere.
         if not (half := len(entries) // 2):
             return []
-        return _stated(matcher, entries[:half], first) + _stated(
-            matcher, entries[half:], first + half
-        )
+        earlier = _stated(matcher, entries[:half], first)
+        return earlier + _stated(matcher, entries[half:], first + half)
     places, concepts = words.stated()
     return list(zip((places + first).tolist(), concepts.tolist(), strict=True))
 
 
 def read(reader: VersionReader) -> Collection:
     facts = reader.facts()
-    own, size = _OWN if reader.dataset.format == 1 else _OWN + _SINCE_FORMAT_2, facts["items"]
+    own, size = _OWN_IN_FORMAT_1 if reader.dataset.format == 1 else _OWN, facts["items"]
     columns = reader.nodes("Item", size, names_of(facts, own), facts.get("numbers", size) - size)
     reader.facts()  # An edit that was being committed during the last page shows by now.
     items = items_from(zip(*columns, strict=True), facts, own)
     least_number, removed = facts.get("least_number", 1), facts.get("removed", ())
-    collection = Collection.of(
-        items, facts["ontologies"], layout_from(facts), least_number, removed
-    )
+    layout = layout_from(facts)
+    collection = Collection.of(items, facts["ontologies"], layout, least_number, removed)
     return replace(collection, columns=facts["columns"])
 
 
@@ -129,7 +127,7 @@ def layout_from(facts: Facts) -> ItemLayout:
 
 
 def items_from(
-    rows: Iterable[Sequence[Any]], facts: Facts, own: Sequence[str] = _OWN + _SINCE_FORMAT_2
+    rows: Iterable[Sequence[Any]], facts: Facts, own: Sequence[str] = _OWN
 ) -> list[StoredItem]:
     items = []
     for row in rows:

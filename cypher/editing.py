@@ -37,13 +37,8 @@ class StoredItems:
 
     def state(self) -> CollectionState:
         facts = self._facts
-        return CollectionState(
-            facts["items"],
-            facts["ontologies"],
-            layout_from(facts),
-            facts["next_id"],
-            facts["removed"],
-        )
+        size, ontologies, layout = facts["items"], facts["ontologies"], layout_from(facts)
+        return CollectionState(size, ontologies, layout, facts["next_id"], facts["removed"])
 
     def find(self, ids: Sequence[str]) -> dict[str, StoredItem]:
         wanted = {"keys": list(set(map(id_hash, ids))), "properties": names_of(self._facts)}

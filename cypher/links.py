@@ -55,10 +55,8 @@ def write_links(
             sources, targets = _found(run, sides[0], starts), _found(run, sides[1], ends)
         run(query("links/delete"), type=kind, job=job)
         rows = (
-            (sources[source], targets[target], score, confidence, why)
-            for source, target, score, confidence, why in track(
-                links, "Writing relationships to Neo4j", len(links)
-            )
+            (sources[source], targets[target], *found)
+            for source, target, *found in track(links, "Writing relationships to Neo4j", len(links))
             if source in sources and target in targets
         )
         create = query("links/create")

@@ -30,16 +30,9 @@ Element = TypeVar("Element")
 
 IS_A_TYPE = "IS_A"
 _PROPERTIES = (
-    "id",
-    "definition",
-    "examples",
-    "part_of_speech",
-    "category",
-    "depth",
-    "last",
-    "height",
+    "id", "definition", "examples", "part_of_speech", "category", "depth", "last", "height",
     "outside_parents",
-)
+)  # fmt: skip
 _NAME_PROPERTIES = ("label", "synonyms", "languages", "tagged", "ranks")
 _INFLECTION_PROPERTIES = ("form", "base", "part_of_speech")
 

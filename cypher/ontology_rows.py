@@ -36,12 +36,10 @@ class StoredOntology:
 
     def terms(self, heads: Sequence[int]) -> Terms:
         rows = self._reader.fetch("ontology/terms", heads=_distinct(heads))
-        texts, forms, found, concepts, weights, traits = (
-            zip(*rows, strict=True) if rows else [()] * 6
-        )
+        texts, forms, found, concepts, weights, traits = ([r[at] for r in rows] for at in range(6))
         numbers = {name: form for form, name in FORMS.items()}
         return Terms(
-            list(texts),
+            texts,
             np.array([numbers[form] for form in forms], np.int32),
             np.array(found, np.int64),
             np.array(concepts, np.int32),

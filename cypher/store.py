@@ -121,9 +121,8 @@ class Neo4jStore:
                 writer = VersionWriter(self, self.connection, dataset)
                 facts = _mapping(content.kind).write(content, writer)
                 if replacing and not force:
-                    check_carried(
-                        self.connection, name, Edition.of(replacing).version, dataset.version
-                    )
+                    old = Edition.of(replacing).version
+                    check_carried(self.connection, name, old, dataset.version)
                 self._switch(dataset, facts, replacing)
             except Exception:
                 with suppress(StoreError):

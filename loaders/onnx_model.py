@@ -21,14 +21,8 @@ from semkin.loaders.files import one_line
 
 _GRAPHS = "onnx/model.onnx", "model.onnx"
 _WEIGHTS = [graph + ending for graph in _GRAPHS for ending in ("_data", ".data")]
-_SETTINGS = [
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "config.json",
-    "modules.json",
-    "sentence_bert_config.json",
-    "1_Pooling/config.json",
-]
+_SETTINGS = ["tokenizer.json", "tokenizer_config.json", "config.json", "modules.json"]
+_SETTINGS += ["sentence_bert_config.json", "1_Pooling/config.json"]
 _POOLED = "sentence_embedding"
 """The output of a graph that has its pooling, and any later layers, built in."""
 _USUAL_LENGTH = 512

@@ -8,7 +8,7 @@ from typing import Self
 from semkin.engine.data.collection import IdTrust, ItemLayout
 from semkin.engine.messages import Option
 from semkin.loaders.collections.frequencies import are_frequencies
-from semkin.loaders.corpora.sources import TEXT_COLUMNS, doubt_other_text, quoted
+from semkin.loaders.corpora.sources import TEXT_COLUMNS, doubt_other_text, headings_of
 from semkin.loaders.tables.lists import text_column
 from semkin.loaders.tables.reader import Table
 from semkin.loaders.tables.rows import Row
@@ -166,8 +166,8 @@ class ItemColumns:
             self.id, self.id_is = recalled[0], before.id_is
         else:
             self.id = table.find(["database_id"] if self._is_hpoa() else _IDS)
-            if self.id is None and not chosen.numbered:
-                self.id = self._column_named_like_ids(rows)
+            if self.id is None:
+                self.id = self._column_named_like_ids(rows, chosen)
             if self.id == self.concept:
                 self.id = None
             # A column that is called just "id" says what it is, and so does a format's own.
@@ -179,10 +179,10 @@ class ItemColumns:
             ids = [row.cells[self.id] for row in rows if any(map(row.text, self.texts))]
             if len(set(ids) - {""}) < len(ids):
                 self.id_is = "ignored"
-                doubt = f"{quoted(table, [self.id])} has blanks or repeats, so items are numbered."
-                table.guessed(doubt, " Name their ids with ", Option("id"), ".")
+                doubt = f"{headings_of(table, [self.id])} has blanks or repeats, so items are"
+                table.guessed(doubt, " numbered. Name their ids with ", Option("id"), ".")
 
-    def _column_named_like_ids(self, rows: list[Row]) -> int | None:
+    def _column_named_like_ids(self, rows: list[Row], chosen: ColumnChoices) -> int | None:
         """Past the first column, "customer_id" may only refer to something else.
 
         But with one concept a row, that is what gathers the rows into sets.
@@ -192,7 +192,7 @@ class ItemColumns:
         has_one_a_row = concept is not None and not names[concept].lower().endswith("s")
         if found and (found[0] == 0 or has_one_a_row):
             return found[0]
-        for column in found:
+        for column in () if chosen.numbered else found:
             if len({row.cells[column] for row in rows} - {""}) == len(rows):
                 doubt = f"items are numbered. If {names[column][:40]!r} holds their ids, give "
                 self.table.guessed(doubt, Option("id", names[column]), ".")
@@ -210,6 +210,6 @@ class ItemColumns:
                 self.frequency = usual
             else:
                 table.guessed(
-                    f"{quoted(table, [usual])} holds more than shares such as 3/12, 25% or 0.25, "
-                    "so it is not read as frequencies."
+                    f"{headings_of(table, [usual])} holds more than shares such as 3/12, 25% or "
+                    "0.25, so it is not read as frequencies."
                 )

@@ -71,9 +71,8 @@ class ItemReader:
 
     def add_table(self, table: Table, usually_kept: list[str] | None = None) -> None:
         rows = list(_without_totals(table))
-        before = (
-            replace(self.before, keep=usually_kept) if self.before.keep is None else self.before
-        )
+        keep = usually_kept if self.before.keep is None else self.before.keep
+        before = replace(self.before, keep=keep)
         columns = ItemColumns.of(table, rows, self.chosen, before)
         self.layout = columns.remembered(self.chosen, self.layout)
         self._has_table = True

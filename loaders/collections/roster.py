@@ -34,7 +34,7 @@ class Roster:
         self._renamed: list[str] = []
 
     def expect(self, ids: Iterable[str]) -> None:
-        """These will be asked after."""
+        """Fetch at once the stored items that have these ids."""
         if self._base:
             self._base.expect(ids)
 
@@ -85,9 +85,8 @@ class Roster:
                 return
 
     def items(self) -> list[StoredItem]:
-        numbers = count(
-            max(self._base.state.next_number if self._base else 1, number_after(self._ids))
-        )
+        least = self._base.state.next_number if self._base else 1
+        numbers = count(max(least, number_after(self._ids)))
         named = (i._replace(id=str(next(numbers))) if i.is_numbered else i for i in self._items)
         return [item for item in named if item.input]
 
@@ -101,11 +100,9 @@ class Roster:
             for why, places in self.skipped.items()
         ]
         if self._renamed:
-            renamed = (
-                f"Other items have had some files' names, so these are {some_of(self._renamed)}."
-            )
-            fix = Message(" To replace items by name, give ", Option("id", "path"), ".")
-            notes.append(Message(renamed, fix))
+            said = f"Other items have had some files' names, so these are {some_of(self._renamed)}."
+            fix = " To replace items by name, give "
+            notes.append(Message(said, fix, Option("id", "path"), "."))
         return notes
 
     def _is_filled(self, item: StoredItem, place: str) -> bool:

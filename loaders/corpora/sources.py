@@ -84,7 +84,7 @@ def refuse_options(applying_to: str, **options: object) -> None:
             raise InputError(option, f" is for {applying_to}, and there is none. Leave it out.")
 
 
-def quoted(table: Table, columns: Sequence[int]) -> str:
+def headings_of(table: Table, columns: Sequence[int]) -> str:
     names = [repr(table.columns[column][:40] or str(column + 1)) for column in columns]
     return some_of(names, most=_MOST_COLUMNS_NAMED)
 
@@ -97,7 +97,7 @@ def doubt_other_text(table: Table, others: Sequence[int]) -> None:
         return bool(cells) and sum(len(c.split()) for c in cells) >= _WORDS_IN_PROSE * len(cells)
 
     if prose := list(filter(is_prose, others)):
-        doubt = f"there seems to be more text in {quoted(table, prose)}. To read it, name each"
+        doubt = f"there seems to be more text in {headings_of(table, prose)}. To read it, name each"
         table.guessed(doubt, " column of text with ", Option("text"), ".")
 
 
@@ -105,9 +105,8 @@ def report_use(table: Table, used: int, rows: int, roles: dict[str, Sequence[int
     """Say what was made of each column. `roles` has such keys as "text from"."""
     table.roles = {column: role.split()[0] for role, at in roles.items() for column in at}
     unused = sorted(set(range(len(table.columns))).difference(*roles.values()))
-    parts = [
-        f"{role} {quoted(table, at)}" for role, at in (roles | {"left out": unused}).items() if at
-    ]
+    listed = roles | {"left out": unused}
+    parts = [f"{role} {headings_of(table, at)}" for role, at in listed.items() if at]
     count = f"{rows:,} row{'s' * (rows != 1)}"
     share = count if used == rows else f"{used:,} of {count}"
     note(f"{table.path}: {share}; {'; '.join(parts)}.", "the columns of tables")

@@ -45,8 +45,8 @@ _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 _JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 _OWL_TEXT = re.compile(_COMMENTS + r"(Prefix|Ontology)(\(|: )")
 _RDF_SYNTAXES = {".ttl": "trig", ".trig": "trig", ".nt": "trig", ".nq": "nq", ".n3": "n3"}
-_PROMISES = {".obo": "OBO", ".owl": "OWL", ".owx": "OWL/XML", ".rdf": "RDF/XML", ".xml": "XML"}
-_PROMISES |= {".xlsx": "a spreadsheet", ".ods": "a spreadsheet", ".parquet": "Parquet"}
+_FORMATS = {".obo": "OBO", ".owl": "OWL", ".owx": "OWL/XML", ".rdf": "RDF/XML", ".xml": "XML"}
+_FORMATS |= {".xlsx": "a spreadsheet", ".ods": "a spreadsheet", ".parquet": "Parquet"}
 
 
 def read_ontology(
@@ -125,10 +125,9 @@ class _OntologyReader:
             return self._read_table(data, path)
         with as_text(data, path, encoding=declared_encoding(start)) as stream:
             head = stream.read(_HEAD)
-            is_table = (
-                suffix in TABLE_SUFFIXES and suffix not in _PROMISES and not _XML_START.match(head)
-            )
-            is_table &= not (_OBO_LINE.match(head) or _TURTLE.match(head) or _is_outline(head))
+            is_table = suffix in TABLE_SUFFIXES and suffix not in _FORMATS
+            is_table &= not any(sign.match(head) for sign in (_XML_START, _OBO_LINE, _TURTLE))
+            is_table &= not _is_outline(head)
             text = "" if is_table else head + stream.read()
         if not head.strip() and not text.strip():
             raise InputError(f"{path} is empty. Check that it is the right file.")
@@ -147,8 +146,8 @@ class _OntologyReader:
             )
         elif _TURTLE.match(head) or suffix in _RDF_SYNTAXES:
             self._triples.parse(text, _RDF_SYNTAXES.get(suffix, "trig"), path)
-        elif suffix in _PROMISES:
-            raise InputError(f"{path} is not {_PROMISES[suffix]}. Check that it is the right file.")
+        elif suffix in _FORMATS:
+            raise InputError(f"{path} is not {_FORMATS[suffix]}. Check that it is the right file.")
         elif (
             _has_header(head)
             or self._options.columns()

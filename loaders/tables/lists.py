@@ -13,17 +13,9 @@ from semkin.loaders.tables.omissions import Omissions
 from semkin.loaders.tables.reader import TABLE_SUFFIXES, Table, open_table
 
 TEXT_HEADINGS = [
-    "text",
-    "sentence",
-    "word",
-    "term",
-    "phrase",
-    "document",
-    "content",
-    "body",
-    "concept",
-]
-TEXT_HEADINGS += ["query", "question", "description", "item", "title", "name", "label"]
+    "text", "sentence", "word", "term", "phrase", "document", "content", "body", "concept", "query",
+    "question", "description", "item", "title", "name", "label",
+]  # fmt: skip
 TEXT_HEADINGS += [f"{name}s" for name in TEXT_HEADINGS] + ["queries"]
 _LIST_IDS = ["id", "key", "code", "query id", "qid"]
 _KNOWN = TEXT_HEADINGS + _LIST_IDS

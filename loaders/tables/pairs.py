@@ -13,37 +13,22 @@ from semkin.loaders.tables.reader import Table, open_table
 from semkin.loaders.tables.rows import SEPARATORS, Row
 
 _SIDE_NOUNS = [
-    "text",
-    "sentence",
-    "sent",
-    "word",
-    "term",
-    "string",
-    "question",
-    "phrase",
-    "concept",
-]
-_SIDE_NOUNS += ["document", "doc", "item", "name", "s", "w", "q"]
+    "text", "sentence", "sent", "word", "term", "string", "question", "phrase", "concept",
+    "document", "doc", "item", "name", "s", "w", "q",
+]  # fmt: skip
 _SIDES = [
     ("a", "b"),
     *((stem + left, stem + right) for stem in _SIDE_NOUNS for left, right in ("12", "ab")),
-    ("#1 String", "#2 String"),
-    ("left", "right"),
-    ("first", "second"),
-    ("premise", "hypothesis"),
-    ("source", "target"),
-    ("query", "document"),
-    ("reference", "candidate"),
-    ("question", "answer"),
-    ("query", "answer"),
-    ("query", "passage"),
-    ("prompt", "response"),
-    ("expected", "actual"),
+    ("#1 String", "#2 String"), ("left", "right"), ("first", "second"), ("premise", "hypothesis"),
+    ("source", "target"), ("query", "document"), ("reference", "candidate"), ("question", "answer"),
+    ("query", "answer"), ("query", "passage"), ("prompt", "response"), ("expected", "actual"),
     ("id1", "id2"),
-]
-_RATINGS = ["score", "rating", "gold", "gold score", "human", "human mean", "human score"]
-_RATINGS += ["relatedness score", "similarity score", "relatedness", "simlex999", "mean", "label"]
-_RATINGS += ["is duplicate", "is paraphrase", "paraphrase", "quality", "similarity", "sim"]
+]  # fmt: skip
+_RATINGS = [
+    "score", "rating", "gold", "gold score", "human", "human mean", "human score",
+    "relatedness score", "similarity score", "relatedness", "simlex999", "mean", "label",
+    "is duplicate", "is paraphrase", "paraphrase", "quality", "similarity", "sim",
+]  # fmt: skip
 _UNRATED = {"", "nan", "na", "n/a", "null", "none", "-"}
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 

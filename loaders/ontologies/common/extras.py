@@ -11,15 +11,10 @@ from semkin.engine.data.ontology import PARTS_OF_SPEECH
 from semkin.loaders.ontologies.common.collector import Collector, Place
 from semkin.loaders.ontologies.common.naming import grouped
 
-EXTRAS: tuple[str, ...] = (
-    "alt_ids",
-    "examples",
-    "part_of_speech",
-    "lexical_field",
-    "senses",
-    "irregular_forms",
-)
-EXTRAS += ("outside_parents",)
+EXTRAS = (
+    "alt_ids", "examples", "part_of_speech", "lexical_field", "senses", "irregular_forms",
+    "outside_parents",
+)  # fmt: skip
 _SENSE_COUNTS = re.compile(r"(\d{1,9})/(\d{1,9}) (.+)", re.ASCII)
 
 

@@ -40,15 +40,6 @@ NOT_LEVELS = [*FOR_ID, *FOR_SYNONYMS, *FOR_DEFINITION, *FOR_CODE, *FOR_OBSOLETE]
 NOT_LEVELS += _names("""note notes comment comments remark remarks status owner example examples
     keywords tags url link image source language lang partof altids replacedby""")
 LANGUAGE_TAG = re.compile(r"[a-z]{2,3}([-_]\w{2,8})?", re.IGNORECASE | re.ASCII)
-KNOWN = [
-    *FOR_ID,
-    *FOR_LABEL,
-    *FOR_SYNONYMS,
-    *FOR_DEFINITION,
-    *FOR_PARENT,
-    *FOR_CHILD,
-    *FOR_CHILDREN,
-    *FOR_CODE,
-    *FOR_PATH,
-]
+KNOWN = FOR_ID + FOR_LABEL + FOR_SYNONYMS + FOR_DEFINITION + FOR_CODE + FOR_PATH
+KNOWN += FOR_PARENT + FOR_CHILD + FOR_CHILDREN
 KNOWN += ["category", "subcategory", *(f"{w}{n}" for w in ("level", "tier") for n in range(3))]

@@ -109,7 +109,7 @@ class _Translator:
     def _iri(self, element: Element) -> str:
         text = (element.text or "").strip()
         if short := (text if element.tag == "AbbreviatedIRI" else element.get("abbreviatedIRI")):
-            prefix, _, local = short.rpartition(":") if ":" not in short else short.partition(":")
+            prefix, _, local = short.partition(":") if ":" in short else ("", "", short)
             return self.prefixes.get(prefix, prefix + ":") + local
         iri = text if element.tag == "IRI" else element.get("IRI")
         if iri is None:

@@ -8,13 +8,8 @@ from semkin.loaders.ontologies.common.reading import Reading
 from semkin.loaders.ontologies.rdf.triples import BLANK_NODE, OWL, RDF, RDFS, XL, Triples
 from semkin.loaders.ontologies.rdf.vocabulary import IN_OWL, MEANINGS, PREFIXES
 
-_PARTS = (
-    OWL + "Restriction",
-    OWL + "Class",
-    RDF + "List",
-    IN_OWL + "Synonym",
-    IN_OWL + "Definition",
-)
+_PARTS = [OWL + "Restriction", OWL + "Class", RDF + "List"]
+_PARTS += [IN_OWL + "Synonym", IN_OWL + "Definition"]
 """Blank nodes of these types are accounted for by the statement that they belong to."""
 
 

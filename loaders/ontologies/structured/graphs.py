@@ -67,10 +67,7 @@ def _read(
         reading.used["edges"] += 1
         reading.left.update(f"{key!r} of edges" for key in attributes if key not in _EDGE_KEYS)
     plain = [(a, b) for a, relation, b in named if relation is None]
-    if plain:
-        reading.options.add("direction")
-    else:
-        reading.options.add("flat")
+    reading.options.add("direction" if plain else "flat")
     is_down = plain and (options.direction or guess_direction(plain, place)) == "down"
     for a, relation, b in named:
         ends = (b, a) if relation is None and is_down else (a, b)

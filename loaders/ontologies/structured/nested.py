@@ -13,14 +13,8 @@ from semkin.loaders.tables.reader import column_key
 
 _CHILD_KEYS = ["children", "narrower", "subcategories", "subclasses", "subtopics", "childnodes"]
 _CHILD_KEYS += ["child", "subs", "items", "nodes", "categories", "concepts", "terms", "topics"]
-_FIELDS = {
-    *headings.FOR_ID,
-    *headings.FOR_LABEL,
-    *headings.FOR_SYNONYMS,
-    *headings.FOR_DEFINITION,
-    "code",
-    "text",
-}
+_FIELDS = {*headings.FOR_ID, *headings.FOR_LABEL, *headings.FOR_SYNONYMS, *headings.FOR_DEFINITION}
+_FIELDS |= {"code", "text"}
 _ASIDES = (
     *("related", "seealso", "notes", "refs", "references", "links", "mappings", "ancestors"),
     *("attributes", "properties", "images", "tags", "examples", *headings.FOR_PARENT),

@@ -59,10 +59,9 @@ def _has_other_paths(lines: list[str]) -> bool:
 
 def _add_paths(lines: Lines, path: str, tree: NameTree) -> int:
     """Returns how many lines are paths."""
-    if column_key(lines[0][1]) in headings.KNOWN and not any(
-        s.startswith(lines[0][1]) for _, s in lines[1:]
-    ):
-        lines = lines[1:]  # A heading, such as "path".
+    (_, first), *rest = lines
+    if column_key(first) in headings.KNOWN and not any(line.startswith(first) for _, line in rest):
+        lines = rest  # A heading, such as "path".
     numbered = [_NUMBERED_PATH.fullmatch(line) for _, line in lines]
     has_ids, step = all(numbered), path_separator([line for _, line in lines]) or ARROW
     for (number, line), match in zip(lines, numbered, strict=True):

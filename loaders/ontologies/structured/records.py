@@ -18,9 +18,8 @@ class Record:
         self._fields = {column_key(str(key)): (str(key), value) for key, value in fields.items()}
         self._options = options
         self.used: set[str] = set()
-        self.id = next(
-            (text for text, _ in self._texts([*headings.FOR_ID, "code"], options.id)), ""
-        )
+        ids = self._texts([*headings.FOR_ID, "code"], options.id)
+        self.id = ids[0][0] if ids else ""
         self.labels = self._texts([*headings.FOR_LABEL, "text"], options.label)
 
     def get(self, usual: list[str], chosen: str | None = None) -> Any:

@@ -133,9 +133,8 @@ def _completed(pick: Picker, levels: list[Level], candidates: dict[str, Level]) 
     if not _are_coded(pick, levels):  # Then an "Item" of 1, 2, 3 only numbers the rows.
         leaves = [leaf for leaf in leaves if not all(map(str.isdecimal, pick.cells(leaf.name)))]
     for leaf in sorted(leaves, key=lambda level: _count(pick, level)):
-        if leaf == max(leaves, key=lambda level: _count(pick, level)) or _nests(
-            pick, levels[-1], leaf
-        ):
+        is_finest = leaf == max(leaves, key=lambda level: _count(pick, level))
+        if is_finest or _nests(pick, levels[-1], leaf):
             levels = [*levels, leaf]
     if len(levels) < 2 or _are_coded(pick, levels):
         return levels

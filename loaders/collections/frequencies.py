@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 from unicodedata import normalize
 
-from semkin.loaders.tables.cells import number_in, share_in
+from semkin.loaders.tables.cells import NO_NUMBER, number_in, share_in
 from semkin.loaders.tables.reader import column_key
 
 _HPO_TERMS = {
@@ -35,7 +35,8 @@ UNSTATED, NEVER = Frequency(None), Frequency(0.0)
 
 def frequency_in(cell: str) -> Frequency | None:
     """None if the cell is no frequency."""
-    if cell in ("", "-"):
+    # "None" may as well mean never.
+    if cell.lower() in NO_NUMBER - {"none"}:
         return UNSTATED
     cell = normalize("NFKC", cell)
     if count := _COUNT.fullmatch(cell):

@@ -11,6 +11,8 @@ from semkin.engine.data.inputs import is_blank
 
 _DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _LARGEST_ID = 2**64
+NO_NUMBER = {"", "nan", "na", "n/a", "null", "none", "-"}
+"""In lower case, what people write where a number is missing."""
 
 
 class Column(NamedTuple):

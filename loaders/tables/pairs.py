@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from semkin.engine.messages import Option
 from semkin.loaders.files import Source
-from semkin.loaders.tables.cells import number_in
+from semkin.loaders.tables.cells import NO_NUMBER, number_in
 from semkin.loaders.tables.reader import Table, open_table
 from semkin.loaders.tables.rows import SEPARATORS, Row
 
@@ -29,7 +29,6 @@ _RATINGS = [
     "relatedness score", "similarity score", "relatedness", "simlex999", "mean", "label",
     "is duplicate", "is paraphrase", "paraphrase", "quality", "similarity", "sim",
 ]  # fmt: skip
-_UNRATED = {"", "nan", "na", "n/a", "null", "none", "-"}
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
@@ -103,7 +102,7 @@ def read_rated_pairs(
             if not (pair := pairs.pair_in(row, "skipped")):
                 continue
             cell = row.text(column)
-            if cell.lower() in _UNRATED:
+            if cell.lower() in NO_NUMBER:
                 table.leave(row, "skipped for want of a rating")
             elif (value := _rating_in(cell)) is None:
                 raise table.error(f"the rating {cell[:40]!r} is not a number. Fix the row.", row)
@@ -155,7 +154,7 @@ def _rating_column(pairs: PairFile, chosen: str | None) -> int:
 
 def _is_text(table: Table, column: int) -> bool:
     cells = [row.text(column) for row in table.sample if not table.is_total(row)]
-    cells = [cell for cell in cells if cell.lower() not in _UNRATED]
+    cells = [cell for cell in cells if cell.lower() not in NO_NUMBER]
     return 2 * sum(_rating_in(cell) is None for cell in cells) >= max(len(cells), 1)
 
 

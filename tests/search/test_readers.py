@@ -217,7 +217,7 @@ def test_a_linked_folder_is_named_as_skipped(local_clinic, tmp_path):
         "id,concept,negated\nZoé,F:9,False\nZoé,F:2,\nZoé,F:10,True\n",
         "id,concept,Negation\nZoé,F:9,no\nZoé,F:2,0\nZoé,F:10,yes\n",
         "id,concept,qualifier\nZoé,F:9,yes\nZoé,F:2,\nZoé,F:10,NOT\n",
-        "id,concept,frequency\nZoé,F:9,５０％\nZoé,F:2,1\nZoé,F:10,０\n",
+        "id,concept,frequency\nZoé,F:9,５０％\nZoé,F:2,n/a\nZoé,F:10,０\n",
     ],
 )
 def test_one_set_however_its_rows_are_written(read, content):
@@ -234,3 +234,9 @@ def test_a_data_frames_array_is_a_list_of_concepts(local_clinic):
     local_clinic.load_collection(items=rows, name="c", ontology="findings", replace=True)
     [item] = local_clinic._session.current("c", Collection).whole
     assert item == Item("x", ("fever", "F:2"), {})
+
+
+def test_an_append_stays_numbered_beside_a_column_of_ids(read, local_clinic, tmp_path):
+    read("a.csv", "Ticket ID,text\nT1,a fever\n", numbered=True)
+    local_clinic.load_collection(tmp_path / "a.csv", name="c", append=True)
+    assert list(local_clinic._session.current("c", Collection).whole.ids) == ["1", "2"]

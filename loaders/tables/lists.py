@@ -1,8 +1,7 @@
 """A list of texts or concepts: a line an item, or a column of a table."""
 
-import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -34,10 +33,7 @@ def read_list(
     sheet: str | None = None,
     header: bool | None = None,
 ) -> Listed:
-    is_chosen = text or id or header
-    if suffix_of(path) == ".json" and not is_chosen and (texts := json_strings(path)):
-        listed = Listed(texts, texts)
-    elif is_chosen or not is_plain_list(path):
+    if text or id or header or not is_plain_list(path):
         with open_table(path, _KNOWN, chosen=[text, id], header=header, sheet=sheet) as table:
             listed = _listed_in(table, text, id)
     else:
@@ -55,12 +51,9 @@ def is_plain_list(path: Source) -> bool:
 
 def read_lines(path: Source) -> Iterator[tuple[int, str]]:
     """Each line that is not empty, with its number. None is a comment or a header."""
+    omissions = Omissions(path, "line")
     with open_text(path) as lines:
-        yield from _filled(lines, Omissions(path, "line"))
-
-
-def _filled(texts: Iterable[str], omissions: Omissions) -> Iterator[tuple[int, str]]:
-    yield from omissions.without_empty(enumerate(map(str.strip, texts), 1), itemgetter(1))
+        yield from omissions.without_empty(enumerate(map(str.strip, lines), 1), itemgetter(1))
     omissions.report()
 
 
@@ -94,16 +87,6 @@ def _listed_in(table: Table, text: str | None, id: str | None) -> Listed:
         else:
             table.leave(row, "skipped for want of a text")
     return listed
-
-
-def json_strings(path: Source) -> list[str]:
-    """Empty if the file is anything but a list of strings."""
-    with open_text(path) as file, suppress(ValueError, RecursionError):
-        found = json.load(file)
-        if isinstance(found, list) and all(isinstance(item, str | None) for item in found):
-            texts = (item or "" for item in found)
-            return [text for _, text in _filled(texts, Omissions(path, "item"))]
-    return []
 
 
 def text_column(table: Table, chosen: str | None) -> int:

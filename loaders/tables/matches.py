@@ -7,9 +7,9 @@ from typing import Any
 
 from semkin.engine.errors import InputError
 from semkin.engine.messages import Option
-from semkin.loaders.files import Source, open_text, suffix_of
+from semkin.loaders.files import Source, open_text
 from semkin.loaders.tables.cells import Column, share_in
-from semkin.loaders.tables.lists import TEXT_HEADINGS, is_plain_list, json_strings, text_column
+from semkin.loaders.tables.lists import TEXT_HEADINGS, is_plain_list, text_column
 from semkin.loaders.tables.reader import Table, open_table, table_of
 from semkin.loaders.tables.rows import Row
 
@@ -68,8 +68,8 @@ def open_rows(
     if not is_file(given):
         yield (table := table_of(given, name))
         table.report()
-    elif (texts := None if text or header else _texts_in(given)) is not None:
-        yield table_of([{"text": own} for own in texts], given)
+    elif is_plain_list(given) and not (text or header):
+        yield table_of([{"text": line} for line in _lines_of(given)], given)
     else:
         with open_table(
             given, _KNOWN, chosen=text, header=header, sheet=sheet, every_row=True
@@ -77,9 +77,7 @@ def open_rows(
             yield table
 
 
-def _texts_in(path: Source) -> list[str] | None:
-    if not is_plain_list(path):
-        return (json_strings(path) or None) if suffix_of(path) == ".json" else None
+def _lines_of(path: Source) -> list[str]:
     with open_text(path) as file:
         if not (text := file.read().rstrip()):
             raise InputError(f"{path} is empty. Check that it is the right file.")

@@ -44,6 +44,7 @@ __all__ = ["TABLE_SUFFIXES", "Table", "column_key", "open_table", "table_of"]
 
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".jsonl", ".ndjson", ".parquet", *SHEET_SUFFIXES)
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 WIDEST_TABLE = 20_000
 
 
@@ -86,7 +87,7 @@ def open_table(
             table = _keyed_table(path, parquet_rows(data, path))
         else:
             text = stack.enter_context(as_text(data, path))
-            if re.match(r'\s*(\[\s*)?\{\s*"', text.read(256)) or suffix_of(path) == ".jsonl":
+            if re.match(r'\s*(\[\s*)?\{\s*"', text.read(256)) or suffix_of(path) in _JSON_SUFFIXES:
                 table = _keyed_table(path, record_rows(text, path))
             else:
                 text.seek(0)

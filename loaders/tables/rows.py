@@ -12,7 +12,7 @@ from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from semkin.engine.errors import InputError, LimitError, offer
-from semkin.loaders.files import Source, malformed, one_line
+from semkin.loaders.files import Source, malformed, one_line, suffix_of
 from semkin.loaders.tables.cells import cell_text
 
 SEPARATORS = "\t;,|"
@@ -143,7 +143,7 @@ def _unguarded(cell: str) -> str:
 
 
 def record_rows(text: IO[str], path: Source) -> Iterator[Row]:
-    """JSON Lines, or one JSON list of objects."""
+    """JSON Lines, or one JSON list. Bare texts make one column."""
     return keyed_rows(lambda: _records(text, path))
 
 
@@ -156,17 +156,28 @@ def keyed_rows(records: Callable[[], Iterable[tuple[int, dict[str, Any]]]]) -> I
 
 
 def _records(text: IO[str], path: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, value in _json_values(text, path):
+        if not isinstance(value, dict | str | None):
+            raise InputError(f"{path}, row {number}: each row must be a JSON object or a text.")
+        yield number, value if isinstance(value, dict) else {"text": value}
+
+
+def _json_values(text: IO[str], path: Source) -> Iterable[tuple[int, Any]]:
     text.seek(0)
-    is_list = text.read(1 << 12).lstrip().startswith("[")
+    top = [line.strip() for line in islice(filter(str.strip, text), 2)] or [""]
     text.seek(0)
-    lines = [text.read()] if is_list else text
-    for line, content in enumerate(lines, 1):
-        if content.strip():
-            value = parse_json(content, path, line)
-            for number, record in enumerate(value, 1) if is_list else [(line, value)]:
-                if not isinstance(record, dict):
-                    raise InputError(f"{path}, row {number}: each row must be a JSON object.")
-                yield number, record
+    if top[0].startswith("["):
+        return enumerate(parse_json(text.read(), path), 1)
+    if suffix_of(path) != ".json" or not top[0] or (top[1:] and top[0].endswith("}")):
+        return ((n, parse_json(line, path, n)) for n, line in enumerate(text, 1) if line.strip())
+    document = parse_json(text.read(), path)
+    for key, value in document.items() if isinstance(document, dict) else ():
+        if isinstance(value, list) and any(isinstance(row, dict) for row in value):
+            raise InputError(
+                f"{path} is one JSON object. If the rows are under {key[:40]!r}, save just that "
+                "list. If it is one row, put it in a list."
+            )
+    return [(1, document)]
 
 
 def parse_json(content: str, path: Source, first_line: int = 1) -> Any:

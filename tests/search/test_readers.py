@@ -240,3 +240,16 @@ def test_an_append_stays_numbered_beside_a_column_of_ids(read, local_clinic, tmp
     read("a.csv", "Ticket ID,text\nT1,a fever\n", numbered=True)
     local_clinic.load_collection(tmp_path / "a.csv", name="c", append=True)
     assert list(local_clinic._session.current("c", Collection).whole.ids) == ["1", "2"]
+
+
+def test_json_is_never_read_as_lines_of_text(read):
+    items = read("a.json", '[\n "a fever, high",\n null,\n "a cough"\n]')
+    assert items == [Item("1", "a fever, high", {}), Item("3", "a cough", {})]
+    assert read("a.json", '{\n "id": "x",\n "text": "a fever"\n}') == [Item("x", "a fever", {})]
+    for content, cause in [
+        ('{"tickets": [{"text": "a fever"}]}', "rows are under 'tickets'"),
+        ('[\n["x", "a fever"]\n]', "row 1: each row must be a JSON object"),
+        ("[]", "is empty"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            read("a.json", content)

@@ -263,3 +263,10 @@ def test_the_row_1_2_is_no_header_of_a_table_without_one(load):
 def test_json_lines_always_name_their_columns(load):
     with pytest.raises(InputError, match="its format names the columns"):
         load("a.jsonl", '{"child": "a", "parent": "b"}\n' * 2, header=False)
+
+
+@pytest.mark.parametrize("parent", ["1,200", "1.200"])
+def test_a_parent_may_have_a_mark_between_its_thousands(load, parent):
+    roots = "id;name;parent\n1200;pet;\n300;toy;\n400;ball;\n300400;kite;\n"
+    loaded = load("a.csv", f"{roots}7;dog;{parent}\n8;x;300,400\n")
+    assert loaded.edges == {"7>1200", "8>300", "8>400"}

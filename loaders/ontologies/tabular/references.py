@@ -13,6 +13,7 @@ _NO_PARENT |= {"owl:thing", "http://www.w3.org/2002/07/owl#thing"}
 _TOP = {"root", "top", "(root)", "<root>"}
 """Means "no parent" too in a table of ids, but in a table of names it is a name."""
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)([.,]0+)?")
+_GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}([.,]\d{3})+")
 
 
 class References:
@@ -52,6 +53,8 @@ class References:
     def _targets(self, cell: str, may_create: bool) -> list[str]:
         entries = self._into.entries
         items = [cell] if cell in entries else items_in(cell)
+        if _GROUPED_NUMBER.fullmatch(cell) and all(id in entries for id in cell.split(",")):
+            return [cell] if cell in entries else cell.split(",")  # 1,200 lists 1 and 200.
         if all(item in entries for item in items):
             return items
         if found := self._find(cell):
@@ -93,6 +96,8 @@ class References:
 
 
 def _loose(text: str) -> str:
-    """A spreadsheet turns 007 into 7, and a data frame turns 7 into 7.0."""
+    """A spreadsheet turns 007 into 7 and 1200 into 1,200, and a data frame 7 into 7.0."""
+    if _GROUPED_NUMBER.fullmatch(text):
+        return re.sub(r"\D", "", text)
     number = _WHOLE_NUMBER.fullmatch(text) if len(text) < 30 else None
     return number[1] if number else folded(text)

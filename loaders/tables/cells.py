@@ -66,7 +66,7 @@ def cell_text(value: object) -> str:
             return "|".join(map(cell_text, value))
         case set() | frozenset():
             return cell_text(sorted(value, key=str))
-        case _ if isinstance(value, tuple) or getattr(value, "ndim", 0):  # pandas lists are arrays.
+        case _ if isinstance(value, tuple) or getattr(value, "ndim", None):  # Or a NumPy array.
             return cell_text(list(cast(Iterable[object], value)))
         case datetime.date():
             return value.isoformat()

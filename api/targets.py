@@ -28,7 +28,7 @@ from semkin.loaders.collections.items import ItemReader
 from semkin.loaders.collections.objects import add_objects
 from semkin.loaders.collections.roster import Roster
 from semkin.loaders.files import reading, suffix_of
-from semkin.loaders.tables.lists import is_plain_list, json_strings, text_column
+from semkin.loaders.tables.lists import is_plain_list, text_column
 from semkin.loaders.tables.matches import is_file, is_frame
 from semkin.loaders.tables.reader import Table, column_key, open_table
 
@@ -82,8 +82,6 @@ class _TargetReader(ItemReader):
         elif _ONTOLOGY_SUFFIX.fullmatch(suffix_of(to)):
             fix = "Store it with ", Call("load_ontology"), ", and give its name."
             raise InputError(f"{os.fspath(to)} is an ontology's file, and no table. ", *fix)
-        elif suffix_of(to) == ".json" and (texts := json_strings(to)):
-            add_objects(self, texts)
         elif is_plain_list(to) and not self.chosen.text:
             self.read([to])
         else:

@@ -15,7 +15,7 @@ def improvements(
     objective: Callable[[Parameters], float], fit: Parameters, numbers: Sequence[Number],
     rounds: int, seed: int,
 ) -> Iterator[tuple[Number, Parameters]]:  # fmt: skip
-    """Each step that is taken, and the parameters after it. Steps halve from round to round."""
+    """Each step that is taken, and the parameters after it. Each round takes smaller steps."""
     chance, best = random.Random(seed), objective(fit)
     for done in range(rounds):
         shuffled = chance.sample(numbers, len(numbers))
@@ -24,7 +24,7 @@ def improvements(
             start = fit
             for direction in chance.sample((-1, 1), 2):
                 while trial := _stepped(fit, number, direction / 2**done):
-                    if not (found := objective(trial)) > best + LEAST_GAIN:
+                    if not (found := objective(trial)) > best + LEAST_GAIN / 3**done:
                         break
                     fit, best = trial, found
                     yield number, fit

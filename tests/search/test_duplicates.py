@@ -7,6 +7,7 @@ import pytest
 from semkin.engine.errors import InputError, LimitError
 from semkin.engine.matching import duplicates
 from semkin.engine.measures.blend.ranking.ranker import Ranker
+from tests.search.samples import SENTENCES
 
 
 def components(scores, threshold):
@@ -109,3 +110,10 @@ def test_a_measure_with_no_index_refuses_a_big_collection(local_clinic, monkeypa
 def test_mistakes_are_named(local_clinic, options, message):
     with pytest.raises(InputError, match=message):
         local_clinic.duplicates("diseases", **options)
+
+
+def test_one_shared_code_makes_no_duplicates(english):
+    faults = "has a paper jam in its second tray", "drops off the wireless network every hour"
+    items = [*(f"Printer QX4500 {fault}" for fault in faults), *SENTENCES.values()]
+    english.load_collection(items=items, name="faults", replace=True)
+    assert not any({"1", "2"} <= set(group.ids) for group in english.duplicates("faults", 0.7))

@@ -39,6 +39,8 @@ SHORTEST_BOILERPLATE, FEWEST_SHARERS, OWN_WORDS = 16, 3, 3
 within so many words."""
 LAST_RESORT = 1e-3
 """What is left of the weight of boilerplate or a hedged finding, for a query of nothing else."""
+_USUAL_LENGTH = 12
+"""Of a word's pretrained vector."""
 
 
 class Census(NamedTuple):
@@ -161,6 +163,8 @@ def term_weights(
     usual = vocabulary.profiles["weight"][vocabulary.profile_rows] * vocabulary.words["weight"]
     is_word = flags & (FIGURES | LETTERS | MINOR) == LETTERS
     weights *= np.where(is_word, usual.astype(np.float64) ** fit.usual_weight_power, 1)
+    lengths = vocabulary.vector_lengths[vocabulary.vector_rows].astype(np.float64) / _USUAL_LENGTH
+    weights *= np.where(lengths > 0, lengths, 1) ** fit.vector_length_power
     weights *= np.where(flags & MINOR, fit.minor_word_weight, 1)
     is_code = (flags & LETTERS > 0) | (
         np.diff(vocabulary.spellings.offsets) >= FEWEST_SERIAL_DIGITS

@@ -41,7 +41,7 @@ def rated(name: str, step: int = 1, **options: object) -> tuple[ScoredPairs, Flo
 
 
 @cache
-def news(**options: str) -> tuple[ScoredPairs, Floats]:
+def news(**options: object) -> tuple[ScoredPairs, Floats]:
     """Passages of 30 to 110 words: 0 if on two topics, 1 if on one, and 2 if of one article."""
     articles, chance = cases.articles(tuning=True), random.Random(0)
     passages = []
@@ -83,6 +83,7 @@ def tasks() -> Iterator[Task]:
     yield _correlation("men3000-third-vectors", spearmanr, *rated("men3000-third", vectors=False))
     for name in ("stsb-dev", "sick-dev"):
         yield _correlation(f"{name}-vectors", pearsonr, *rated(name, vectors=False))
+    yield _correlation("bbc-passages-vectors", pearsonr, *news(vectors=False))
 
     for name in ("simlex999-third", "men3000-third", "semeval17-en"):
         yield _correlation(f"{name}+model", spearmanr, *rated(name, model=MINILM))

@@ -12,7 +12,7 @@ from semkin.engine.measures.blend.evidence import Profiles, profile_of
 from semkin.engine.measures.blend.likeness import BlendTables
 from semkin.engine.measures.blend.parameters import Parameters
 from semkin.engine.measures.blend.profiles import RecordArray, least_kept
-from semkin.engine.measures.blend.words import IS_DENIED, table_size
+from semkin.engine.measures.blend.words import FUNCTION, IS_DENIED, NUMERIC, table_size
 
 MOST_NODES = 4096
 LITERAL_NODES = 1 << 18
@@ -68,6 +68,7 @@ def centroid_weights(words: RecordArray, profiles: Profiles, parameters: RecordA
     for at in range(len(words)):
         word = words[at]
         weight = word.weight * profile_of(profiles, word).weight
+        weight *= fit.centroid_minor_weight if word.flags & (FUNCTION | NUMERIC) else 1
         weights[at] = weight * counts[slot_of(lemmas, word.lemma)] ** (fit.repetition_power - 1)
     return weights
 

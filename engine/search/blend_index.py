@@ -36,7 +36,7 @@ from semkin.engine.search.postings import (
 )
 from semkin.engine.search.ranking import Index, Ranking, Wanted, tracked
 
-SCORED, SCORED_A_HIT = 10, 6
+SCORED, SCORED_A_HIT = 6, 10
 """Beside the hits, so many items are scored, and so many more for each that must be the best."""
 VISITS, VISITS_A_HIT = 10_000, 10_000
 """The same for the entries of posting lists that are read."""

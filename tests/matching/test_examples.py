@@ -118,7 +118,7 @@ def test_confidence_follows_what_was_confirmed_and_not_corrections_alone(trades)
     items = {thing: f"{thing} deluxe edition" for thing in things.split()}
 
     def confidence(examples):
-        found = trades.match([f"zorbly {last}"], to=items, examples=examples)
+        found = trades.match([f"zorbly vexil {last}"], to=items, examples=examples)
         return found[0][0].confidence
 
     usual = confidence(None)

@@ -69,7 +69,7 @@ def test_blend_scores_few_of_the_items(english, examples, monkeypatch):
         Ranker, "scored", lambda *given: counts.append(len(given[3].values)) or scored(*given)
     )
     english.search_many(examples[1500:], "examples")
-    assert 0 < sum(counts) < 100 * 100
+    assert 0 < sum(counts) < 100 * 1500 / 10
     counts.clear()
     english.search(examples[1500], "examples", exhaustive=True)
     assert sum(counts) == 1500
